@@ -1,0 +1,19 @@
+/* Wattle: post-quantum public-key encryption for the smallest computers.
+ *
+ * This is the one include. What it declares with WATTLE_API is the public interface; every other header
+ * and symbol under wattle/ is internal and may change in any release.
+ */
+#ifndef WATTLE_H
+#define WATTLE_H
+
+#include "wattle/core/base.h"
+#include "wattle/core/io.h"
+#include "wattle/hpke/hpke.h"
+#include "wattle/link/link.h"
+#include "wattle/mlkem/mlkem.h"
+#include "wattle/ntru/ntru.h"
+#include "wattle/rlwe/rlwe.h"
+#include "wattle/sntrup/sntrup.h"
+#include "wattle/sym/drbg.h"
+
+#endif

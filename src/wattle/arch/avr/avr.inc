@@ -1,0 +1,60 @@
+/* Macros for all AVR kernels.
+ *
+ * Arguments arrive in r25:r24, r23:r22 and so on downwards. A kernel may clobber r0, r18-r27, r30, r31 and
+ * the flags; it keeps r2-r17, r28 and r29, and returns with r1 zero. Interrupts may stay on. Stated cycles
+ * are the ATmega328P's and stated stack excludes the return address.
+ */
+#define SPL  0x3d
+#define SPH  0x3e
+#define SREG 0x3f
+
+/* Each routine has its own section, so that the linker can drop it. */
+.macro routine name
+    .section .text.\name, "ax", @progbits
+    .global \name
+    .type \name, @function
+\name:
+.endm
+
+.macro end_routine name
+    .size \name, . - \name
+.endm
+
+/* A table within reach of LPM: see WATTLE_FLASH. */
+.macro flash_table name
+    .section .progmem.gcc_wattle.\name, "a", @progbits
+\name:
+.endm
+
+/* Call a routine in another section. */
+.macro far_call name
+#ifdef __AVR_HAVE_JMP_CALL__
+    call    \name
+#else
+    rcall   \name
+#endif
+.endm
+
+/* save 2, 3, 28 ... restore 2, 3, 28: both take the register numbers in the same order. */
+.macro save first, rest:vararg
+    push    \first
+    .ifnb \rest
+    save    \rest
+    .endif
+.endm
+
+.macro restore first, rest:vararg
+    .ifnb \rest
+    restore \rest
+    .endif
+    pop     \first
+.endm
+
+/* SP = high:low, safe against interrupts. Clobbers r0. 5 cycles. */
+.macro set_sp low, high
+    in      r0, SREG
+    cli
+    out     SPH, \high
+    out     SREG, r0
+    out     SPL, \low
+.endm

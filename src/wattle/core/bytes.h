@@ -1,0 +1,33 @@
+/* Integers in byte strings of any alignment. */
+#ifndef WATTLE_BYTES_H
+#define WATTLE_BYTES_H
+
+#include "compiler.h"
+
+WATTLE_INLINE uint32_t wattle_load32_le(const uint8_t *in)
+{
+    return in[0] | (uint32_t)in[1] << 8 | (uint32_t)in[2] << 16 | (uint32_t)in[3] << 24;
+}
+
+WATTLE_INLINE uint32_t wattle_load32_be(const uint8_t *in)
+{
+    return (uint32_t)in[0] << 24 | (uint32_t)in[1] << 16 | (uint32_t)in[2] << 8 | in[3];
+}
+
+WATTLE_INLINE void wattle_store32_le(uint8_t *out, uint32_t x)
+{
+    out[0] = (uint8_t)x;
+    out[1] = (uint8_t)(x >> 8);
+    out[2] = (uint8_t)(x >> 16);
+    out[3] = (uint8_t)(x >> 24);
+}
+
+WATTLE_INLINE void wattle_store32_be(uint8_t *out, uint32_t x)
+{
+    out[0] = (uint8_t)(x >> 24);
+    out[1] = (uint8_t)(x >> 16);
+    out[2] = (uint8_t)(x >> 8);
+    out[3] = (uint8_t)x;
+}
+
+#endif

@@ -1,0 +1,23 @@
+/* Compiler hints for internal code. */
+#ifndef WATTLE_COMPILER_H
+#define WATTLE_COMPILER_H
+
+#include "base.h"
+
+#ifdef __GNUC__
+#define WATTLE_INLINE    static inline __attribute__((always_inline))
+#define WATTLE_NOINLINE  __attribute__((noinline))
+#define WATTLE_MAY_ALIAS __attribute__((may_alias))
+#else
+#define WATTLE_INLINE static inline
+#define WATTLE_NOINLINE
+#define WATTLE_MAY_ALIAS
+#endif
+
+/* Words in a workspace, where one region holds different types in turn. */
+typedef uint16_t WATTLE_MAY_ALIAS wattle_u16;
+typedef int16_t WATTLE_MAY_ALIAS wattle_i16;
+typedef uint32_t WATTLE_MAY_ALIAS wattle_u32;
+typedef uint64_t WATTLE_MAY_ALIAS wattle_u64;
+
+#endif

@@ -1,0 +1,72 @@
+/* Constant-time helpers. A mask is all ones or all zeros; every argument may be secret. */
+#ifndef WATTLE_CT_H
+#define WATTLE_CT_H
+
+#include "compiler.h"
+
+/* Hide a variable's value from the optimiser, which would otherwise turn masks back into branches. */
+#ifdef __GNUC__
+#define WATTLE_OPAQUE(x) __asm__("" : "+r"(x))
+#else
+#define WATTLE_OPAQUE(x) ((void)0)
+#endif
+
+/* Declare that bytes derived from secrets are now public. It only speaks to the valgrind check. */
+#ifdef WATTLE_VALGRIND
+#include <valgrind/memcheck.h>
+#define WATTLE_DECLASSIFY(data, len) ((void)VALGRIND_MAKE_MEM_DEFINED(data, len))
+#else
+#define WATTLE_DECLASSIFY(data, len) ((void)0)
+#endif
+
+/* Mask: bit 15 of x is set. */
+WATTLE_INLINE uint16_t wattle_ct_sign_mask(uint16_t x)
+{
+    uint16_t mask;
+#ifdef __AVR__
+    __asm__("lsl %B0\n\tsbc %A0, %A0\n\tmov %B0, %A0" : "=r"(mask) : "0"(x));
+#else
+    WATTLE_OPAQUE(x);
+    mask = (uint16_t)(0u - (x >> 15));
+    WATTLE_OPAQUE(mask);
+#endif
+    return mask;
+}
+
+/* Mask: a < b. Both are below 2^15. */
+WATTLE_INLINE uint16_t wattle_ct_less(uint16_t a, uint16_t b)
+{
+    return wattle_ct_sign_mask((uint16_t)(a - b));
+}
+
+/* Mask: a == b. Both are below 2^15. */
+WATTLE_INLINE uint16_t wattle_ct_equal(uint16_t a, uint16_t b)
+{
+    return wattle_ct_less(a ^ b, 1);
+}
+
+/* Mask: a < b. */
+WATTLE_INLINE uint8_t wattle_ct_less8(uint8_t a, uint8_t b)
+{
+#ifdef __AVR__
+    uint8_t mask;
+    __asm__("cp %1, %2\n\tsbc %0, %0" : "=r"(mask) : "r"(a), "r"(b));
+    return mask;
+#else
+    return (uint8_t)wattle_ct_less(a, b);
+#endif
+}
+
+/* Mask: x != 0. */
+WATTLE_INLINE uint8_t wattle_ct_nonzero8(uint8_t x)
+{
+    return wattle_ct_less8(0, x);
+}
+
+/* Mask: the two byte strings differ. */
+uint8_t wattle_ct_differ(const uint8_t *a, const uint8_t *b, size_t len);
+
+/* Copy `from` over `to` if the mask is set. */
+void wattle_ct_copy_if(uint8_t mask, uint8_t *to, const uint8_t *from, size_t len);
+
+#endif

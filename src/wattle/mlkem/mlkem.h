@@ -1,0 +1,6 @@
+#ifndef WATTLE_MLKEM_H
+#define WATTLE_MLKEM_H
+
+#include "../core/base.h"
+
+#endif
