@@ -1,0 +1,64 @@
+/* The sponge around Keccak-f[1600]. */
+#include "keccak.h"
+
+#include <string.h>
+
+void wattle_keccak_init(wattle_keccak *sponge, uint8_t rate)
+{
+    memset(&sponge->state, 0, sizeof sponge->state);
+    sponge->rate = rate;
+    sponge->used = 0;
+}
+
+/* How many of `len` bytes fit in the rest of the current block. */
+static uint8_t piece_length(const wattle_keccak *sponge, size_t len)
+{
+    uint8_t room = (uint8_t)(sponge->rate - sponge->used);
+    return len < room ? (uint8_t)len : room;
+}
+
+/* len >= 1. */
+static void xor_into(uint8_t *to, const uint8_t *from, uint8_t len)
+{
+    const uint8_t *end = from + len;
+    do {
+        *to++ ^= *from++;
+    } while (from != end);
+}
+
+void wattle_keccak_absorb(wattle_keccak *sponge, const uint8_t *in, size_t len)
+{
+    while (len > 0) {
+        uint8_t piece = piece_length(sponge, len);
+        xor_into(sponge->state.bytes + sponge->used, in, piece);
+        in += piece;
+        len -= piece;
+        sponge->used += piece;
+        if (sponge->used == sponge->rate) {
+            wattle_keccak_permute(&sponge->state);
+            sponge->used = 0;
+        }
+    }
+}
+
+void wattle_keccak_finish(wattle_keccak *sponge, uint8_t suffix)
+{
+    sponge->state.bytes[sponge->used] ^= suffix;
+    sponge->state.bytes[sponge->rate - 1] ^= 0x80;
+    sponge->used = sponge->rate;
+}
+
+void wattle_keccak_squeeze(wattle_keccak *sponge, uint8_t *out, size_t len)
+{
+    while (len > 0) {
+        if (sponge->used == sponge->rate) {
+            wattle_keccak_permute(&sponge->state);
+            sponge->used = 0;
+        }
+        uint8_t piece = piece_length(sponge, len);
+        memcpy(out, sponge->state.bytes + sponge->used, piece);
+        out += piece;
+        len -= piece;
+        sponge->used += piece;
+    }
+}
