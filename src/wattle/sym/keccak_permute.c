@@ -16,12 +16,12 @@ WATTLE_INLINE uint64_t rotate(uint64_t lane, unsigned count)
     return lane << count | lane >> (-count & 63);
 }
 
-WATTLE_INLINE uint64_t column_parity(const wattle_u64 *a, unsigned x)
+WATTLE_INLINE uint64_t column_parity(const uint64_t *a, unsigned x)
 {
     return a[x] ^ a[x + 5] ^ a[x + 10] ^ a[x + 15] ^ a[x + 20];
 }
 
-WATTLE_INLINE void chi(wattle_u64 *row, uint64_t b0, uint64_t b1, uint64_t b2, uint64_t b3, uint64_t b4)
+WATTLE_INLINE void chi(uint64_t *row, uint64_t b0, uint64_t b1, uint64_t b2, uint64_t b3, uint64_t b4)
 {
     row[0] = b0 ^ (~b1 & b2);
     row[1] = b1 ^ (~b2 & b3);
@@ -30,7 +30,7 @@ WATTLE_INLINE void chi(wattle_u64 *row, uint64_t b0, uint64_t b1, uint64_t b2, u
     row[4] = b4 ^ (~b0 & b1);
 }
 
-static void keccak_round(wattle_u64 *restrict out, const wattle_u64 *restrict a, unsigned round)
+static void keccak_round(uint64_t *restrict out, const uint64_t *restrict a, unsigned round)
 {
     const uint64_t c[5] = {column_parity(a, 0), column_parity(a, 1), column_parity(a, 2), column_parity(a, 3),
                            column_parity(a, 4)};
