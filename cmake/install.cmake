@@ -1,0 +1,40 @@
+# Installs the libraries, the public headers, a CMake package and a pkg-config file.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+install(TARGETS ${libraries} EXPORT wattle INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+
+# The public headers are those that wattle.h reaches.
+set(headers "")
+set(pending ${PROJECT_SOURCE_DIR}/src/wattle.h)
+while(pending)
+    list(POP_FRONT pending header)
+    if(header IN_LIST headers)
+        continue()
+    endif()
+    list(APPEND headers ${header})
+    get_filename_component(folder ${header} DIRECTORY)
+    file(RELATIVE_PATH destination ${PROJECT_SOURCE_DIR}/src ${folder})
+    install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${destination})
+    file(STRINGS ${header} includes REGEX "^#include \"")
+    foreach(line IN LISTS includes)
+        string(REGEX REPLACE "^#include \"([^\"]+)\".*" "\\1" name "${line}")
+        get_filename_component(included ${name} ABSOLUTE BASE_DIR ${folder})
+        list(APPEND pending ${included})
+    endforeach()
+endwhile()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/wattle)
+install(EXPORT wattle NAMESPACE wattle:: FILE wattleConfig.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(wattleConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/wattleConfigVersion.cmake DESTINATION ${package_folder})
+
+# The pkg-config file finds the headers from its own place, so an installed tree can be moved.
+file(RELATIVE_PATH pc_includedir ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+set(pc_definitions "")
+if(WATTLE_USE_ARMV6M)
+    set(pc_definitions " -DWATTLE_USE_ARMV6M")
+endif()
+configure_file(${CMAKE_CURRENT_LIST_DIR}/wattle.pc.in wattle.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/wattle.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
