@@ -17,7 +17,8 @@ WATTLE_API void wattle_drbg_init(wattle_drbg *drbg, const uint8_t seed[WATTLE_DR
 /* wattle_rng rng = {wattle_drbg_fill, &drbg};
  *
  * Each call takes the ChaCha20 stream of the key under a zero nonce: 32 bytes become the next key, and the
- * `len` after them are the output. A captured state therefore reveals no earlier output. Returns 0. */
+ * `len` after them are the output. A captured state therefore reveals no earlier output. Returns 0, or
+ * WATTLE_ERR_SIZE if one call asks for more than 2^38 - 64 bytes. */
 WATTLE_API int wattle_drbg_fill(void *drbg, uint8_t *out, size_t len);
 
 #endif

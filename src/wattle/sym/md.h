@@ -43,4 +43,24 @@ void wattle_md_start(const wattle_md *md, wattle_md_ctx *ctx);
 void wattle_md_update(const wattle_md *md, wattle_md_ctx *ctx, const uint8_t *data, size_t len);
 void wattle_md_finish(const wattle_md *md, wattle_md_ctx *ctx, uint8_t *digest);
 
+/* Fill in a wattle_md on the stack, without linking expand. (On AVR an initialiser would cost static RAM.) */
+WATTLE_INLINE void wattle_md_use_sha1(wattle_md *md)
+{
+    md->init = wattle_sha1_init;
+    md->compress = wattle_sha1_compress;
+    md->expand = NULL;
+    md->digest_len = 20;
+}
+
+WATTLE_INLINE void wattle_md_use_sha256(wattle_md *md)
+{
+    md->init = wattle_sha256_init;
+    md->compress = wattle_sha256_compress;
+    md->expand = NULL;
+    md->digest_len = 32;
+}
+
+/* The portable expand, on top of md's init and compress. */
+void wattle_md_expand(const wattle_md *md, uint8_t *out, const uint8_t *z, uint8_t first, uint8_t count);
+
 #endif

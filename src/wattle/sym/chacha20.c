@@ -1,0 +1,69 @@
+#include "chacha20.h"
+
+#include <string.h>
+
+#include "../core/bytes.h"
+#include "rotate.h"
+
+WATTLE_INLINE void quarter_round(uint32_t *x, unsigned a, unsigned b, unsigned c, unsigned d)
+{
+    x[a] += x[b], x[d] = wattle_rotl32(x[d] ^ x[a], 16);
+    x[c] += x[d], x[b] = wattle_rotl32(x[b] ^ x[c], 12);
+    x[a] += x[b], x[d] = wattle_rotl32(x[d] ^ x[a], 8);
+    x[c] += x[d], x[b] = wattle_rotl32(x[b] ^ x[c], 7);
+}
+
+/* x += the cipher's input. */
+static void add_input(uint32_t *x, const wattle_chacha20 *cipher)
+{
+    x[0] += 0x61707865, x[1] += 0x3320646e, x[2] += 0x79622d32, x[3] += 0x6b206574; /* "expand 32-byte k" */
+    for (size_t i = 0; i < 8; i++) {
+        x[4 + i] += wattle_load32_le(cipher->key + 4 * i);
+    }
+    x[12] += cipher->counter;
+    for (size_t i = 0; i < 3; i++) {
+        x[13 + i] += wattle_load32_le(cipher->nonce + 4 * i);
+    }
+}
+
+void wattle_chacha20_block(wattle_chacha20 *cipher, wattle_chacha20_buffer *out)
+{
+    uint32_t *x = out->words;
+
+    memset(out, 0, sizeof *out);
+    add_input(x, cipher);
+    for (unsigned round = 0; round < 20; round += 2) {
+        for (unsigned i = 0; i < 4; i++) {
+            quarter_round(x, i, 4 + i, 8 + i, 12 + i);
+        }
+        quarter_round(x, 0, 5, 10, 15);
+        quarter_round(x, 1, 6, 11, 12);
+        quarter_round(x, 2, 7, 8, 13);
+        quarter_round(x, 3, 4, 9, 14);
+    }
+    add_input(x, cipher);
+    for (size_t i = 0; i < 16; i++) {
+        wattle_store32_le(out->bytes + 4 * i, x[i]);
+    }
+    cipher->counter++;
+}
+
+void wattle_chacha20_xor(wattle_chacha20 *cipher, wattle_chacha20_buffer *scratch, uint8_t *out, const uint8_t *in,
+                         size_t len)
+{
+    while (len != 0) {
+        uint8_t take = len < sizeof *scratch ? (uint8_t)len : sizeof *scratch;
+
+        wattle_chacha20_block(cipher, scratch);
+        if (in == NULL) {
+            memcpy(out, scratch->bytes, take);
+        } else {
+            for (uint8_t i = 0; i < take; i++) {
+                out[i] = in[i] ^ scratch->bytes[i];
+            }
+            in += take;
+        }
+        out += take;
+        len -= take;
+    }
+}
