@@ -54,6 +54,7 @@ typedef struct {
 /* Secret, and its members are private. Never copy or restore one: it would use a nonce twice. */
 typedef struct {
     const wattle_link_config *config;
+    uint32_t sequence;  /* of the next reading */
     uint16_t since_enc; /* readings since `enc` last left whole */
     uint8_t state;
     uint8_t address[6]; /* id and session, as in a frame */
@@ -69,7 +70,7 @@ WATTLE_API void wattle_link_init(wattle_link *link, const wattle_link_config *co
  * Returns WATTLE_OK, or
  *   WATTLE_ERR_SIZE   the reading is too long, or the frame size or the workspace is wrong; nothing was done
  *   WATTLE_ERR_STORE  the store is blank or damaged, failed, or did not keep a write; nothing was sent
- *   WATTLE_ERR_LIMIT  the store has used its 2^24 - 1 sessions: provision the device again
+ *   WATTLE_ERR_LIMIT  the store has used its 2^24 - 2 sessions: provision the device again
  *   WATTLE_ERR_KEY    the gateway's key is malformed
  *   WATTLE_ERR_RNG    `entropy` failed
  *   WATTLE_ERR_IO     `frames` or the key's source failed; the next call carries on in the same session

@@ -1,0 +1,158 @@
+/* The link's sender. Fragments are built at the end of the workspace, and the rest serves one step at a time.
+ * The steps are not inlined, so that none holds its locals while the KEM has the stack. */
+#include "../core/bytes.h"
+#include "../core/callback.h"
+#include "../core/ct.h"
+#include "../core/rom.h"
+#include "../hpke/suite.h"
+#include "fragment.h"
+#include "store.h"
+
+/* wattle_link.state: what must happen before the next reading. */
+enum { NEEDS_SESSION = 0, NEEDS_ENC, READY };
+
+#define LABEL_BYTES 12
+
+/* The workspace during the key schedule. */
+typedef struct WATTLE_MAY_ALIAS {
+    uint8_t kdf[WATTLE_HPKE_KDF_WORK];
+    wattle_store_header header;
+    uint8_t info[LABEL_BYTES + LINK_ADDRESS_BYTES];
+} schedule_scratch;
+
+#define OWN_WORK WATTLE_LINK_WORK(0, 0)
+
+typedef char scratch_fits[sizeof(schedule_scratch) <= OWN_WORK && sizeof(wattle_store_scratch) <= OWN_WORK ? 1 : -1];
+
+void wattle_link_init(wattle_link *link, const wattle_link_config *config)
+{
+    wattle_wipe(link, sizeof *link);
+    link->config = config;
+}
+
+WATTLE_NOINLINE static int check_sizes(const wattle_link_config *config, const void *work, size_t work_len)
+{
+    size_t frame_bytes = config->frame_bytes;
+
+    if (frame_bytes < WATTLE_LINK_MIN_FRAME_BYTES || frame_bytes > WATTLE_LINK_MAX_FRAME_BYTES ||
+        work_len < frame_bytes) {
+        return WATTLE_ERR_SIZE;
+    }
+    return wattle_hpke_check_sender_work(config->gateway->kem, OWN_WORK, work, work_len - frame_bytes);
+}
+
+WATTLE_NOINLINE static int begin_session(wattle_link *link, void *work)
+{
+    wattle_link_init(link, link->config);
+    int result = wattle_store_advance(link, work);
+    wattle_wipe(work, sizeof(wattle_store_scratch));
+    if (result == WATTLE_OK) {
+        link->state = NEEDS_ENC;
+    }
+    return result;
+}
+
+WATTLE_NOINLINE static int load_mac_key(wattle_fragmenter *out, wattle_store_header *header)
+{
+    int result = wattle_store_open(&out->config->store, header);
+
+    if (result == WATTLE_OK) {
+        wattle_fragment_key(out->mac_key, header->psk);
+    }
+    wattle_wipe(header, sizeof *header);
+    return result;
+}
+
+WATTLE_NOINLINE static int schedule(wattle_link *link, schedule_scratch *scratch)
+{
+    static const uint8_t label[LABEL_BYTES] WATTLE_FLASH(link_label) = {
+        'w', 'a', 't', 't', 'l', 'e', '-', 'l', 'i', 'n', 'k', LINK_VERSION};
+    const wattle_hpke_inputs inputs = {scratch->info,         sizeof scratch->info, scratch->header.psk,
+                                       WATTLE_LINK_PSK_BYTES, link->address,        LINK_ID_BYTES};
+    int result = wattle_store_open(&link->config->store, &scratch->header);
+
+    if (result == WATTLE_OK) {
+        wattle_rom_copy(scratch->info, label, LABEL_BYTES);
+        memcpy(scratch->info + LABEL_BYTES, link->address, LINK_ADDRESS_BYTES);
+        result = wattle_hpke_schedule(link->config->gateway->kdf, &link->hpke, NULL, &inputs, scratch->kdf,
+                                      sizeof scratch->kdf);
+    }
+    wattle_wipe(scratch, sizeof *scratch);
+    return result;
+}
+
+/* Send `enc`, for the first time or again. The same coins give the same `enc` and the same key, so the
+ * secret can take the key's place meanwhile. Only link->sequence says which nonces are spent. */
+static int announce(wattle_link *link, void *work, size_t work_len)
+{
+    const wattle_link_gateway *gateway = link->config->gateway;
+    size_t kem_len = work_len - link->config->frame_bytes;
+    struct {
+        wattle_fragmenter fragments;
+        wattle_drbg coins;
+    } pass;
+    const wattle_sink enc = {wattle_fragment_write, &pass.fragments};
+    const wattle_rng rng = {wattle_drbg_fill, &pass.coins};
+
+    link->state = NEEDS_ENC;
+    wattle_fragment_begin(&pass.fragments, link, (uint8_t *)work + kem_len);
+    WATTLE_TRY(load_mac_key(&pass.fragments, work));
+    wattle_drbg_init(&pass.coins, link->coins);
+    int result = wattle_hpke_encap(gateway->kem, &link->hpke, &enc, &gateway->public_key, &rng, work, kem_len);
+    if (result == WATTLE_OK) {
+        result = wattle_fragment_flush(&pass.fragments);
+    }
+    wattle_wipe(&pass, sizeof pass);
+    WATTLE_TRY(result);
+    WATTLE_TRY(schedule(link, work));
+    link->since_enc = 0;
+    link->state = READY;
+    return WATTLE_OK;
+}
+
+WATTLE_NOINLINE static int seal(wattle_link *link, const uint8_t *reading, size_t len, uint8_t *frame)
+{
+    frame[0] = FRAME_READING;
+    memcpy(frame + 1, link->address, LINK_ADDRESS_BYTES);
+    wattle_store24_be(frame + READING_SEQUENCE, link->sequence);
+    wattle_store32_be(link->hpke.seq + 4, link->sequence);
+    if (++link->sequence == LINK_COUNTER_LIMIT) {
+        link->state = NEEDS_SESSION;
+    }
+    link->since_enc += link->since_enc != UINT16_MAX;
+    WATTLE_TRY(wattle_hpke_seal(&link->hpke, frame + READING_HEADER_BYTES, len + WATTLE_HPKE_TAG_BYTES, reading,
+                                len, frame, READING_HEADER_BYTES));
+    len += WATTLE_LINK_OVERHEAD_BYTES;
+    WATTLE_DECLASSIFY(frame, len); /* it goes on the air */
+    return wattle_write(&link->config->frames, frame, len);
+}
+
+int wattle_link_repeat(wattle_link *link, void *work, size_t work_len)
+{
+    WATTLE_TRY(check_sizes(link->config, work, work_len));
+    if (link->state == NEEDS_SESSION) {
+        WATTLE_TRY(begin_session(link, work));
+    }
+    return announce(link, work, work_len);
+}
+
+int wattle_link_start(wattle_link *link, void *work, size_t work_len)
+{
+    WATTLE_TRY(check_sizes(link->config, work, work_len));
+    link->state = NEEDS_SESSION;
+    return wattle_link_repeat(link, work, work_len);
+}
+
+int wattle_link_send(wattle_link *link, const uint8_t *reading, size_t len, void *work, size_t work_len)
+{
+    const wattle_link_config *config = link->config;
+
+    WATTLE_TRY(check_sizes(config, work, work_len));
+    if (len > config->frame_bytes - WATTLE_LINK_OVERHEAD_BYTES) {
+        return WATTLE_ERR_SIZE;
+    }
+    if (link->state != READY || (config->repeat_every != 0 && link->since_enc >= config->repeat_every)) {
+        WATTLE_TRY(wattle_link_repeat(link, work, work_len));
+    }
+    return seal(link, reading, len, work);
+}

@@ -1,0 +1,26 @@
+/* SLIP (RFC 1055), with a delimiter on both sides of a frame so that no other output joins it. */
+#include "../core/callback.h"
+#include "frame.h"
+
+static int put(const wattle_sink *line, uint8_t byte)
+{
+    return wattle_write(line, &byte, 1);
+}
+
+int wattle_slip_write(void *sink, const uint8_t *frame, size_t len)
+{
+    if (len == 0) {
+        return wattle_heartbeat(sink);
+    }
+    WATTLE_TRY(put(sink, SLIP_END));
+    for (const uint8_t *end = frame + len; frame != end; frame++) {
+        uint8_t byte = *frame; /* public: it goes on the air */
+
+        if (byte == SLIP_END || byte == SLIP_ESCAPE) {
+            WATTLE_TRY(put(sink, SLIP_ESCAPE));
+            byte = byte == SLIP_END ? SLIP_ESCAPED_END : SLIP_ESCAPED_ESCAPE;
+        }
+        WATTLE_TRY(put(sink, byte));
+    }
+    return put(sink, SLIP_END);
+}
