@@ -1,0 +1,59 @@
+/* Number-theoretic transforms of Z_q[x] / (x^n + 1), in place and in constant time.
+ *
+ *     q       n     layers   root   the transform's entry i
+ *     3329    256   7        17     pair i is a mod (x^2 - root^(2 rev(i) + 1)), as in FIPS 203
+ *     7681    256   8        62     a(root^(2 rev(i) + 1))
+ *     12289   512   9        49     a(root^(2 rev(i) + 1))
+ *
+ * rev reverses `layers` bits. Reduction is lazy, so back ends agree modulo q only.
+ */
+#ifndef WATTLE_NTT_H
+#define WATTLE_NTT_H
+
+#include "ct.h"
+
+/* In: |a[i]| <= q (secret).   Out: the transform, in any 16-bit representatives. */
+void wattle_ntt3329_forward(wattle_i16 a[256]);
+void wattle_ntt7681_forward(wattle_i16 a[256]);
+void wattle_ntt12289_forward(wattle_i16 a[512]);
+
+/* The inverse transform times 2^16, which cancels the factor that a Montgomery product leaves.
+ * In: |a[i]| < 2^14 (secret).   Out: |a[i]| <= 5q/4. */
+void wattle_ntt3329_inverse(wattle_i16 a[256]);
+void wattle_ntt7681_inverse(wattle_i16 a[256]);
+void wattle_ntt12289_inverse(wattle_i16 a[512]);
+
+/* A constant 0 <= w < q as the fraction w/q, rounded to 32 bits. */
+#define WATTLE_NTT_FRACTION(w, q) ((uint32_t)((((uint64_t)(w) << 32) + (q) / 2) / (q)))
+
+/* The twiddle factors, in flash. With m = 2^layers, entry 0 < i < m is root^rev(i). Entries 0 and m serve the
+ * inverse's last layer: they are 2^16 / m, and that times entry 1. The AVR kernels have them in the form
+ * that ntt_avr.inc describes, and all other code as fractions. */
+extern const uint32_t wattle_ntt3329_twiddles[128 + 1];
+extern const uint32_t wattle_ntt7681_twiddles[256 + 1];
+extern const uint32_t wattle_ntt12289_twiddles[512 + 1];
+
+/* x, extended in a way that keeps avr-gcc from its signed widening product, which branches on the sign. */
+WATTLE_INLINE int32_t wattle_ntt_widen(int16_t x)
+{
+    int32_t wide = x;
+#ifdef __AVR__
+    WATTLE_OPAQUE(wide);
+#endif
+    return wide;
+}
+
+/* b w mod q for a constant w (Plantard, "Efficient Word Size Modular Arithmetic").
+ * In: |b| <= 2^18 (secret), q <= 12289.   Out: |result| <= q/2 + 1.
+ *
+ * The product wraps to the fractional part of b w/q, which is result/q. In units of 2^-16, rounding w/q
+ * moves that by at most 2 either way and the shift lowers it by less than 1. Adding 3 makes the error
+ * positive, and 5q < 2^16 keeps it below 1/q, so that the last shift removes it.
+ */
+WATTLE_INLINE int16_t wattle_ntt_multiply(int32_t b, uint32_t fraction, uint16_t q)
+{
+    int32_t part = wattle_ntt_widen((int16_t)(((uint32_t)b * fraction) >> 16));
+    return (int16_t)(((part + 3) * q) >> 16);
+}
+
+#endif
