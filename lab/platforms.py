@@ -1,0 +1,74 @@
+"""The targets: how to compile for each, and what runs the result."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+KB = 1024
+ARDUINO_FLAGS = ("-Os", "-flto")
+PORTABLE_FLAGS = ("-DWATTLE_PORTABLE",)
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    kind: Literal["avr", "cortex-m", "hosted"]
+    compiler: str
+    flags: tuple[str, ...]
+    word: int  # bytes in a pointer and a size_t
+    ram: int = 0  # 0 under an operating system
+    flash: int = 0
+    link_flags: tuple[str, ...] = ()
+    simulated: bool = False  # by lab/sim, which counts cycles; all others run the monitor
+    runner: tuple[str, ...] = ()  # the command in front of the monitor
+    byte_order: Literal["little", "big"] = "little"
+    checks_memory: bool = False  # a tool watches every access, so guard bytes are not needed
+
+
+def _avr(name: str, ram: int, flash: int, mcu: str = "") -> Target:
+    return Target(name, "avr", "avr-gcc", (f"-mmcu={mcu or name}",), 2, ram, flash, simulated=True)
+
+
+def _cortex(name: str, cpu: str, ram: int, flash: int, board: str = "") -> Target:
+    qemu = ("qemu-system-arm", "-M", board, "-display", "none", "-monitor", "none", "-serial", "none")
+    runner = (*qemu, "-nic", "none", "-semihosting-config", "enable=on,target=native", "-kernel")
+    target = Target(name, "cortex-m", "arm-none-eabi-gcc", (f"-mcpu={cpu}", "-mthumb"), 4, ram, flash)
+    return replace(target, runner=runner) if board else replace(target, simulated=True)
+
+
+def _host(name: str, *flags: str) -> Target:
+    return Target(name, "hosted", "gcc", ("-g", *flags), 8, link_flags=("-no-pie",))
+
+
+_SANITIZE = ("-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+_INDEXING = "-DWATTLE_SECRET_INDEXING=1"
+_VALGRIND = ("valgrind", "--quiet", "--error-limit=no", "--leak-check=no")
+
+TARGETS = {
+    target.name: target
+    for target in (
+        _avr("atmega328p", 2 * KB, 32 * KB),
+        _avr("atmega1284", 16 * KB, 128 * KB),
+        _avr("atmega2560", 8 * KB, 256 * KB),
+        # Real chips without MUL have too little RAM: this is their instruction set with an ATmega1284's RAM.
+        _avr("avr-nomul", 16 * KB, 64 * KB, mcu="at90usb162"),
+        _cortex("cortex-m0", "cortex-m0", 16 * KB, 128 * KB),
+        _cortex("microbit", "cortex-m0", 16 * KB, 256 * KB, board="microbit"),
+        _cortex("cortex-m4", "cortex-m4", 256 * KB, 1024 * KB, board="mps2-an386"),
+        _host("host"),
+        _host("host-portable", *PORTABLE_FLAGS),
+        _host("host-indexing", _INDEXING),
+        replace(_host("asan", *_SANITIZE), checks_memory=True),
+        replace(_host("asan-indexing", *_SANITIZE, _INDEXING), checks_memory=True),
+        replace(_host("valgrind", "-gdwarf-4", "-DWATTLE_VALGRIND"), runner=_VALGRIND, checks_memory=True),
+        Target(
+            "big-endian",
+            "hosted",
+            "powerpc-linux-gnu-gcc",
+            PORTABLE_FLAGS,
+            4,
+            link_flags=("-static",),
+            runner=("qemu-ppc",),
+            byte_order="big",
+        ),
+    )
+}

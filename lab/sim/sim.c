@@ -1,0 +1,68 @@
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core.h"
+
+sim *sim_open(const char *core, uint32_t flash_size, uint32_t ram_size)
+{
+    if (strcmp(core, "cortex-m0") == 0) {
+        return sim_open_m0(flash_size, ram_size);
+    }
+    return sim_open_avr(core, flash_size, ram_size);
+}
+
+sim_stop sim_run(sim *s)
+{
+    s->message[0] = '\0';
+    return s->run(s);
+}
+
+void sim_close(sim *s)
+{
+    s->close(s);
+}
+
+sim_stop sim_fault(sim *s, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    (void)vsnprintf(s->message, sizeof s->message, format, arguments);
+    va_end(arguments);
+    return SIM_FAULT;
+}
+
+/* Frames above the one that returns were calls used as long jumps; they get no credit. */
+static void leave_frame(sim *s, uint32_t return_address)
+{
+    for (uint32_t depth = s->depth; depth-- > 0;) {
+        const sim_frame *frame = &s->frames[depth];
+        if (frame->return_address == return_address) {
+            s->profile[frame->entry / 2].calls++;
+            s->profile[frame->entry / 2].cycles_with_callees += s->cycles - frame->start;
+            s->depth = depth;
+            return;
+        }
+    }
+}
+
+void sim_profile(sim *s, uint32_t pc, uint32_t size, uint32_t next, uint32_t cycles, sim_flow flow)
+{
+    s->profile[pc / 2].cycles += cycles;
+    if (flow == SIM_FLOW_RETURN) {
+        leave_frame(s, next);
+    } else if (flow == SIM_FLOW_CALL && next != pc + size && next < s->flash_size &&
+               s->depth < SIM_MOST_FRAMES) {
+        /* A call of the next instruction is avr-gcc's way to reserve stack. */
+        s->frames[s->depth++] = (sim_frame){next, pc + size, s->cycles};
+    }
+}
+
+void sim_interrupt(sim *s, uint32_t address)
+{
+    if (address >= s->stack_floor + 1 + SIM_INTERRUPT_BYTES && address <= s->ram_start + s->ram_size) {
+        memset(s->ram + (address - s->ram_start) - SIM_INTERRUPT_BYTES, SIM_INTERRUPT_FILL,
+               SIM_INTERRUPT_BYTES);
+    }
+}

@@ -1,0 +1,81 @@
+/* One interface over two simulators: simavr for AVR, and Unicorn with a cycle model for Cortex-M0.
+ *
+ * The caller fills flash, RAM and registers, calls sim_run, and reads them back. lab/simulator.py mirrors
+ * the structs on this page, member for member.
+ */
+#ifndef SIM_H
+#define SIM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum {
+    SIM_RUNNING = 0,
+    SIM_TRAP = 1,    /* pc is in the trap range; running again executes the instruction there */
+    SIM_TIMEOUT = 2, /* cycles has reached cycle_limit */
+    SIM_STACK = 3,   /* the stack has grown below stack_floor */
+    SIM_FAULT = 4    /* see message */
+} sim_stop;
+
+/* What a profile knows of one instruction. The last two count only where a call lands. */
+typedef struct {
+    uint64_t cycles;
+    uint64_t calls;
+    uint64_t cycles_with_callees;
+} sim_site;
+
+enum { SIM_MOST_FRAMES = 64 };
+
+typedef struct {
+    uint32_t entry;
+    uint32_t return_address;
+    uint64_t start;
+} sim_frame;
+
+typedef struct sim {
+    uint8_t *flash;
+    uint8_t *ram; /* the byte at ram_start */
+    uint32_t flash_size;
+    uint32_t ram_start;
+    uint32_t ram_size;
+
+    uint32_t registers[32];
+    uint32_t pc; /* in bytes */
+    uint32_t sp;
+
+    uint32_t trap_start;
+    uint32_t trap_size;
+    uint32_t stack_floor; /* the lowest value that sp may take */
+    uint32_t lowest_sp;
+    uint32_t interrupts; /* wherever an interrupt could come, overwrite what it would push */
+    uint32_t depth;      /* of frames */
+
+    uint64_t cycles;
+    uint64_t cycle_limit;
+    uint64_t multiplies;
+    uint64_t trace; /* digest of instruction addresses, and on Cortex-M0 of flash reads too */
+
+    sim_site *profile; /* one for each two bytes of flash, or NULL */
+    uint32_t *path;    /* receives what the trace digests, or NULL */
+    uint64_t path_cap;
+    uint64_t path_len;
+
+    char message[160];
+
+    sim_stop (*run)(struct sim *);
+    void (*close)(struct sim *);
+    sim_frame frames[SIM_MOST_FRAMES];
+} sim;
+
+/* `core` is "cortex-m0", a chip that simavr knows, or "avr-nomul". Returns NULL for any other. */
+sim *sim_open(const char *core, uint32_t flash_size, uint32_t ram_size);
+sim_stop sim_run(sim *s);
+void sim_close(sim *s);
+
+/* AVR only: a whole program with its peripherals and real interrupts. Each returns at cycle_limit. */
+sim_stop sim_board_run(sim *s);
+size_t sim_board_send(sim *s, const uint8_t *data, size_t len);
+size_t sim_board_receive(sim *s, uint8_t *out, size_t cap);
+uint8_t *sim_board_eeprom(sim *s, uint32_t *size);
+
+#endif
