@@ -1,0 +1,133 @@
+"""Keys as text: writing PEM, and finding the bytes again in whatever people have made of a file."""
+
+import base64
+import binascii
+import codecs
+import re
+import unicodedata
+from typing import NamedTuple
+
+from ._errors import InvalidKeyError
+
+__all__ = ["Block", "unwrap", "wrap"]
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16's, with which it begins
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_DASHES = re.compile("[\u2010-\u2015\u2212]")
+_ESCAPED_BREAKS = re.compile(r"\\[rnt]")
+_LINE_COMMENTS = re.compile(r"^[ \t]*//[ \t]", re.MULTILINE)
+# Space, invisible characters, and the marks of quoted mail, comments and string literals.
+_DECORATION = re.compile("[\\s\u00ad\u200b-\u200f\u2060\ufeff\x1a>|#*;,\"'`\\\\]+")
+_MARKER = re.compile(r"-(BEGIN|END)([A-Z0-9_]{1,60})-")
+_HEX_PUNCTUATION = re.compile(r"0[xX]|[-:{}]")
+_HEX = re.compile(r"[0-9A-Fa-f]+")
+_NOT_BASE64 = re.compile(r"[^A-Za-z0-9+/]")
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f\x7f]")
+
+_LEAST_HEX_DIGITS = 32  # a shorter run is a word or a number in the text around the key
+_LEAST_BARE_BASE64 = 100  # characters; any shorter sentence could pass for an ML-KEM seed
+
+
+class Block(NamedTuple):
+    label: str | None  # a PEM label, without its spaces
+    data: bytes
+
+
+def wrap(label: str, data: bytes) -> str:
+    """PEM, as RFC 7468 writes it."""
+    body = base64.b64encode(data).decode()
+    lines = "".join(body[start : start + 64] + "\n" for start in range(0, len(body), 64))
+    return f"-----BEGIN {label}-----\n{lines}-----END {label}-----\n"
+
+
+def unwrap(content: bytes) -> list[Block]:
+    """The PEM blocks in `content`; else its hex or base64, decoded; else binary `content` as it is."""
+    text = _decode(content)
+    lines = [_DECORATION.sub("", line) for line in _plain(text).splitlines()]
+    compact = "".join(lines)
+    if _MARKER.search(compact):
+        return _pem_blocks(compact)
+    if not content.strip() or (not text.strip("\ufeff \t\r\n") and b"\0\0\0\0" not in content):
+        raise InvalidKeyError("the key file is empty")
+    if (data := _hex(lines)) is not None:
+        return [Block(None, data)]
+    if not _is_text(text):
+        return [Block(None, content)]
+    if len(compact) >= _LEAST_BARE_BASE64 and not _NOT_BASE64.search(compact.rstrip("=")):
+        return [Block(None, _base64(compact))]
+    if text.lstrip().startswith(("ssh-", "ecdsa-sha2-")):
+        raise InvalidKeyError("this is an SSH key, which Wattle cannot use")
+    raise InvalidKeyError("no key found: this is text, but not PEM, hex or base64")
+
+
+def _decode(content: bytes) -> str:
+    """Only the ASCII matters, so a wrong guess at the encoding of the text around a key does no harm."""
+    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if content.startswith(mark)), "utf-8")
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError:
+        text = content.decode("cp1252" if encoding == "utf-8" else encoding, "replace")
+    return text.replace("\0", "")  # which reads UTF-16 without a mark too
+
+
+def _is_text(text: str) -> bool:
+    """Random bytes, even as few as a seed's 64, are all but never this close to ASCII."""
+    ascii_share = len(text.encode("ascii", "ignore")) / max(len(text), 1)
+    return ascii_share > 0.95 and not _CONTROLS.search(text)
+
+
+def _plain(text: str) -> str:
+    """Undo what word processors and programming languages do to text."""
+    text = _DASHES.sub("-", text if text.isascii() else unicodedata.normalize("NFKC", text))
+    return _LINE_COMMENTS.sub("", _ESCAPED_BREAKS.sub("\n", text))
+
+
+def _pem_blocks(compact: str) -> list[Block]:
+    blocks = []
+    markers = _MARKER.finditer(compact)
+    for begin in markers:
+        if begin[1] != "BEGIN":
+            raise InvalidKeyError("the PEM text has no BEGIN line: its start is missing")
+        end = next(markers, None)
+        if end is None or end[1] != "END":
+            raise InvalidKeyError("the PEM text is cut short: it has no END line")
+        if end[2] != begin[2]:
+            raise InvalidKeyError("the PEM text is damaged: its BEGIN and END lines disagree")
+        body = compact[begin.end() : end.start()].strip("-")
+        # Other things, such as a signature around a mail, have bodies of their own kinds.
+        usable = begin[2] in ("PUBLICKEY", "PRIVATEKEY") or begin[2].startswith("WATTLE")
+        blocks.append(Block(begin[2], _base64(body) if usable else b""))
+    return blocks
+
+
+def _base64(body: str) -> bytes:
+    digits = body.replace("=3D", "").replace("=", "")  # "=3D" is "=" in quoted-printable mail
+    if stray := _NOT_BASE64.search(digits):
+        raise InvalidKeyError(f"the key's base64 is damaged: it holds {stray[0]!a}")
+    try:
+        return base64.b64decode(digits + "=" * (-len(digits) % 4))
+    except binascii.Error:
+        raise InvalidKeyError("the key's base64 is damaged: characters are missing or added") from None
+
+
+def _hex(lines: list[str]) -> bytes | None:
+    """The one long run of lines that hold only hex."""
+    runs: list[list[str]] = [[]]
+    for line in lines:
+        digits = _HEX_PUNCTUATION.sub("", line)
+        if _HEX.fullmatch(digits):
+            runs[-1].append(digits)
+        elif digits and runs[-1]:
+            runs.append([])
+    long_runs = [digits for digits in map("".join, runs) if len(digits) >= _LEAST_HEX_DIGITS]
+    if not long_runs:
+        return None
+    if len(long_runs) > 1:
+        raise InvalidKeyError("the hex is interrupted by other text, or holds more than one key")
+    if len(long_runs[0]) % 2:
+        raise InvalidKeyError("the hex has an odd number of digits")
+    return bytes.fromhex(long_runs[0])

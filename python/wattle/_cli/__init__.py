@@ -1,0 +1,87 @@
+"""The `wattle` command. Each module of this package adds the commands in its COMMANDS list.
+
+A command reports bad data by raising wattle.Error or OSError, and bad usage by raising click.UsageError.
+"""
+
+import contextlib
+import importlib
+import os
+import pkgutil
+import signal
+import sys
+from typing import NoReturn
+
+import click
+
+from .. import Error, __version__
+from ._common import printable
+
+__all__ = ["command", "main"]
+
+_BAD_DATA = 1
+
+
+@click.group(
+    name="wattle",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="""\b
+Example:
+  wattle keygen -o alice
+  wattle encrypt -k alice.pub -o notes.wattle notes.txt
+  wattle decrypt -k alice.key notes.wattle""",
+)
+@click.version_option(__version__, message="%(prog)s %(version)s")
+def command() -> None:
+    """Post-quantum public-key encryption for the smallest computers.
+
+    The exit status is 1 for bad data and 2 for bad usage.
+    """
+
+
+for _module in pkgutil.iter_modules(__path__):
+    if not _module.name.startswith("_"):
+        for _command in importlib.import_module(f"{__name__}.{_module.name}").COMMANDS:
+            command.add_command(_command)
+
+
+def main() -> NoReturn:
+    """Run the command line, and turn each failure into one line."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_DFL:  # unwind, so that partial files are removed
+            signal.signal(number, lambda received, _: sys.exit(128 + received))
+    try:
+        status = command.main(prog_name="wattle", standalone_mode=False)
+        if sys.stdout is not None:
+            sys.stdout.flush()
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.UsageError as error:
+        hint = f" See '{error.ctx.command_path} --help'." if error.ctx else ""
+        message = error.format_message()
+        _fail(f"{message}{'' if message.endswith(('.', '?', ')')) else '.'}{hint}", error.exit_code)
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except click.Abort:
+        sys.exit(128 + signal.SIGINT)
+    except Error as error:
+        _fail(str(error), _BAD_DATA)
+    except OSError as error:
+        _fail(_describe(error), _BAD_DATA)
+    sys.exit(status if isinstance(status, int) else 0)
+
+
+def _describe(error: OSError) -> str:
+    cause = "the file exists already" if isinstance(error, FileExistsError) else error.strerror or str(error)
+    return cause if error.filename is None else f"{error.filename}: {cause}"
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    click.echo(f"wattle: {printable(message)}", err=True)
+    try:
+        if sys.stdout is not None:
+            sys.stdout.flush()
+    except OSError:  # or the interpreter would try again as it exits, and complain a second time
+        with contextlib.suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

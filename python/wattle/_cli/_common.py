@@ -1,0 +1,189 @@
+"""What the commands share: options, reading keys and input, and writing output safely."""
+
+import codecs
+import contextlib
+import io
+import os
+import stat
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any, BinaryIO, TypeVar, cast
+
+import click
+
+from .. import Error, InputError, PrivateKey, PublicKey, _keyfile, _sets
+from .._material import Material
+from .._output import whole_file
+
+__all__ = [
+    "SET_NAME",
+    "input_argument",
+    "key_options",
+    "legacy_option",
+    "open_input",
+    "open_output",
+    "output_option",
+    "printable",
+    "read_key",
+    "read_private_key",
+    "read_public_key",
+    "set_option",
+    "warn",
+]
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+_STANDARD_STREAM = "-"
+_FORCE = "wattle.force"
+_KEY_FILE = "wattle.key_file"
+
+
+class _SetName(click.ParamType[str]):
+    name = "set"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        try:
+            return _sets.find(value).name
+        except InputError as error:
+            raise click.UsageError(str(error), ctx) from None
+
+
+SET_NAME = _SetName()
+_PATH = click.Path(readable=False)
+
+set_option = click.option(
+    "--set", "set_name", type=SET_NAME, help="The key's set, for bare bytes or hex that do not name it."
+)
+legacy_option = click.option("--allow-legacy", is_flag=True, help="Accept a set weaker than mlkem512.")
+input_argument = click.argument("source", metavar="[FILE]", type=_PATH, default=_STANDARD_STREAM)
+
+
+def key_options(command: _Command) -> _Command:
+    """Adds -k and --set, as `key_path` and `set_name`."""
+    key = click.option(
+        "-k", "--key", "key_path", metavar="KEY", type=_PATH, required=True, help="The key file."
+    )
+    return key(set_option(command))
+
+
+def output_option(command: _Command) -> _Command:
+    """Adds -o, as `output`, and --force, which `open_output` obeys."""
+    output = click.option(
+        "-o", "--output", metavar="OUT", type=_PATH, help="Write to OUT instead of standard output."
+    )
+    force = click.option(
+        "-f",
+        "--force",
+        is_flag=True,
+        expose_value=False,
+        callback=lambda context, _, value: context.meta.update({_FORCE: value}),
+        help="Replace an output file that exists.",
+    )
+    return output(force(command))
+
+
+def printable(text: str, keep: str = "") -> str:
+    """`text` with every character escaped that a terminal might obey or hide, but those in `keep`."""
+    return "".join(c if c.isprintable() or c in keep else _escape(c) for c in text)
+
+
+def _escape(character: str) -> str:
+    if "\udc80" <= character <= "\udcff":  # a byte that was not UTF-8
+        return f"\\x{ord(character) & 0xFF:02x}"
+    return ascii(character)[1:-1]
+
+
+def warn(text: str) -> None:
+    click.echo(f"wattle: warning: {printable(text)}", err=True)
+
+
+def read_key(path: str, kind: _keyfile.Kind | None, set_name: str | None) -> Material:
+    """A key of any standing. `-` is standard input."""
+    context = click.get_current_context()
+    if path == _STANDARD_STREAM == context.params.get("source"):
+        raise click.UsageError("the key and the data cannot both come from standard input", context)
+    context.meta[_KEY_FILE] = path
+    with open_input(path) as file:
+        return _keyfile.read(file, "standard input" if path == _STANDARD_STREAM else path, kind, set_name)
+
+
+def read_public_key(path: str, set_name: str | None, allow_legacy: bool) -> PublicKey:
+    return PublicKey._adopt(read_key(path, "public", set_name), allow_legacy)
+
+
+def read_private_key(path: str, set_name: str | None, allow_legacy: bool) -> PrivateKey:
+    return PrivateKey._adopt(read_key(path, "private", set_name), allow_legacy)
+
+
+@contextlib.contextmanager
+def open_input(path: str) -> Iterator[BinaryIO]:
+    if path != _STANDARD_STREAM:
+        with open(path, "rb") as file:
+            yield file
+    elif sys.stdin is None:
+        raise Error("standard input is closed")
+    else:
+        yield sys.stdin.buffer
+
+
+@contextlib.contextmanager
+def open_output(path: str | None, *, binary: bool = False, private: bool = False) -> Iterator[BinaryIO]:
+    """Where a command's result goes. A file appears whole or not at all.
+
+    A terminal refuses `binary` output, and shows any other as text, with its control characters escaped.
+    """
+    with _destination(path, private) as file:
+        if not file.isatty():
+            yield file
+        elif binary:
+            raise click.UsageError(
+                "binary output does not go to a terminal; give -o or redirect it", click.get_current_context()
+            )
+        else:
+            with _Terminal(file) as terminal:
+                yield cast(BinaryIO, terminal)
+        file.flush()
+
+
+def _destination(path: str | None, private: bool) -> contextlib.AbstractContextManager[BinaryIO]:
+    if path is None or path == _STANDARD_STREAM:
+        if sys.stdout is None:
+            raise Error("standard output is closed")
+        return contextlib.nullcontext(sys.stdout.buffer)
+    if not os.path.basename(path):
+        raise click.UsageError(f"the output needs a file name, not {path!r}", click.get_current_context())
+    try:
+        existing = os.stat(path)
+    except FileNotFoundError:
+        return whole_file(path, private=private)
+    if not stat.S_ISREG(existing.st_mode) or path.startswith(("/dev/std", "/dev/fd/")):
+        return open(path, "ab")  # a device, a pipe or an open descriptor has no name to replace
+    meta = click.get_current_context().meta
+    key_path = meta.get(_KEY_FILE, _STANDARD_STREAM)
+    if key_path != _STANDARD_STREAM and os.path.samestat(existing, os.stat(key_path)):
+        raise Error(f"{path}: the output would replace the key")
+    if existing.st_size and not meta.get(_FORCE):  # an empty file, as from mktemp, has nothing to lose
+        raise Error(f"{path}: the file exists already; --force replaces it")
+    return whole_file(path, private=private, overwrite=True)
+
+
+class _Terminal(io.RawIOBase):
+    """Shows bytes as text that cannot steer the terminal."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self._decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
+
+    def isatty(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self._show(self._decoder.decode(data))
+        return len(data)
+
+    def close(self) -> None:
+        self._show(self._decoder.decode(b"", final=True))
+        super().close()
+
+    def _show(self, text: str) -> None:
+        self._file.write(printable(text.replace("\r\n", "\n"), keep="\n\t").encode())

@@ -1,0 +1,103 @@
+"""`wattle encrypt` and `wattle decrypt`."""
+
+import contextlib
+import os
+import stat
+import sys
+from collections.abc import Callable, Iterator
+from typing import BinaryIO
+
+import click
+
+from .._envelope import Reader
+from ._common import (
+    input_argument,
+    key_options,
+    legacy_option,
+    open_input,
+    open_output,
+    output_option,
+    read_private_key,
+    read_public_key,
+)
+
+__all__ = ["COMMANDS"]
+
+_PROGRESS_FROM_BYTES = 4_000_000  # less than this is over before a bar could be read
+
+
+@click.command(
+    epilog="""\b
+Examples:
+  wattle encrypt -k alice.pub -o notes.wattle notes.txt
+  tar c photos | wattle encrypt -k alice.pub > photos.tar.wattle"""
+)
+@key_options
+@legacy_option
+@output_option
+@input_argument
+def encrypt(key_path: str, set_name: str | None, allow_legacy: bool, output: str | None, source: str) -> None:
+    """Encrypt data of any length to a public key.
+
+    Anyone with the public key can do so: the result does not show who made it.
+    """
+    key = read_public_key(key_path, set_name, allow_legacy)
+    with open_input(source) as reader, open_output(output, binary=True) as writer:
+        _transfer(key.encrypt_stream, reader, writer, "Encrypting")
+
+
+@click.command(epilog="\b\nExample:\n  wattle decrypt -k alice.key -o copy.txt notes.wattle")
+@key_options
+@legacy_option
+@output_option
+@input_argument
+def decrypt(key_path: str, set_name: str | None, allow_legacy: bool, output: str | None, source: str) -> None:
+    """Decrypt what `wattle encrypt` made.
+
+    OUT appears only if the whole file is authentic, and only its owner can read it. Standard output may have
+    received an authentic beginning before a failure, so check the exit status.
+    """
+    key = read_private_key(key_path, set_name, allow_legacy)
+    with open_input(source) as reader, open_output(output, private=True) as writer:
+        _transfer(key.decrypt_stream, reader, writer, "Decrypting")
+
+
+def _transfer(
+    convert: Callable[[Reader], Iterator[bytes]], reader: BinaryIO, writer: BinaryIO, activity: str
+) -> None:
+    source = os.fstat(reader.fileno())
+    is_file = stat.S_ISREG(source.st_mode)
+    if is_file and not writer.isatty() and os.path.samestat(source, os.fstat(writer.fileno())):
+        raise click.UsageError("the output is redirected into the input file")
+
+    wants_bar = sys.stderr is not None and sys.stderr.isatty() and not writer.isatty()
+    pieces, done = convert(reader), 0
+    for piece in pieces:
+        writer.write(piece)
+        done += len(piece)
+        if wants_bar and done >= _PROGRESS_FROM_BYTES:
+            with _progress_bar(activity, done, source.st_size if is_file else None) as advance:
+                for later in pieces:
+                    writer.write(later)
+                    advance(len(later))
+
+
+@contextlib.contextmanager
+def _progress_bar(activity: str, done: int, total: int | None) -> Iterator[Callable[[int], None]]:
+    from rich import console, progress
+
+    with progress.Progress(
+        progress.TextColumn(activity),
+        progress.BarColumn(),
+        progress.DownloadColumn(),
+        progress.TransferSpeedColumn(),
+        progress.TimeRemainingColumn(),
+        console=console.Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as bar:
+        task = bar.add_task(activity, total=total, completed=done)
+        yield lambda size: bar.advance(task, size)
+
+
+COMMANDS = [encrypt, decrypt]

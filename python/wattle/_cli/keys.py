@@ -1,0 +1,110 @@
+"""`wattle keygen`, `pubkey` and `inspect`."""
+
+import io
+import json
+import os
+from typing import Any
+
+import click
+
+from .. import _envelope, _keyfile, _sets
+from .._material import Material
+from .._output import whole_file
+from ._common import SET_NAME, open_input, open_output, output_option, printable, read_key, set_option, warn
+
+__all__ = ["COMMANDS"]
+
+
+@click.command(epilog="\b\nExamples:\n  wattle keygen -o gateway\n  wattle keygen sntrup761 -o alice")
+@click.argument("set_name", metavar="[SET]", type=SET_NAME, default=_sets.DEFAULT)
+@click.option("-o", "--output", "name", metavar="NAME", required=True, help="The name of the two files.")
+def keygen(set_name: str, name: str) -> None:
+    """Make a key pair: NAME.key and NAME.pub.
+
+    SET is one of `wattle sets`, and mlkem768 if left out. Only its owner can read NAME.key. A file that
+    exists is never replaced.
+    """
+    stem = name.removesuffix(".key") if name.endswith(".key") else name.removesuffix(".pub")
+    if os.path.basename(stem) in ("", ".", "..", "-"):
+        raise click.UsageError(f"NAME must name the files, as in -o alice, and {name!r} does not")
+    private_path, public_path = f"{stem}.key", f"{stem}.pub"
+    key = Material.generate(_sets.find(set_name))
+    with whole_file(private_path, private=True) as file:
+        file.write(_keyfile.to_pem(key).encode())
+    try:
+        with whole_file(public_path) as file:
+            file.write(_keyfile.to_pem(key.public_half()).encode())
+    except BaseException:
+        os.unlink(private_path)
+        raise
+    if key.parameters.caution:
+        warn(key.parameters.caution)
+    click.echo(printable(f"Wrote the {set_name} key pair {private_path} (keep it secret) and {public_path}"))
+
+
+@click.command(epilog="\b\nExample:\n  wattle pubkey alice.key -o copy.pub")
+@click.argument("key_path", metavar="KEY", type=click.Path(readable=False))
+@set_option
+@output_option
+def pubkey(key_path: str, set_name: str | None, output: str | None) -> None:
+    """Print the public key of KEY, as PEM.
+
+    KEY is a private key, or a public key in any form that Wattle reads.
+    """
+    pem = _keyfile.to_pem(read_key(key_path, None, set_name).public_half())
+    with open_output(output) as file:
+        file.write(pem.encode())
+
+
+@click.command(epilog="\b\nExample:\n  wattle inspect alice.pub")
+@click.argument("path", metavar="FILE", type=click.Path(readable=False))
+@set_option
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON object.")
+def inspect(path: str, set_name: str | None, as_json: bool) -> None:
+    """Check and describe a key, or describe an encrypted file.
+
+    It prints nothing secret. Both halves of a key pair have the same fingerprint.
+    """
+    with open_input(path) as file:
+        start = file.read(_keyfile.MOST_BYTES + 1)
+    if start.startswith(_envelope.MAGIC):
+        facts = _file_facts(_envelope.Header.parse(start[: _envelope.HEADER_BYTES]))
+    else:
+        facts = _key_facts(_keyfile.read(io.BytesIO(start), path, None, set_name))
+    if as_json:
+        click.echo(json.dumps(facts, indent=2))
+        return
+    for name, value in facts.items():
+        if value is not None:
+            click.echo(f"{name.replace('_', ' ').replace('core svp', 'Core-SVP') + ':':<15}{value}")
+
+
+def _set_facts(parameters: _sets.ParameterSet) -> dict[str, Any]:
+    return {
+        "set": parameters.name,
+        "standing": parameters.standing,
+        "core_svp_bits": parameters.core_svp_bits,
+        "caution": parameters.caution,
+    }
+
+
+def _key_facts(key: Material) -> dict[str, Any]:
+    return {
+        "type": f"{key.kind} key",
+        **_set_facts(key.parameters),
+        "bytes": len(key.data),
+        "fingerprint": None if key.public is None else key.digest().hex(),
+    }
+
+
+def _file_facts(header: _envelope.Header) -> dict[str, Any]:
+    return {
+        "type": "encrypted file",
+        "version": _envelope.VERSION,
+        **_set_facts(header.parameters),
+        "kdf": _envelope.KDF,
+        "aead": _envelope.AEAD,
+    }
+
+
+COMMANDS = [keygen, pubkey, inspect]

@@ -1,0 +1,198 @@
+"""HPKE contexts over the C library. Keys are bytes here; `wattle.hpke` is the public face."""
+
+import functools
+import operator
+import os
+import threading
+from collections.abc import Callable
+from ctypes import Structure, addressof, byref, c_char, c_char_p, c_int, c_size_t, c_uint64, c_void_p
+from typing import Any, NoReturn
+
+from . import _native
+from ._errors import DecryptionError, Error, InputError
+from ._native import Bytes, new_bytes, readable, snapshot
+from ._scheme import Workspace, scheme_of
+
+__all__ = ["KDF_IDS", "TAG_BYTES", "Recipient", "Sender", "Setup", "setup_of"]
+
+TAG_BYTES = 16
+KDF_IDS = {"shake256": 0x0011, "hkdf_sha256": 0x0001}
+
+_MOST_EXPORT_BYTES = {"shake256": 65535, "hkdf_sha256": 255 * 32}
+_MOST_INPUT_BYTES = 65535
+_LEAST_PSK_BYTES = 32
+
+# Room for a wattle_hpke and for a wattle_hpke_exporter.
+_State = c_char * 64
+_Exporter = c_char * 80
+
+
+class _Inputs(Structure):
+    _fields_ = (
+        ("info", c_char_p),
+        ("info_len", c_size_t),
+        ("psk", c_char_p),
+        ("psk_len", c_size_t),
+        ("psk_id", c_char_p),
+        ("psk_id_len", c_size_t),
+    )
+
+
+class _Source(Structure):
+    _fields_ = (("read", c_void_p), ("data", c_char_p), ("len", c_size_t))
+
+
+class _Buffer(Structure):
+    _fields_ = (("data", c_char_p), ("cap", c_size_t), ("len", c_size_t))
+
+
+class Setup:
+    """The C descriptors and functions of one KEM with one KDF."""
+
+    def __init__(self, set_name: str, kdf_name: str) -> None:
+        self.scheme = scheme_of(set_name)
+        self.kdf_name = kdf_name
+        self.kdf = _native.address(f"wattle_hpke_{kdf_name}")
+        self.sender_kem = _native.address(f"wattle_hpke_{set_name}_sender")
+        self.recipient_kem = _native.address(f"wattle_hpke_{set_name}_recipient")
+        self.ram_read = _native.address("wattle_ram_read")
+        self.buffer_write = _native.address("wattle_buffer_write")
+        self.rng = _native.system_rng()
+        size = max(
+            _native.bind("wattle_hpke_sender_work", c_size_t)(self.sender_kem),
+            _native.bind("wattle_hpke_recipient_work", c_size_t)(self.recipient_kem),
+        )
+        self.work, self.work_len = Workspace(size), c_size_t(size)
+        self.encap, self.decap, self.schedule = map(_bind, ("encap", "decap", "schedule"))
+        self.seal, self.open, self.open_at, self.export = map(_bind, ("seal", "open", "open_at", "export"))
+
+
+def _bind(name: str) -> Callable[..., Any]:
+    return _native.bind(f"wattle_hpke_{name}", c_int)
+
+
+setup_of = functools.cache(Setup)
+
+
+# The calls below keep the C prototypes' layout: outputs, inputs, then generator and workspace.
+# fmt: off
+
+class _Context:
+    __slots__ = ("_exporter", "_lock", "_setup", "_state")
+
+    def __init__(self, setup: Setup) -> None:
+        self._state, self._exporter = _State(), _Exporter()
+        self._setup = setup
+        self._lock = threading.Lock()  # C counts messages while the GIL is released
+
+    def __del__(self) -> None:
+        for secret in (self._state, self._exporter):
+            secret.raw = bytes(len(secret))
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("an HPKE context cannot be copied or pickled")
+
+    def export(self, context: Bytes, length: int) -> bytes:
+        """Derive `length` secret bytes that the other side gets too, given the same `context`."""
+        setup, context = self._setup, snapshot(context)
+        most = _MOST_EXPORT_BYTES[setup.kdf_name]
+        if not 0 <= operator.index(length) <= most:
+            raise InputError(f"an export has 0 to {most} bytes with this KDF, not {length}")
+        secret = new_bytes(None, length)
+        code = setup.export(setup.kdf, self._exporter, secret, c_size_t(length),
+                            context, c_size_t(len(context)), setup.work.memory, setup.work_len)
+        if code:
+            raise _native.failure(code)
+        return secret
+
+    def _schedule(self, info: Bytes, psk: Bytes, psk_id: Bytes) -> None:
+        setup, info, psk, psk_id = self._setup, snapshot(info), snapshot(psk), snapshot(psk_id)
+        inputs = _Inputs(info, len(info), psk, len(psk), psk_id, len(psk_id))
+        code = setup.schedule(setup.kdf, self._state, self._exporter, byref(inputs),
+                              setup.work.memory, setup.work_len)
+        if code:
+            raise _bad_inputs(info, psk, psk_id) or _native.failure(code)
+
+
+class Sender(_Context):
+    """Encrypts messages in order. `Suite.sender` makes one."""
+
+    __slots__ = ("_process",)
+
+    def _encapsulate(self, public_key: bytes) -> bytes:
+        setup = self._setup
+        self._process = os.getpid()
+        enc = new_bytes(None, setup.scheme.ciphertext_bytes)
+        buffer = _Buffer(enc, len(enc), 0)
+        sink = (c_void_p * 2)(setup.buffer_write, addressof(buffer))
+        source = _Source(setup.ram_read, public_key, len(public_key))
+        code = setup.encap(setup.sender_kem, self._state, sink, byref(source),
+                           setup.rng, setup.work.memory, setup.work_len)
+        if code:
+            raise setup.scheme._public_failure(code, public_key)
+        return enc
+
+    def seal(self, plaintext: Bytes, aad: Bytes = b"") -> bytes:
+        """Encrypt the next message. The result is 16 bytes longer; `aad` is authenticated, not sent."""
+        if self._process != os.getpid():
+            raise Error("a sender does not survive a fork: two processes would use the same nonces")
+        message, aad = readable(plaintext), snapshot(aad)
+        ciphertext = new_bytes(None, len(message) + TAG_BYTES)
+        with self._lock:
+            code = self._setup.seal(self._state, ciphertext, c_size_t(len(ciphertext)),
+                                    message, c_size_t(len(message)), aad, c_size_t(len(aad)))
+        if code:
+            raise _native.failure(code)
+        return ciphertext
+
+
+class Recipient(_Context):
+    """Decrypts one sender's messages. `Suite.recipient` makes one."""
+
+    __slots__ = ()
+
+    def _decapsulate(self, private_key: bytes, enc: bytes) -> None:
+        setup = self._setup
+        code = setup.decap(setup.recipient_kem, self._state, enc, c_size_t(len(enc)),
+                           private_key, c_size_t(len(private_key)), setup.work.memory, setup.work_len)
+        if code:
+            raise setup.scheme._private_failure(code, private_key, enc)
+
+    def open(self, ciphertext: Bytes, aad: Bytes = b"", seq: int | None = None) -> bytes:
+        """Decrypt the next message, or raise DecryptionError and go on expecting it.
+
+        With `seq`, decrypt the message of that number, counted from 0, and leave "the next" as it is. The
+        same message then opens any number of times: the caller must refuse replays.
+        """
+        sealed, aad = readable(ciphertext), snapshot(aad)
+        length = len(sealed) - TAG_BYTES
+        if length < 0:
+            raise DecryptionError(f"the message is cut short: even an empty one has {TAG_BYTES} bytes")
+        message = new_bytes(None, length)
+        if seq is None:
+            with self._lock:
+                code = self._setup.open(self._state, message, c_size_t(length),
+                                        sealed, c_size_t(len(sealed)), aad, c_size_t(len(aad)))
+        elif 0 <= seq < 1 << 64:
+            code = self._setup.open_at(self._state, c_uint64(seq), message, c_size_t(length),
+                                       sealed, c_size_t(len(sealed)), aad, c_size_t(len(aad)))
+        else:
+            raise InputError(f"seq runs from 0 to 2**64 - 1, and {seq} is outside that")
+        if code == _native.ERR_DECRYPT:
+            raise DecryptionError("the message is damaged, out of order, or for another key or context")
+        if code:
+            raise _native.failure(code)
+        return message
+
+# fmt: on
+
+
+def _bad_inputs(info: bytes, psk: bytes, psk_id: bytes) -> InputError | None:
+    if bool(psk) != bool(psk_id):
+        return InputError("PSK mode takes both psk and psk_id, and base mode neither")
+    if 0 < len(psk) < _LEAST_PSK_BYTES:
+        return InputError(f"the psk has {len(psk)} bytes; it needs at least {_LEAST_PSK_BYTES} random ones")
+    for name, value in (("info", info), ("psk", psk), ("psk_id", psk_id)):
+        if len(value) > _MOST_INPUT_BYTES:
+            return InputError(f"{name} has {len(value)} bytes; the limit is {_MOST_INPUT_BYTES}")
+    return None

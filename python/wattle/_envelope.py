@@ -1,0 +1,138 @@
+"""Encrypted files: a header, `enc`, and the data in chunks that are HPKE messages. See docs/formats.md."""
+
+import hashlib
+import struct
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+from . import _sets
+from ._context import KDF_IDS, TAG_BYTES, Recipient, Sender, setup_of
+from ._errors import DecryptionError, Error
+from ._material import Material
+
+__all__ = ["AEAD", "HEADER_BYTES", "KDF", "MAGIC", "VERSION", "Header", "Reader", "decrypt", "encrypt"]
+
+MAGIC = b"\x89WATTLE"
+VERSION = 1
+KDF, AEAD = "shake256", "chacha20poly1305"
+
+_LAYOUT = struct.Struct(">7sBHHH")  # magic, version, and the ids of the KEM, the KDF and the AEAD
+HEADER_BYTES = _LAYOUT.size
+_AEAD_ID = 0x0003
+_CHUNK_BYTES = 65536
+_MORE, _LAST = b"\x00", b"\x01"
+
+
+class Reader(Protocol):
+    def read(self, size: int, /) -> bytes: ...
+
+
+class Header(NamedTuple):
+    parameters: _sets.ParameterSet
+
+    def encode(self) -> bytes:
+        return _LAYOUT.pack(MAGIC, VERSION, self.parameters.kem_id, KDF_IDS[KDF], _AEAD_ID)
+
+    @classmethod
+    def parse(cls, data: bytes) -> "Header":
+        if not data:
+            raise DecryptionError("the input is empty")
+        if not data.startswith(MAGIC[: len(data)]):
+            recoded = b"WATT" in data.replace(b"\0", b"")[1:8]  # as by PowerShell's ">"
+            cause = (
+                "was handled as text, which damaged it" if recoded else "is not a file that Wattle encrypted"
+            )
+            raise DecryptionError(f"the input {cause}")
+        if len(data) < HEADER_BYTES:
+            raise DecryptionError("the file is cut short, inside its header")
+        _, version, kem_id, kdf_id, aead_id = _LAYOUT.unpack(data)
+        if version != VERSION:
+            raise DecryptionError(f"the file has format version {version}, and this Wattle reads {VERSION}")
+        known = [entry for entry in _sets.ALL if entry.kem_id == kem_id and entry.standing != "study"]
+        if not known or (kdf_id, aead_id) != (KDF_IDS[KDF], _AEAD_ID):
+            suite = f"KEM {kem_id:#06x}, KDF {kdf_id:#06x}, AEAD {aead_id:#06x}"
+            raise DecryptionError(f"the file is damaged, or uses a suite that this Wattle lacks: {suite}")
+        return cls(known[0])
+
+
+def encrypt(key: Material, source: Reader) -> Iterator[bytes]:
+    """The encrypted file, piece by piece."""
+    header = Header(key.parameters).encode()
+    sender = Sender(setup_of(key.parameters.name, KDF))
+    enc = sender._encapsulate(key.public_bytes())
+    sender._schedule(_info(header, key, enc), b"", b"")
+    yield header + enc
+    for chunk, position in _chunks(source, _CHUNK_BYTES):
+        yield sender.seal(chunk, position)
+
+
+def decrypt(key: Material, source: Reader) -> Iterator[bytes]:
+    """The data, piece by piece. Each piece is authentic; only an end without error shows that all came."""
+    header = _read(source, HEADER_BYTES)
+    parameters = Header.parse(header).parameters
+    if parameters != key.parameters:
+        raise DecryptionError(
+            f"the file is for a key of {parameters.name}, and this key belongs to {key.parameters.name}"
+        )
+    setup = setup_of(parameters.name, KDF)
+    enc = _read(source, setup.scheme.ciphertext_bytes)
+    if len(enc) < setup.scheme.ciphertext_bytes:
+        raise DecryptionError("the file is cut short, before its data")
+    recipient = Recipient(setup)
+    try:
+        recipient._decapsulate(key.private_bytes(), enc)
+    except DecryptionError:
+        raise _unopened(0) from None
+    recipient._schedule(_info(header, key, enc), b"", b"")
+
+    for number, (chunk, position) in enumerate(_chunks(source, _CHUNK_BYTES + TAG_BYTES)):
+        if len(chunk) < TAG_BYTES or (len(chunk) == TAG_BYTES and number > 0):
+            raise DecryptionError("the file is cut short, or has stray bytes at its end")
+        try:
+            data = recipient.open(chunk, position)
+        except DecryptionError:
+            raise _diagnose(recipient, number, chunk, position) from None
+        yield data
+
+
+def _info(header: bytes, key: Material, enc: bytes) -> bytes:
+    return header + key.digest() + hashlib.sha256(enc).digest()
+
+
+def _chunks(source: Reader, size: int) -> Iterator[tuple[bytes, bytes]]:
+    """Each chunk with its associated data. Only what follows a full chunk tells whether it is the last."""
+    chunk = _read(source, size)
+    while len(chunk) == size and (following := _read(source, size)):
+        yield chunk, _MORE
+        chunk = following
+    yield chunk, _LAST
+
+
+def _read(source: Reader, size: int) -> bytes:
+    """`size` bytes, or fewer at the end: a pipe or a socket may hand them over in pieces."""
+    pieces = []
+    while size and (piece := source.read(size)) != b"":
+        if piece is None:  # taking this for the end would lose data
+            raise Error("the input is non-blocking and has nothing to read; Wattle needs a blocking stream")
+        pieces.append(piece)
+        size -= len(piece)
+    return b"".join(pieces)
+
+
+def _diagnose(recipient: Recipient, number: int, chunk: bytes, position: bytes) -> DecryptionError:
+    """A chunk that opens in the other position shows that the file's end has moved."""
+    try:
+        recipient.open(chunk, _MORE if position == _LAST else _LAST, seq=number)
+    except DecryptionError:
+        return _unopened(number)
+    return DecryptionError(
+        "the file is cut short" if position == _LAST else "the file has bytes after its end"
+    )
+
+
+def _unopened(number: int) -> DecryptionError:
+    if number == 0:
+        return DecryptionError("decryption failed: the file is for another key, or is damaged or cut short")
+    return DecryptionError(
+        f"the file is damaged, cut short, reordered or extended after {number * _CHUNK_BYTES} bytes of data"
+    )

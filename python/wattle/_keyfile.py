@@ -1,0 +1,149 @@
+"""Key files: writing them, and working out which key of which set a file holds. See docs/formats.md."""
+
+import hmac
+import os
+import re
+from typing import BinaryIO, Literal, TypeAlias
+
+from . import _armor, _ntru_blob, _sets
+from ._errors import InputError, InvalidKeyError
+from ._material import Material
+from ._scheme import SEED_BYTES, scheme_of
+
+__all__ = ["MOST_BYTES", "Kind", "Path", "load", "parse", "read", "to_pem"]
+
+Kind: TypeAlias = Literal["public", "private"]
+Path: TypeAlias = str | os.PathLike[str]
+
+MOST_BYTES = 1_000_000
+
+_OUR_LABEL = re.compile(r"WATTLE(.+)(PUBLIC|PRIVATE)KEY")
+_DER_LABELS = ("PUBLICKEY", "PRIVATEKEY")
+# A sequence whose first field is a sequence or a small integer.
+_DER_START = re.compile(rb"\x30(?:[\x00-\x80]|\x81.|\x82..|\x83...)(?:\x30|\x02\x01)", re.DOTALL)
+
+
+def to_pem(key: Material) -> str:
+    parameters = key.parameters
+    if parameters.family != "mlkem":
+        return _armor.wrap(f"WATTLE {parameters.name} {key.kind} KEY".upper(), key.data)
+
+    from . import _der
+
+    encode = _der.public_key_info if key.private is None else _der.private_key_info
+    return _armor.wrap(f"{key.kind} KEY".upper(), encode(parameters, key.data))
+
+
+def load(path: Path, kind: Kind | None, set_name: str | None) -> Material:
+    with open(path, "rb") as file:
+        return read(file, os.fsdecode(path), kind, set_name)
+
+
+def read(file: BinaryIO, name: str, kind: Kind | None, set_name: str | None) -> Material:
+    """As `parse`, with the file's name in any error."""
+    try:
+        return parse(file.read(MOST_BYTES + 1), kind, set_name)
+    except InvalidKeyError as error:
+        raise InvalidKeyError(f"{name}: {error}") from None
+
+
+def parse(content: bytes, kind: Kind | None, set_name: str | None) -> Material:
+    """The key in a file. It must be of `kind` and of the set `set_name`, where those are given."""
+    wanted = None if set_name is None else _sets.find(set_name)
+    if len(content) > MOST_BYTES:
+        raise InvalidKeyError("too large for a key file: over 1 MB")
+    key = _choose([_identify(block, wanted) for block in _key_blocks(content)], kind)
+    if wanted is None or wanted == key.parameters:
+        return key
+    if wanted.name.removesuffix("_vartime") == key.parameters.name.removesuffix("_vartime"):
+        return Material(wanted, key.public, key.private)  # the two samplers share their keys
+    raise InvalidKeyError(f"the key belongs to {key.parameters.name}, not {wanted.name}")
+
+
+def _key_blocks(content: bytes) -> list[_armor.Block]:
+    blocks = list(dict.fromkeys(_armor.unwrap(content)))  # a reply may quote the same key again
+    keys = [b for b in blocks if b.label is None or b.label in _DER_LABELS or _OUR_LABEL.fullmatch(b.label)]
+    if len(keys) > 2:
+        raise InvalidKeyError(f"the file holds {len(keys)} keys; keep each in a file of its own")
+    if keys:
+        return keys
+    if blocks[0].label == "ENCRYPTEDPRIVATEKEY":
+        raise InvalidKeyError("the key is encrypted with a password; decrypt it with `openssl pkey` first")
+    label = re.sub(r"(?<=.)(PUBLIC|PRIVATE|KEY|BLOCK|REQUEST)", r" \1", str(blocks[0].label))
+    raise InvalidKeyError(f"the file holds a PEM {label}, not a key that Wattle can use")
+
+
+def _choose(keys: list[Material], kind: Kind | None) -> Material:
+    """A file holds one key, or both halves of one pair."""
+    first, last = keys[0], keys[-1]
+    if len(keys) > 1 and (first.kind == last.kind or first.public != last.public):
+        raise InvalidKeyError("the file holds 2 keys that are not a pair; keep each in a file of its own")
+    key = last if last.kind == (kind or "private") else first
+    if kind == "private" != key.kind:
+        raise InvalidKeyError("this is a public key, where a private key belongs")
+    if kind == "public" != key.kind:
+        raise InvalidKeyError("this is a private key, where a public key belongs; `wattle pubkey` gives that")
+    return key
+
+
+def _identify(block: _armor.Block, wanted: _sets.ParameterSet | None) -> Material:
+    if block.label is None:
+        return _from_unlabelled(block.data, wanted)
+    ours = _OUR_LABEL.fullmatch(block.label)
+    if ours is None:
+        return _from_der(block.data)
+    try:
+        parameters = _sets.find(ours[1])
+    except InputError:
+        raise InvalidKeyError(f"the key belongs to {ours[1].lower()}, a set that this Wattle lacks") from None
+    return (Material.from_public if ours[2] == "PUBLIC" else Material.from_private)(parameters, block.data)
+
+
+def _from_unlabelled(data: bytes, wanted: _sets.ParameterSet | None) -> Material:
+    if named := _ntru_blob.set_of(data):
+        is_public = data.startswith(_ntru_blob.PUBLIC_TAG)
+        return (Material.from_public if is_public else Material.from_private)(named, data)
+    # A bare key may begin like anything, so a length that fits the named set decides before its first bytes.
+    if wanted is not None and (kind := _kind_by_length(wanted, len(data))):
+        return (Material.from_public if kind == "public" else Material.from_private)(wanted, data)
+    if _ntru_blob.is_libntru(data):
+        raise InvalidKeyError(_ntru_blob.LIBNTRU)
+    fitting = [entry.name for entry in _sets.ALL if _kind_by_length(entry, len(data))]
+    if not fitting and _DER_START.match(data):
+        return _from_der(data)
+    hint = f"their length fits {' or '.join(fitting)}" if fitting else "no set has a key of that length"
+    if wanted is not None:
+        raise InvalidKeyError(f"these {len(data)} bytes are not a key of {wanted.name}; {hint}")
+    if fitting:
+        raise InvalidKeyError(
+            f"these {len(data)} bytes do not name their set, so give --set (set_name in Python); {hint}"
+        )
+    raise InvalidKeyError(f"no key found in these {len(data)} bytes; {hint}")
+
+
+def _kind_by_length(parameters: _sets.ParameterSet, length: int) -> Kind | None:
+    if parameters.family == "ntru":
+        return None  # its keys name their set
+    scheme = scheme_of(parameters.name)
+    if length == scheme.private_key_bytes or (parameters.family == "mlkem" and length == SEED_BYTES):
+        return "private"
+    return "public" if length == scheme.public_key_bytes else None
+
+
+def _from_der(der: bytes) -> Material:
+    from . import _der
+
+    parameters, public, seed, expanded = _der.parse(der)
+    if seed is not None:
+        key = Material.from_seed(parameters, seed)
+        if expanded is not None and not hmac.compare_digest(expanded, key.private_bytes()):
+            raise InvalidKeyError("the private key is damaged: its seed disagrees with its expanded key")
+    elif expanded is not None:
+        if len(expanded) == SEED_BYTES:
+            raise InvalidKeyError("the key's DER is malformed: its seed is tagged as an expanded key")
+        key = Material.from_private(parameters, expanded)
+    else:
+        return Material.from_public(parameters, public or b"")
+    if public not in (None, key.public):
+        raise InvalidKeyError("the private key is damaged: it disagrees with the public key stored beside it")
+    return key
