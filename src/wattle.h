@@ -16,4 +16,8 @@
 #include "wattle/sntrup/sntrup.h"
 #include "wattle/sym/drbg.h"
 
+#if defined(ARDUINO) && defined(__cplusplus)
+#include "wattle/arduino/arduino_link.h"
+#endif
+
 #endif

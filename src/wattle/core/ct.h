@@ -63,6 +63,22 @@ WATTLE_INLINE uint8_t wattle_ct_nonzero8(uint8_t x)
     return wattle_ct_less8(0, x);
 }
 
+/* x * k modulo 2^16, for a public k. Without MUL, the compiler's own routine would branch on x. */
+WATTLE_INLINE uint16_t wattle_ct_scale(uint16_t x, uint16_t k)
+{
+#if defined(__AVR__) && !defined(__AVR_HAVE_MUL__)
+    uint16_t product = 0;
+
+    for (; k != 0; k >>= 1, x <<= 1) {
+        WATTLE_OPAQUE(x);
+        product += (k & 1) ? x : 0;
+    }
+    return product;
+#else
+    return (uint16_t)((unsigned)x * k);
+#endif
+}
+
 /* Mask: the two byte strings differ. */
 uint8_t wattle_ct_differ(const uint8_t *a, const uint8_t *b, size_t len);
 
