@@ -1,0 +1,151 @@
+#include "ntru_codec.h"
+
+#include "../core/ct.h"
+
+#define Q_MASK 2047u
+
+/* floor(x / 3) for x < 384: 171 / 512 exceeds a third by 1 / 1536. */
+WATTLE_INLINE unsigned third(unsigned x)
+{
+    return (unsigned)wattle_ct_scale((uint16_t)x, 171) >> 9;
+}
+
+WATTLE_INLINE unsigned triple(unsigned x)
+{
+    return wattle_ct_scale((uint16_t)x, 3);
+}
+
+/* x mod 3 for x <= 5. */
+WATTLE_INLINE unsigned fold(unsigned x)
+{
+    return (x + ((x + 1) >> 2)) & 3;
+}
+
+WATTLE_INLINE unsigned lift(unsigned trit)
+{
+    return (trit & 1) - (trit >> 1);
+}
+
+void wattle_ntru_unpack(wattle_u16 *poly, const uint8_t *bytes, uint8_t groups)
+{
+    for (; groups != 0; groups--, bytes += 11, poly += 8) {
+        unsigned b1 = bytes[1], b2 = bytes[2], b4 = bytes[4], b5 = bytes[5], b6 = bytes[6], b8 = bytes[8];
+        unsigned b0 = bytes[0], b3 = bytes[3], b7 = bytes[7], b9 = bytes[9], b10 = bytes[10];
+
+        poly[0] = (uint16_t)(b0 << 3 | b1 >> 5);
+        poly[1] = (b1 << 6 | b2 >> 2) & Q_MASK;
+        poly[2] = (b2 << 9 | b3 << 1 | b4 >> 7) & Q_MASK;
+        poly[3] = (b4 << 4 | b5 >> 4) & Q_MASK;
+        poly[4] = (b5 << 7 | b6 >> 1) & Q_MASK;
+        poly[5] = (b6 << 10 | b7 << 2 | b8 >> 6) & Q_MASK;
+        poly[6] = (b8 << 5 | b9 >> 3) & Q_MASK;
+        poly[7] = (b9 << 8 | b10) & Q_MASK;
+    }
+}
+
+void wattle_ntru_pack(uint8_t *bytes, const wattle_u16 *poly, uint8_t groups)
+{
+    for (; groups != 0; groups--, bytes += 11, poly += 8) {
+        unsigned a = poly[0], b = poly[1] & Q_MASK;
+
+        bytes[0] = (uint8_t)(a >> 3);
+        bytes[1] = (uint8_t)(a << 5 | b >> 6);
+        a = poly[2] & Q_MASK;
+        bytes[2] = (uint8_t)(b << 2 | a >> 9);
+        bytes[3] = (uint8_t)(a >> 1);
+        b = poly[3] & Q_MASK;
+        bytes[4] = (uint8_t)(a << 7 | b >> 4);
+        a = poly[4] & Q_MASK;
+        bytes[5] = (uint8_t)(b << 4 | a >> 7);
+        b = poly[5] & Q_MASK;
+        bytes[6] = (uint8_t)(a << 1 | b >> 10);
+        bytes[7] = (uint8_t)(b >> 2);
+        a = poly[6] & Q_MASK;
+        bytes[8] = (uint8_t)(b << 6 | a >> 5);
+        b = poly[7] & Q_MASK;
+        bytes[9] = (uint8_t)(a << 3 | b >> 8);
+        bytes[10] = (uint8_t)b;
+    }
+}
+
+void wattle_ntru_pack_mod4(uint8_t *bytes, const wattle_u16 *poly, uint8_t count)
+{
+    for (const uint8_t *end = bytes + count; bytes != end; poly += 4) {
+        *bytes++ = (uint8_t)((poly[0] & 3) << 6 | (poly[1] & 3) << 4 | (poly[2] & 3) << 2 | (poly[3] & 3));
+    }
+}
+
+void wattle_ntru_digits(uint8_t *trits, const uint8_t *bytes, uint16_t count)
+{
+    for (const uint8_t *end = bytes + count; bytes != end; trits += 5) {
+        unsigned x0 = *bytes++, x1 = third(x0), x2 = third(x1), x3 = third(x2), x4 = third(x3);
+
+        trits[0] = (uint8_t)(x0 - triple(x1));
+        trits[1] = (uint8_t)(x1 - triple(x2));
+        trits[2] = (uint8_t)(x2 - triple(x3));
+        trits[3] = (uint8_t)(x3 - triple(x4));
+        trits[4] = (uint8_t)x4;
+    }
+}
+
+void wattle_ntru_add_message(uint8_t *trits, const uint8_t *message, uint8_t groups)
+{
+    for (; groups != 0; groups--, message += 3) {
+        uint32_t bits = (uint32_t)message[0] << 24 | (uint32_t)message[1] << 16 | (uint32_t)message[2] << 8;
+
+        for (const uint8_t *end = trits + 16; trits != end; trits += 2, bits <<= 3) {
+            unsigned v = (uint8_t)(bits >> 24) >> 5, high = third(v);
+
+            trits[0] = (uint8_t)fold(trits[0] + high);
+            trits[1] = (uint8_t)fold(trits[1] + v - triple(high));
+        }
+    }
+}
+
+uint8_t wattle_ntru_take_message(uint8_t *message, const uint8_t *masked, const uint8_t *mask, uint8_t groups)
+{
+    unsigned seen = 0;
+
+    for (; groups != 0; groups--, message += 3) {
+        uint32_t bits = 0;
+
+        for (const uint8_t *end = mask + 16; mask != end; mask += 2, masked += 2) {
+            unsigned v = triple(fold(masked[0] + 3u - mask[0])) + fold(masked[1] + 3u - mask[1]);
+
+            seen |= v;
+            bits = bits << 3 | v;
+        }
+        message[0] = (uint8_t)(bits >> 16);
+        message[1] = (uint8_t)(bits >> 8);
+        message[2] = (uint8_t)bits;
+    }
+    return seen & 8;
+}
+
+uint16_t wattle_ntru_add_trits(wattle_u16 *poly, const uint8_t *trits, uint8_t count)
+{
+    unsigned ones = 0, twos = 0;
+
+    for (const uint8_t *end = trits + count; trits != end; poly++) {
+        unsigned trit = *trits++;
+
+        *poly = (uint16_t)(*poly + lift(trit));
+        ones += trit & 1;
+        twos += trit >> 1;
+    }
+    return (uint16_t)(ones + (twos << 8));
+}
+
+void wattle_ntru_take_trits(wattle_u16 *product, wattle_u16 *e, uint16_t count)
+{
+    uint8_t *trits = (uint8_t *)product;
+
+    for (const uint8_t *end = trits + count; trits != end; e++) {
+        unsigned raised = (*e + triple(*product++) + 1024) & Q_MASK; /* the centred value plus 1024 */
+        unsigned small = (raised >> 8) + (raised & 0xff) + 2;        /* 256 = 1 and -1024 = 2, modulo 3 */
+        unsigned trit = small - triple(third(small));
+
+        *e = (uint16_t)(*e - lift(trit));
+        *trits++ = (uint8_t)trit;
+    }
+}

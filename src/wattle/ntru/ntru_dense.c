@@ -1,0 +1,177 @@
+/* ntru_secret.h for processors on which no address may depend on a secret. */
+#include "ntru_dense.h"
+
+#include <string.h>
+
+#include "../core/bits.h"
+#include "ntru_secret.h"
+
+#if !WATTLE_SECRET_INDEXING
+
+/* Below this size, a split saves less than its additions cost. */
+#define SMALLEST_SPLIT 128
+
+/* The part of job->spare that follows its operand: 8 bytes for each padded coefficient. */
+static void *scratch(const wattle_ntru_job *job)
+{
+    return job->spare + WATTLE_NTRU_OPERAND_(job->set.n) / 2;
+}
+
+/* An item for wattle_ntru_close_up. */
+WATTLE_INLINE uint32_t item(uint16_t value, uint16_t dropped_before, uint16_t wanted)
+{
+    return (uint32_t)(dropped_before & wanted) << 16 | (value & wanted);
+}
+
+static void compact(wattle_u32 *items, size_t count)
+{
+    for (unsigned bit = 0; (count >> bit) != 0; bit++) {
+        wattle_ntru_close_up(items, count, bit);
+    }
+}
+
+/* One bit for each index of each factor: 3N bits at most, which N bytes hold with room to round up. */
+static size_t seen_words(const wattle_ntru_picker *picker)
+{
+    size_t bits = picker->second == NTRU_NO_FACTOR ? picker->n : 3u * picker->n;
+
+    return WATTLE_NTRU_UP_(bits, 256) / 16;
+}
+
+void wattle_ntru_pick_start(wattle_ntru_job *job, wattle_ntru_picker *picker)
+{
+    picker->kept = 0;
+    picker->offers = scratch(job);
+    picker->offered = 0;
+    memset(picker->seen, 0, 2 * seen_words(picker));
+}
+
+WATTLE_INLINE void offer(wattle_ntru_picker *picker, uint16_t index, uint16_t wanted)
+{
+    wanted &= wattle_ct_less(picker->kept, picker->full + 1u);
+    picker->offers[picker->offered] = item(index, (uint16_t)(picker->offered - picker->kept), wanted);
+    picker->offered++;
+    picker->kept += wanted & 1;
+}
+
+void wattle_ntru_pick(wattle_ntru_picker *picker, const uint8_t *bits, uint16_t count)
+{
+    for (uint16_t i = 0; i < count; i++) {
+        uint16_t candidate = wattle_bits_get(bits, picker->width, i);
+        uint16_t valid = wattle_ct_less(candidate, picker->limit);
+        uint16_t index = wattle_ntru_candidate_index(picker, candidate & valid), key = index;
+
+        if (picker->second != NTRU_NO_FACTOR) {
+            key += picker->n & ~wattle_ct_less(picker->kept, picker->second);
+            key += picker->n & ~wattle_ct_less(picker->kept, picker->third);
+        }
+        offer(picker, index, wattle_ntru_mark((wattle_u16 *)picker->seen, seen_words(picker), key, valid));
+    }
+}
+
+void wattle_ntru_pick_trits(wattle_ntru_picker *picker, const uint8_t *trits, uint8_t value)
+{
+    for (uint16_t i = 0; i < picker->n; i++) {
+        offer(picker, i, wattle_ct_equal(trits[i], value));
+    }
+}
+
+void wattle_ntru_pick_finish(wattle_ntru_picker *picker)
+{
+    compact(picker->offers, picker->offered);
+    for (uint16_t i = 0; i < picker->full; i++) {
+        picker->list[i] = (uint16_t)picker->offers[i];
+    }
+}
+
+uint16_t wattle_ntru_sift(wattle_ntru_job *job, uint8_t *bytes, uint16_t len)
+{
+    wattle_u32 *items = scratch(job);
+    uint16_t dropped = 0;
+
+    for (uint16_t i = 0; i < len; i++) {
+        uint16_t wanted = wattle_ct_less(bytes[i], 243);
+
+        items[i] = item(bytes[i], dropped, wanted);
+        dropped += ~wanted & 1;
+    }
+    compact(items, len);
+    for (uint16_t i = 0; i < len; i++) {
+        bytes[i] = (uint8_t)items[i];
+    }
+    return (uint16_t)(len - dropped);
+}
+
+void wattle_ntru_place(wattle_ntru_job *job, uint8_t *to, uint8_t offset, uint8_t most, const uint8_t *from,
+                       uint8_t len)
+{
+    uint8_t *moved = scratch(job);
+    size_t reach = len;
+
+    memset(moved, 0, len + 256u);
+    memcpy(moved, from, len);
+    for (unsigned step = 1; step <= most; reach += step, step *= 2) {
+        uint8_t moves = wattle_ct_nonzero8(offset & (uint8_t)step);
+
+        for (size_t i = reach; i-- != 0;) {
+            moved[i + step] |= moved[i] & moves;
+            moved[i] &= (uint8_t)~moves;
+        }
+    }
+    for (size_t i = 0; i < (size_t)most + len; i++) {
+        to[i] |= moved[i];
+    }
+}
+
+/* wattle_ntru_hankel by three half-size products instead of four. `room` has 2 * size coefficients.
+ *
+ *     | A B | | u |   | B (u + v) + (A - B) u |
+ *     | B C | | v | = | B (u + v) + (C - B) v |
+ */
+/* NOLINTNEXTLINE(misc-no-recursion): at most four deep */
+static void split_hankel(wattle_u16 *result, const wattle_u16 *row, const wattle_u16 *weights, size_t size,
+                         wattle_u16 *room)
+{
+    size_t half = size / 2;
+    wattle_u16 *shared = room + half, *deeper = room + size;
+
+    if (size < SMALLEST_SPLIT || half % 16 != 0) {
+        wattle_ntru_hankel(result, row, weights, size);
+        return;
+    }
+    wattle_ntru_sum(room, weights, weights + half, half);
+    memset(shared, 0, 2 * half);
+    split_hankel(shared, row + half, room, half, deeper);
+    for (size_t at = 0; at < size; at += half) {
+        wattle_ntru_sum(result + at, result + at, shared, half);
+    }
+    for (size_t at = 0; at < size; at += half) {
+        wattle_ntru_difference(room, row + 2 * at, row + half, size);
+        split_hankel(result + at, room, weights + at, half, deeper);
+    }
+}
+
+void wattle_ntru_factor_product(wattle_ntru_job *job, wattle_u16 *result, wattle_u16 *operand,
+                                const wattle_u16 *factor, uint8_t d, uint8_t add)
+{
+    const uint16_t n = job->set.n;
+    const size_t size = WATTLE_NTRU_PADDED_(n);
+    wattle_u16 *weights = scratch(job), *starts = weights + size;
+
+    /* operand * x^i starts at N - i in the repeated operand. N <= size - 1, so that fits. */
+    memcpy(operand + n, operand, 2 * (size_t)n);
+    memset(operand + 2 * n, 0, 4 * (size - n));
+    for (size_t i = 0; i < 2u * d; i++) {
+        starts[i] = (uint16_t)(n - factor[i]);
+    }
+    memset(weights, 0, 2 * size);
+    wattle_ntru_add_at(weights, n + 1u, starts, d, 1);
+    wattle_ntru_add_at(weights, n + 1u, starts + d, d, 0xffff);
+    if (!add) {
+        memset(result, 0, 2 * size);
+    }
+    split_hankel(result, operand, weights, size, weights + size);
+    wattle_ntru_beat(job);
+}
+
+#endif

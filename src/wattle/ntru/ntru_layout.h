@@ -1,0 +1,65 @@
+/* How NTRUEncrypt divides a workspace. Internal, but the public _WORK macros expand to these.
+ *
+ *     encrypt   salt | spare | poly | list                     the mask lies over the end of poly and the
+ * list stream    salt         | poly | list                     likewise decrypt   salt | spare | poly | list
+ * | message | mask keygen    salt | spare | poly | list | bits | h        the last for product-form sets only
+ *
+ * The arguments are N, the number of indices in a secret, whether that has product form, and the bytes of
+ * hash output that the mask takes. Every size is a multiple of 8.
+ */
+#ifndef WATTLE_NTRU_LAYOUT_H
+#define WATTLE_NTRU_LAYOUT_H
+
+#include "../core/base.h"
+
+#define WATTLE_NTRU_UP_(x, step) (((x) + ((step)-1u)) & ~((step)-1u))
+#define WATTLE_NTRU_MAX_(a, b)   ((a) > (b) ? (a) : (b))
+
+/* A RESULT holds a polynomial. An OPERAND holds it with its start repeated, so that a product can read on
+ * past the end instead of wrapping. */
+#if WATTLE_SECRET_INDEXING
+#define WATTLE_NTRU_GATHER_RUN_  96u /* coefficients that a kernel handles between two wraps */
+#define WATTLE_NTRU_SCATTER_RUN_ 48u
+#ifdef __AVR__
+#define WATTLE_NTRU_COPIES_ 1u
+#else
+#define WATTLE_NTRU_COPIES_ 2u /* N is odd, so each coefficient is word-aligned in one copy of the two */
+#endif
+#define WATTLE_NTRU_RESULT_(n)  WATTLE_NTRU_UP_(2 * ((n) + WATTLE_NTRU_SCATTER_RUN_), 8)
+#define WATTLE_NTRU_OPERAND_(n) WATTLE_NTRU_UP_(2 * (WATTLE_NTRU_COPIES_ * (n) + WATTLE_NTRU_GATHER_RUN_), 8)
+#define WATTLE_NTRU_SPARE_(n)   WATTLE_NTRU_OPERAND_(n)
+#else
+#define WATTLE_NTRU_PADDED_(n)  WATTLE_NTRU_UP_(n, 128) /* halves at least three times to a multiple of 16 */
+#define WATTLE_NTRU_RESULT_(n)  (2 * WATTLE_NTRU_PADDED_(n))
+#define WATTLE_NTRU_OPERAND_(n) (4 * WATTLE_NTRU_PADDED_(n))
+#define WATTLE_NTRU_SPARE_(n)   (12 * WATTLE_NTRU_PADDED_(n)) /* an operand, then room to multiply or sift */
+#endif
+
+#define WATTLE_NTRU_SALT_             40u /* the salt and the message's length */
+#define WATTLE_NTRU_POLY_(n, product) ((product) ? WATTLE_NTRU_OPERAND_(n) : WATTLE_NTRU_RESULT_(n))
+#define WATTLE_NTRU_LIVE_(n)          (2 * WATTLE_NTRU_UP_(n, 8)) /* what counts of a finished product */
+#define WATTLE_NTRU_LIST_(terms)      WATTLE_NTRU_UP_(2 * ((terms) + 2), 8)
+#define WATTLE_NTRU_MASK_(mask)       WATTLE_NTRU_UP_(32 + (mask), 8)
+#define WATTLE_NTRU_MESSAGE_(n)       WATTLE_NTRU_UP_(3 * ((n) / 16 + 1), 8)
+#define WATTLE_NTRU_BITS_(n)          (WATTLE_NTRU_UP_((n) + 4, 64) / 8) /* a polynomial modulo 2 */
+
+#define WATTLE_NTRU_SHARED_(n, terms, product)                                                               \
+    (WATTLE_NTRU_SALT_ + WATTLE_NTRU_SPARE_(n) + WATTLE_NTRU_POLY_(n, product) + WATTLE_NTRU_LIST_(terms))
+#define WATTLE_NTRU_OVERLAID_(n, poly, terms, mask)                                                          \
+    WATTLE_NTRU_MAX_((poly) + WATTLE_NTRU_LIST_(terms), WATTLE_NTRU_LIVE_(n) + WATTLE_NTRU_MASK_(mask))
+
+#define WATTLE_NTRU_KEYGEN_(n, terms, product, mask)                                                         \
+    (WATTLE_NTRU_SHARED_(n, terms, product) + 4 * WATTLE_NTRU_BITS_(n) + (product)*WATTLE_NTRU_RESULT_(n))
+#define WATTLE_NTRU_DECRYPT_(n, terms, product, mask)                                                        \
+    (WATTLE_NTRU_SHARED_(n, terms, product) + WATTLE_NTRU_MASK_(mask) + WATTLE_NTRU_MESSAGE_(n))
+#define WATTLE_NTRU_ENCRYPT_(n, terms, product, mask)                                                        \
+    (WATTLE_NTRU_SALT_ + WATTLE_NTRU_SPARE_(n) +                                                             \
+     WATTLE_NTRU_OVERLAID_(n, WATTLE_NTRU_POLY_(n, product), terms, mask))
+#if WATTLE_SECRET_INDEXING
+#define WATTLE_NTRU_STREAM_(n, terms, product, mask)                                                         \
+    (WATTLE_NTRU_SALT_ + WATTLE_NTRU_OVERLAID_(n, WATTLE_NTRU_RESULT_(n), terms, mask))
+#else
+#define WATTLE_NTRU_STREAM_ WATTLE_NTRU_ENCRYPT_
+#endif
+
+#endif

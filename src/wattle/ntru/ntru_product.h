@@ -1,0 +1,28 @@
+/* Ring products: the secret in job->list times a packed polynomial. */
+#ifndef WATTLE_NTRU_PRODUCT_H
+#define WATTLE_NTRU_PRODUCT_H
+
+#include "ntru_job.h"
+
+/* job->poly = the product, with zeros from N up to a multiple of 8. The packed polynomial starts at `offset`
+ * in `source`, which is read in an order that does not depend on the secret. */
+typedef void wattle_ntru_product(wattle_ntru_job *job, const wattle_source *source, uint8_t offset);
+
+/* The fast way, which leaves the packed polynomial unpacked in job->spare. */
+wattle_ntru_product wattle_ntru_multiply;
+
+/* Without job->spare, at about half the speed. Only where a secret may index RAM. */
+wattle_ntru_product wattle_ntru_multiply_in_place;
+
+/* Unpack coefficients at .. at + count - 1, where `at` is a multiple of 8 and the end at most N. Writes up to
+ * the next multiple of 8. */
+void wattle_ntru_load(wattle_ntru_job *job, wattle_u16 *out, const wattle_source *source, uint8_t offset,
+                      uint16_t at, uint16_t count);
+
+/* Zero the coefficients from N up to a multiple of 8, so that packing gives zero filler bits. */
+void wattle_ntru_trim(const wattle_ntru_job *job, wattle_u16 *poly);
+
+/* Pack job->poly, which is trimmed, over its own start. */
+uint8_t *wattle_ntru_pack_poly(const wattle_ntru_job *job);
+
+#endif

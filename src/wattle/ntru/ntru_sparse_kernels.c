@@ -1,0 +1,64 @@
+#include "ntru_sparse.h"
+
+#include "../core/ct.h"
+
+#if WATTLE_SECRET_INDEXING
+void wattle_ntru_repeat(wattle_u16 *poly, uint16_t n, uint16_t count)
+{
+    for (uint16_t i = 0; i < count; i++) {
+        poly[n + i] = poly[i];
+    }
+}
+
+void wattle_ntru_gather(wattle_u16 *result, wattle_u16 *const *windows, uint8_t pairs, uint8_t count,
+                        uint8_t add)
+{
+    wattle_u16 *const *end = windows + 2 * pairs;
+
+    for (uint8_t k = 0; k < count; k += 4, result += 4) {
+        unsigned s0 = 0, s1 = 0, s2 = 0, s3 = 0;
+
+        if (add) {
+            s0 = result[0];
+            s1 = result[1];
+            s2 = result[2];
+            s3 = result[3];
+        }
+        for (wattle_u16 *const *window = windows; window != end; window += 2) {
+            const wattle_u16 *plus = window[0] + k, *minus = window[1] + k;
+
+            s0 += (unsigned)plus[0] - minus[0];
+            s1 += (unsigned)plus[1] - minus[1];
+            s2 += (unsigned)plus[2] - minus[2];
+            s3 += (unsigned)plus[3] - minus[3];
+        }
+        result[0] = s0 & NTRU_Q_MASK;
+        result[1] = s1 & NTRU_Q_MASK;
+        result[2] = s2 & NTRU_Q_MASK;
+        result[3] = s3 & NTRU_Q_MASK;
+    }
+}
+
+void wattle_ntru_scatter(const wattle_u16 *run, wattle_u16 *const *windows, uint8_t pairs, uint8_t count)
+{
+    for (; pairs != 0; pairs--, windows += 2) {
+        wattle_u16 *plus = windows[0], *minus = windows[1];
+
+        for (uint8_t k = 0; k < count; k++) {
+            uint16_t term = run[k];
+
+            plus[k] = (uint16_t)(plus[k] + term);
+            minus[k] = (uint16_t)(minus[k] - term);
+        }
+    }
+}
+
+void wattle_ntru_advance(wattle_u16 **windows, uint8_t pairs, uint8_t step, wattle_u16 *poly, uint16_t period)
+{
+    for (wattle_u16 **end = windows + 2 * pairs; windows != end; windows++) {
+        uint16_t wrapped = (uint16_t)(*windows - poly + step - period);
+
+        *windows = poly + (uint16_t)(wrapped + (period & wattle_ct_sign_mask(wrapped)));
+    }
+}
+#endif
