@@ -25,6 +25,7 @@
 #define WATTLE_HPKE_SEED_WORK(SET)                                                                           \
     (SET##_PRIVATE_KEY_BYTES + WATTLE_HPKE_MAX(SET##_PUBLIC_KEY_BYTES + SET##_KEYGEN_WORK, SET##_DECAPS_WORK))
 
+/* Not public. */
 #define WATTLE_HPKE_MAX(a, b) ((a) + ((b) > (a)) * ((b) - (a)))
 
 /* Firmware links only the descriptors that it names, and what they need. */
@@ -35,7 +36,8 @@ typedef struct wattle_hpke_kdf wattle_hpke_kdf;
 WATTLE_API const wattle_hpke_kdf wattle_hpke_shake256;
 WATTLE_API const wattle_hpke_kdf wattle_hpke_hkdf_sha256;
 
-/* X(set, KEM id). ML-KEM's ids are the draft's; the others are Wattle's own, and only Wattle reads them. */
+/* The sets, as X(set, KEM id); these three macros are not public.
+ * ML-KEM's ids are the draft's. The others are Wattle's own, and only Wattle reads them. */
 /* clang-format off */
 #define WATTLE_HPKE_MLKEM_SETS(X) X(mlkem512, 0x0040) X(mlkem768, 0x0041) X(mlkem1024, 0x0042)
 #define WATTLE_HPKE_SNTRUP_SETS(X)                                                                           \
@@ -90,7 +92,8 @@ WATTLE_API size_t wattle_hpke_sender_work(const wattle_hpke_sender_kem *kem);
 WATTLE_API size_t wattle_hpke_recipient_work(const wattle_hpke_recipient_kem *kem);
 
 /* Begin a sender's context. `enc` receives the set's _CIPHERTEXT_BYTES, with heartbeats between.
- * Results, randomness and timing are those of the set's _stream call; NTRU draws 32 bytes before its salts. */
+ * Results, randomness and timing are those of the set's _stream call; NTRU draws 32 bytes before its salts.
+ */
 WATTLE_API WATTLE_MUST_CHECK int wattle_hpke_encap(const wattle_hpke_sender_kem *kem, wattle_hpke *ctx,
                                                    const wattle_sink *enc, const wattle_source *pk,
                                                    const wattle_rng *rng, void *work, size_t work_len);

@@ -82,7 +82,8 @@ static void schedule(wattle_hpke *ctx, uint8_t *exporter_secret, const uint8_t *
     expand(s, ctx->key, sizeof ctx->key, s->secret, &label_key, s->context, sizeof s->context);
     expand(s, ctx->nonce, sizeof ctx->nonce, s->secret, &label_nonce, s->context, sizeof s->context);
     if (exporter_secret != NULL) {
-        expand(s, exporter_secret, WATTLE_HMAC_BYTES, s->secret, &label_exporter, s->context, sizeof s->context);
+        expand(s, exporter_secret, WATTLE_HMAC_BYTES, s->secret, &label_exporter, s->context,
+               sizeof s->context);
     }
 }
 

@@ -11,7 +11,7 @@
 enum { FRAME_READING = 0x11, FRAME_FRAGMENT = 0x12, FRAME_STATUS = 0x1c, FRAME_IDENTITY = 0x1d };
 
 #define LINK_ID_BYTES      3
-#define LINK_ADDRESS_BYTES 6 /* id and session, from a frame's second byte */
+#define LINK_ADDRESS_BYTES 6                   /* id and session, from a frame's second byte */
 #define LINK_COUNTER_LIMIT UINT32_C(0x1000000) /* ids, sessions and sequence numbers have three bytes */
 
 #define READING_SEQUENCE     7

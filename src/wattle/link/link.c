@@ -5,13 +5,20 @@
 #include "../core/ct.h"
 #include "../core/rom.h"
 #include "../hpke/suite.h"
+#include "../sym/chacha20.h"
 #include "fragment.h"
 #include "store.h"
 
 /* wattle_link.state: what must happen before the next reading. */
 enum { NEEDS_SESSION = 0, NEEDS_ENC, READY };
 
-#define LABEL_BYTES 12
+#define LABEL_BYTES          12
+#define DEFAULT_REPEAT_EVERY 16
+
+typedef struct {
+    const uint8_t *key;
+    size_t offset;
+} coin_stream;
 
 /* The workspace during the key schedule. */
 typedef struct WATTLE_MAY_ALIAS {
@@ -22,7 +29,8 @@ typedef struct WATTLE_MAY_ALIAS {
 
 #define OWN_WORK WATTLE_LINK_WORK(0, 0)
 
-typedef char scratch_fits[sizeof(schedule_scratch) <= OWN_WORK && sizeof(wattle_store_scratch) <= OWN_WORK ? 1 : -1];
+typedef char
+    scratch_fits[sizeof(schedule_scratch) <= OWN_WORK && sizeof(wattle_store_scratch) <= OWN_WORK ? 1 : -1];
 
 void wattle_link_init(wattle_link *link, const wattle_link_config *config)
 {
@@ -52,9 +60,48 @@ WATTLE_NOINLINE static int begin_session(wattle_link *link, void *work)
     return result;
 }
 
-WATTLE_NOINLINE static int load_mac_key(wattle_fragmenter *out, wattle_store_header *header)
+/* A generator that gives ChaCha20's stream under a zero nonce. Unlike wattle_drbg's, its bytes do not depend
+ * on how they are asked for, which may differ with the workspace from one pass to the next. */
+static int draw_coins(void *stream, uint8_t *out, size_t len)
 {
-    int result = wattle_store_open(&out->config->store, header);
+    coin_stream *coins = stream;
+    struct {
+        wattle_chacha20 cipher;
+        wattle_chacha20_buffer block;
+    } secret;
+
+    wattle_wipe(&secret.cipher, sizeof secret.cipher);
+    memcpy(secret.cipher.key, coins->key, sizeof secret.cipher.key);
+    secret.cipher.counter = (uint32_t)(coins->offset / sizeof secret.block);
+    while (len != 0) {
+        size_t used = coins->offset % sizeof secret.block;
+        size_t piece = len < sizeof secret.block - used ? len : sizeof secret.block - used;
+
+        wattle_chacha20_block(&secret.cipher, &secret.block);
+        memcpy(out, secret.block.bytes + used, piece);
+        coins->offset += piece;
+        out += piece;
+        len -= piece;
+    }
+    wattle_wipe(&secret, sizeof secret);
+    return WATTLE_OK;
+}
+
+/* Read the store's header. If it has been provisioned anew, the session belongs to nobody. */
+static int open_store(wattle_link *link, wattle_store_header *header)
+{
+    WATTLE_TRY(wattle_store_open(&link->config->store, header));
+    if (wattle_load24_be(header->id) != wattle_load24_be(link->address)) {
+        link->state = NEEDS_SESSION;
+        return WATTLE_ERR_STORE;
+    }
+    return WATTLE_OK;
+}
+
+WATTLE_NOINLINE static int load_mac_key(wattle_link *link, wattle_fragmenter *out,
+                                        wattle_store_header *header)
+{
+    int result = open_store(link, header);
 
     if (result == WATTLE_OK) {
         wattle_fragment_key(out->mac_key, header->psk);
@@ -69,7 +116,7 @@ WATTLE_NOINLINE static int schedule(wattle_link *link, schedule_scratch *scratch
         'w', 'a', 't', 't', 'l', 'e', '-', 'l', 'i', 'n', 'k', LINK_VERSION};
     const wattle_hpke_inputs inputs = {scratch->info,         sizeof scratch->info, scratch->header.psk,
                                        WATTLE_LINK_PSK_BYTES, link->address,        LINK_ID_BYTES};
-    int result = wattle_store_open(&link->config->store, &scratch->header);
+    int result = open_store(link, &scratch->header);
 
     if (result == WATTLE_OK) {
         wattle_rom_copy(scratch->info, label, LABEL_BYTES);
@@ -87,22 +134,20 @@ static int announce(wattle_link *link, void *work, size_t work_len)
 {
     const wattle_link_gateway *gateway = link->config->gateway;
     size_t kem_len = work_len - link->config->frame_bytes;
-    struct {
-        wattle_fragmenter fragments;
-        wattle_drbg coins;
-    } pass;
-    const wattle_sink enc = {wattle_fragment_write, &pass.fragments};
-    const wattle_rng rng = {wattle_drbg_fill, &pass.coins};
+    wattle_fragmenter fragments;
+    coin_stream coins = {link->coins, 0};
+    const wattle_sink enc = {wattle_fragment_write, &fragments};
+    const wattle_rng rng = {draw_coins, &coins};
 
     link->state = NEEDS_ENC;
-    wattle_fragment_begin(&pass.fragments, link, (uint8_t *)work + kem_len);
-    WATTLE_TRY(load_mac_key(&pass.fragments, work));
-    wattle_drbg_init(&pass.coins, link->coins);
-    int result = wattle_hpke_encap(gateway->kem, &link->hpke, &enc, &gateway->public_key, &rng, work, kem_len);
+    wattle_fragment_begin(&fragments, link, (uint8_t *)work + kem_len);
+    WATTLE_TRY(load_mac_key(link, &fragments, work));
+    int result =
+        wattle_hpke_encap(gateway->kem, &link->hpke, &enc, &gateway->public_key, &rng, work, kem_len);
     if (result == WATTLE_OK) {
-        result = wattle_fragment_flush(&pass.fragments);
+        result = wattle_fragment_flush(&fragments);
     }
-    wattle_wipe(&pass, sizeof pass);
+    wattle_wipe(&fragments, sizeof fragments);
     WATTLE_TRY(result);
     WATTLE_TRY(schedule(link, work));
     link->since_enc = 0;
@@ -119,9 +164,9 @@ WATTLE_NOINLINE static int seal(wattle_link *link, const uint8_t *reading, size_
     if (++link->sequence == LINK_COUNTER_LIMIT) {
         link->state = NEEDS_SESSION;
     }
-    link->since_enc += link->since_enc != UINT16_MAX;
-    WATTLE_TRY(wattle_hpke_seal(&link->hpke, frame + READING_HEADER_BYTES, len + WATTLE_HPKE_TAG_BYTES, reading,
-                                len, frame, READING_HEADER_BYTES));
+    link->since_enc += link->since_enc < WATTLE_LINK_NEVER - 1;
+    WATTLE_TRY(wattle_hpke_seal(&link->hpke, frame + READING_HEADER_BYTES, len + WATTLE_HPKE_TAG_BYTES,
+                                reading, len, frame, READING_HEADER_BYTES));
     len += WATTLE_LINK_OVERHEAD_BYTES;
     WATTLE_DECLASSIFY(frame, len); /* it goes on the air */
     return wattle_write(&link->config->frames, frame, len);
@@ -151,7 +196,8 @@ int wattle_link_send(wattle_link *link, const uint8_t *reading, size_t len, void
     if (len > config->frame_bytes - WATTLE_LINK_OVERHEAD_BYTES) {
         return WATTLE_ERR_SIZE;
     }
-    if (link->state != READY || (config->repeat_every != 0 && link->since_enc >= config->repeat_every)) {
+    if (link->state != READY ||
+        link->since_enc >= (config->repeat_every != 0 ? config->repeat_every : DEFAULT_REPEAT_EVERY)) {
         WATTLE_TRY(wattle_link_repeat(link, work, work_len));
     }
     return seal(link, reading, len, work);

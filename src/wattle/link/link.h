@@ -17,6 +17,7 @@
 #define WATTLE_LINK_OVERHEAD_BYTES  26 /* a reading holds the frame size less this */
 #define WATTLE_LINK_PSK_BYTES       32
 #define WATTLE_LINK_SEED_BYTES      32
+#define WATTLE_LINK_NEVER           0xffffu /* for repeat_every */
 
 /* The workspace of every call below, from a set's _STREAM_WORK. Nothing is kept in it between calls. */
 #define WATTLE_LINK_WORK(stream_work, frame_bytes)                                                           \
@@ -35,7 +36,8 @@ typedef struct {
     size_t len;
 } wattle_store;
 
-/* The gateway's suite and public key, as `wattle header` writes them. */
+/* The gateway's suite and public key, as `wattle header` writes them. They must stay exactly the same until
+ * the next wattle_link_init: a session's coins with a second key could reveal its secret. */
 typedef struct {
     const wattle_hpke_sender_kem *kem;
     const wattle_hpke_kdf *kdf;
@@ -47,7 +49,7 @@ typedef struct {
     wattle_store store;
     wattle_sink frames;    /* each write is one whole frame, or an empty heartbeat */
     size_t frame_bytes;    /* the longest frame that the channel carries; fixed during a session */
-    uint16_t repeat_every; /* send `enc` again after this many readings; 0 for never */
+    uint16_t repeat_every; /* send `enc` again after this many readings; 0 means 16 */
     wattle_rng entropy;    /* asked for 32 bytes a session, of any quality; `fill` may be NULL */
 } wattle_link_config;
 
