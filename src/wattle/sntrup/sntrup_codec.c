@@ -1,0 +1,113 @@
+#include "sntrup_codec.h"
+
+#include "../core/rom.h"
+
+/* The pairs of a level, or of its tail, that do not hold the last entry. */
+static uint16_t regular_pairs(uint16_t count)
+{
+    return (uint16_t)(count - 1) / 2;
+}
+
+void wattle_sntrup_join(wattle_u16 *entries, uint8_t *out, uint16_t pairs, uint8_t bytes, uint16_t bound)
+{
+    const wattle_u16 *pair = entries;
+
+    for (; pairs != 0; pairs--, pair += 2) {
+        uint32_t joined = pair[0] + (uint32_t)bound * pair[1];
+        if (bytes == 2) {
+            *out++ = (uint8_t)joined;
+            *out++ = (uint8_t)(joined >> 8);
+            joined >>= 16;
+        } else if (bytes == 1) {
+            *out++ = (uint8_t)joined;
+            joined >>= 8;
+        }
+        *entries++ = (uint16_t)joined;
+    }
+}
+
+void wattle_sntrup_encode(const sntrup_code *code, uint8_t *out, wattle_u16 *entries)
+{
+    for (uint8_t height = 0; height < code->depth; height++) {
+        sntrup_level level;
+        wattle_rom_copy(&level, &code->levels[height], sizeof level);
+        uint16_t pairs = regular_pairs(level.count);
+
+        wattle_sntrup_join(entries, out, pairs, level.bytes, level.bound);
+        out += pairs * level.bytes;
+        if (level.count % 2 == 0) {
+            wattle_sntrup_join(entries + 2 * pairs, out, 1, level.last_bytes, level.bound);
+            out += level.last_bytes;
+        }
+        entries[pairs] = entries[2 * pairs];
+        entries[pairs + 1] = 0; /* the root's partner, once this is the last level but one */
+    }
+}
+
+void wattle_sntrup_split(wattle_u16 *entries, const uint8_t *in, uint16_t pairs, const sntrup_level *level)
+{
+    const uint32_t reciprocal = level->reciprocal;
+    const uint16_t bound = level->bound, odd_bound = level->last_bound;
+    const uint8_t bytes = level->bytes;
+
+    for (in += pairs * bytes; pairs-- != 0;) {
+        uint16_t high = 0, low = entries[pairs];
+        if (bytes == 2) {
+            in -= 2;
+            high = low;
+            low = (uint16_t)((uint16_t)in[1] << 8 | in[0]);
+        } else if (bytes == 1) {
+            high = low >> 8;
+            low = (uint16_t)(low << 8 | *--in);
+        }
+        /* high:low is below 2^30, so the reciprocal's rounding costs less than 1/4, and cutting the least
+         * partial product less than 1/128: the quotient is right or one short. */
+        uint32_t estimate = high * reciprocal + (uint32_t)low * (uint16_t)(reciprocal >> 16) +
+                            (uint16_t)(low >> 8) * (uint16_t)((uint16_t)reciprocal >> 8);
+        uint16_t quotient = (uint16_t)((estimate >> 16) + 1);
+        uint16_t remainder = (uint16_t)(low - (unsigned)quotient * bound);
+        uint16_t too_far = wattle_ct_sign_mask(remainder);
+
+        entries[2 * pairs] = (uint16_t)(remainder + (bound & too_far));
+        entries[2 * pairs + 1] = sntrup_reduce_once((uint16_t)(quotient + too_far), odd_bound);
+    }
+}
+
+int wattle_sntrup_decode(const sntrup_code *code, const wattle_source *in, wattle_u16 *entries, uint8_t top,
+                         uint8_t bottom, uint16_t index, uint8_t *buffer)
+{
+    for (uint16_t span = 2; top-- > bottom; span *= 2, index *= 2) {
+        sntrup_level level;
+        wattle_rom_copy(&level, &code->levels[top], sizeof level);
+        uint16_t left = (uint16_t)(level.count - 2 * index);
+        uint16_t pairs = left > span ? span / 2 : regular_pairs(left);
+        uint8_t has_last_pair = left <= span && left % 2 == 0;
+        size_t len = (size_t)pairs * level.bytes;
+        size_t all = len + (has_last_pair ? level.last_bytes : 0);
+
+        if (all != 0) {
+            WATTLE_TRY(wattle_read(in, buffer, level.offset + (size_t)index * level.bytes, all));
+        }
+        if (left <= span) {
+            entries[2 * pairs] = entries[pairs];
+        }
+        if (has_last_pair) {
+            uint8_t bytes = level.bytes;
+            level.bytes = level.last_bytes;
+            wattle_sntrup_split(entries + 2 * pairs, buffer + len, 1, &level);
+            level.bytes = bytes;
+        }
+        level.last_bound = level.bound;
+        wattle_sntrup_split(entries, buffer, pairs, &level);
+    }
+    return WATTLE_OK;
+}
+
+void wattle_sntrup_small_pack(uint8_t *small, const wattle_u16 *digits, uint16_t p)
+{
+    for (p /= 4; p != 0; p--, digits += 4) {
+        uint8_t low = (uint8_t)(digits[0] + 4 * digits[1]), high = (uint8_t)(digits[2] + 4 * digits[3]);
+        *small++ = (uint8_t)(low | high << 4);
+    }
+    *small = (uint8_t)digits[0]; /* p is 1 modulo 4 */
+}

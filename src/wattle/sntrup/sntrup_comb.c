@@ -1,0 +1,204 @@
+/* The product modulo q where a secret may index RAM: a comb with windows of four coefficients.
+ *
+ * The large operand is decoded a block of 32 coefficients at a time, highest first, and Horner's rule makes
+ * sums = sums * x^32 + block * small. For each block, a table holds the inner products of its eight groups
+ * of four with all 81 patterns of four small coefficients. One addition then does the work of four terms,
+ * where a list of the non-zero terms would average 1.8; signs and weight need no care; and the large
+ * operand is never in RAM as a whole.
+ *
+ * The pattern at n is small[n], ..., small[n - 3], and adds to the sums at n, n + 4, ..., n + 28. So
+ * patterns and sums are stored in four lanes, by their position modulo 4, and a sweep runs along one lane.
+ *
+ * Scratch memory: the table and four lanes of patterns, which the result replaces; four lanes of sums, each
+ * with eight zeros below it; a `decoder`.
+ */
+#include <string.h>
+
+#include "sntrup_kernels.h"
+
+#if WATTLE_SECRET_INDEXING
+
+#define ZERO_PATTERN (SNTRUP_PATTERNS / 2)
+#define BLOCK_LEVEL  5 /* an entry of this level of a code expands into one block */
+#define MAX_BLOCKS   40
+
+typedef struct WATTLE_MAY_ALIAS {
+    wattle_u16 block[SNTRUP_BLOCK];
+    wattle_u16 roots[MAX_BLOCKS];
+    uint8_t buffer[SNTRUP_BLOCK];
+} decoder;
+
+/* sum + x, for x <= 8q. On AVR a carry is worth `wrap`; that cannot carry again, as wrap <= 2^16 - 8q. */
+WATTLE_INLINE sntrup_sum accumulate(sntrup_sum sum, sntrup_sum x, uint16_t wrap)
+{
+#ifdef __AVR__
+    uint16_t carry;
+    __asm__("add %A0, %A2\n\tadc %B0, %B2\n\tsbc %A1, %A1\n\tmov %B1, %A1" : "+r"(sum), "=r"(carry) : "r"(x));
+    return sum + (wrap & carry);
+#else
+    (void)wrap;
+    return sum + x;
+#endif
+}
+
+/* The sum modulo q, below 2q on AVR; elsewhere sums have room, and stay below 2^24. */
+WATTLE_INLINE sntrup_sum shrink(sntrup_sum sum, const wattle_sntrup_set *set)
+{
+#ifdef __AVR__
+    /* The quotient loses less than 2^8 / q + 2^16 / 2^20 < 1. */
+    uint8_t quotient = (uint8_t)((uint16_t)(sum >> 8) * (uint8_t)(set->reciprocal >> 8) >> 8) >> 4;
+    return sum - quotient * set->q;
+#else
+    (void)set;
+    return sum;
+#endif
+}
+
+/* Two columns at a time, in the halves of a word. Patterns are counted from the zero row. */
+void wattle_sntrup_tabulate(sntrup_row *table, const wattle_u16 *block, uint16_t q)
+{
+    const uint32_t ones = 0x00010001, both_q = q * ones;
+    const int row = SNTRUP_GROUPS / 2;
+
+    for (int column = 0; column < row; column++) {
+        wattle_u32 *zero = (wattle_u32 *)(void *)table[ZERO_PATTERN] + column;
+        *zero = 0;
+        for (int k = 0, reach = 0; k < 4; k++, reach = 3 * reach + row) {
+            union {
+                uint16_t half[2];
+                uint32_t word;
+            } term = {{block[8 * column + k], block[8 * column + 4 + k]}};
+            const uint32_t term_less_q = term.word + (0x8000 * ones - both_q);
+            wattle_u32 *up = zero + reach, *down = zero - reach;
+
+            for (const wattle_u32 *from = down, *end = up; from <= end; from += row) {
+                uint32_t sum = *from + term.word - ((*from + term_less_q) >> 15 & ones) * q;
+                *(up += row) = sum;
+                *(down -= row) = both_q - sum;
+            }
+        }
+    }
+}
+
+void wattle_sntrup_sweep(sntrup_sum *sums, const uint8_t *patterns, uint16_t steps, const void *table,
+                         uint16_t wrap)
+{
+    const wattle_u16 *entries = table;
+
+    for (uint16_t j = steps; j-- != 0;) {
+        uint16_t column = 0;
+        for (uint16_t g = SNTRUP_GROUPS, at = j; g-- != 0 && at < steps; at++) {
+            column = (uint16_t)(column + entries[patterns[at] * SNTRUP_GROUPS + g]);
+        }
+        sums[j + SNTRUP_GROUPS] = accumulate(sums[j], column, wrap);
+    }
+}
+
+/* Each lane starts with seven zero patterns, so that a sweep finishes its lowest sums. */
+static void make_patterns(uint8_t *patterns, uint16_t steps, const uint8_t *small, uint16_t p)
+{
+    uint8_t pattern = ZERO_PATTERN, previous = 0x55;
+
+    memset(patterns, ZERO_PATTERN, 4 * (size_t)steps);
+    patterns += SNTRUP_GROUPS - 1;
+    for (uint16_t left = WATTLE_SNTRUP_SMALL_(p); left != 0; left--) {
+        uint8_t entering = left == 1 ? (*small & 3) | 0x54 : *small++, leaving = previous;
+        uint8_t *out = patterns++;
+
+        previous = entering;
+        for (uint8_t lane = 0; lane < 4; lane++, out += steps, entering >>= 2, leaving >>= 2) {
+            pattern = (uint8_t)(3 * pattern + (entering & 3) - SNTRUP_PATTERNS * (leaving & 3));
+            *out = pattern;
+        }
+    }
+}
+
+/* Decode block `index` as coefficients from 0 to q - 1. */
+static int read_block(const wattle_sntrup_set *set, const sntrup_code *code, const wattle_source *a,
+                      decoder *in, uint8_t index)
+{
+    const uint16_t q = set->q, left = (uint16_t)(set->p - index * SNTRUP_BLOCK);
+    const uint8_t count = left < SNTRUP_BLOCK ? (uint8_t)left : SNTRUP_BLOCK, scale = code->scale;
+
+    memset(in->block + count, 0, (size_t)(SNTRUP_BLOCK - count) * sizeof *in->block);
+    in->block[0] = in->roots[index];
+    WATTLE_TRY(wattle_sntrup_decode(code, a, in->block, BLOCK_LEVEL, 0, index, in->buffer));
+    for (wattle_u16 *at = in->block, *end = at + count; at != end; at++) {
+        *at = sntrup_reduce_once((uint16_t)(scale * *at + (q + 1) / 2), q);
+    }
+    return WATTLE_OK;
+}
+
+WATTLE_INLINE sntrup_sum *sum_at(sntrup_sum *sums, uint16_t stride, uint16_t position)
+{
+    return sums + position % 4 * stride + SNTRUP_GROUPS + position / 4;
+}
+
+/* Reduce modulo x^p - x - 1: the 32 sums from p upwards each go to two places. */
+static void fold(const wattle_sntrup_set *set, sntrup_sum *sums, uint16_t stride, uint16_t wrap)
+{
+    for (uint8_t lane = 0; lane < 4; lane++) {
+        const sntrup_sum *from = sum_at(sums, stride, set->p + lane);
+        sntrup_sum *same = sum_at(sums, stride, lane), *next = sum_at(sums, stride, lane + 1);
+
+        for (uint8_t left = SNTRUP_GROUPS; left != 0; left--, same++, next++) {
+            sntrup_sum top = shrink(*from++, set);
+            *same = accumulate(*same, top, wrap);
+            *next = accumulate(*next, top, wrap);
+        }
+    }
+}
+
+static void make_values(const wattle_sntrup_set *set, wattle_u16 *values, sntrup_sum *sums, uint16_t stride,
+                        uint16_t wrap)
+{
+    const uint16_t q = set->q;
+
+    for (uint8_t lane = 0; lane < 4; lane++) {
+        const sntrup_sum *from = sum_at(sums, stride, lane);
+        for (wattle_u16 *out = values + lane, *end = values + set->p; out < end; out += 4) {
+            sntrup_sum sum = accumulate(*from++, q / 2, wrap);
+#ifdef __AVR__
+            *out = sntrup_reduce_once(shrink(sum, set), q);
+#else
+            *out = sntrup_reduce(sum, q, set->reciprocal);
+#endif
+        }
+    }
+}
+
+int wattle_sntrup_multiply(const sntrup_call *call, const sntrup_code *code, const wattle_source *a,
+                           const uint8_t *small)
+{
+    const wattle_sntrup_set *set = &call->set;
+    const uint16_t wrap = (uint16_t)(0 - (set->reciprocal >> 12) * set->q);
+    uint16_t steps = 0;
+
+    while (steps < sntrup_small_bytes(set) + SNTRUP_GROUPS) {
+        steps += WATTLE_SNTRUP_UNROLL_;
+    }
+    const uint16_t stride = steps + SNTRUP_GROUPS;
+    sntrup_row *table = call->scratch;
+    uint8_t *patterns = (uint8_t *)(table + SNTRUP_PATTERNS);
+    sntrup_sum *sums = (sntrup_sum *)(void *)(patterns + 4 * steps);
+    decoder *in = (decoder *)(sums + 4 * stride);
+
+    make_patterns(patterns, steps, small, set->p);
+    wattle_wipe(sums, 4 * (size_t)stride * sizeof *sums);
+    in->roots[0] = 0;
+    WATTLE_TRY(wattle_sntrup_decode(code, a, in->roots, code->depth, BLOCK_LEVEL, 0, (uint8_t *)table));
+
+    for (uint8_t index = (uint8_t)(set->p / SNTRUP_BLOCK + 1); index-- != 0;) {
+        WATTLE_TRY(wattle_sntrup_heartbeat(call));
+        WATTLE_TRY(read_block(set, code, a, in, index));
+        wattle_sntrup_tabulate(table, in->block, set->q);
+        for (uint8_t lane = 0; lane < 4; lane++) {
+            wattle_sntrup_sweep(sums + lane * stride, patterns + lane * steps, steps, table, wrap);
+        }
+        fold(set, sums, stride, wrap);
+    }
+    make_values(set, call->scratch, sums, stride, wrap);
+    return wattle_sntrup_heartbeat(call);
+}
+
+#endif

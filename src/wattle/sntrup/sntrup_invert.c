@@ -1,0 +1,95 @@
+/* The inverse modulo q, by division steps on reversed polynomials.
+ *
+ * Scratch memory: a spare word, then the rows v, r, f and g, each padded with zeros. v and r are what the
+ * input must be multiplied by to give f and g; they are stored back to front, so that every shift is
+ * downwards and the result comes out in order.
+ */
+#include <string.h>
+
+#include "sntrup_kernels.h"
+
+/* x / 2^16 modulo q, below x / 2^16 + q. */
+WATTLE_INLINE uint16_t montgomery(uint32_t x, uint16_t q, uint16_t minus_q_inverse)
+{
+    uint16_t multiple = (uint16_t)((uint16_t)x * (unsigned)minus_q_inverse);
+
+    return (uint16_t)((x + (uint32_t)multiple * q) >> 16);
+}
+
+void wattle_sntrup_eliminate(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_u16 *x, const wattle_u16 *y,
+                             uint16_t count, const sntrup_divstep *step)
+{
+    const sntrup_divstep s = *step;
+
+    for (const wattle_u16 *end = x + count; x != end;) {
+        uint16_t a = *x++, b = *y++, exchange = (a ^ b) & s.swap;
+
+        a ^= exchange;
+        b ^= exchange;
+        *x_out++ = a;
+        *y_out++ = montgomery((uint32_t)a * s.x_factor + (uint32_t)b * s.y_factor, s.q, s.minus_q_inverse);
+    }
+}
+
+/* x modulo q, for x < 3q. */
+static uint16_t canonical(uint16_t x, uint16_t q)
+{
+    return sntrup_reduce_once(sntrup_reduce_once(x, 2 * q), q);
+}
+
+/* a * b / 2^16 modulo q, below q, for a < 3q and b < q. */
+static uint16_t product(const wattle_sntrup_set *set, uint16_t a, uint16_t b)
+{
+    return sntrup_reduce_once(montgomery((uint32_t)a * b, set->q, set->minus_q_inverse), set->q);
+}
+
+/* 2^16 / x modulo q, by Fermat's theorem. q - 2 has 13 bits in every set. */
+static uint16_t scalar_inverse(const wattle_sntrup_set *set, uint16_t x)
+{
+    uint16_t power = x;
+
+    for (uint16_t bit = 1 << 11; bit != 0; bit >>= 1) {
+        power = product(set, power, power);
+        if ((set->q - 2) & bit) {
+            power = product(set, power, x);
+        }
+    }
+    return product(set, power, 1);
+}
+
+void wattle_sntrup_invert(const sntrup_call *call, const uint8_t *small)
+{
+    const wattle_sntrup_set *set = &call->set;
+    const uint16_t p = set->p, q = set->q, row = WATTLE_SNTRUP_ROW_(p);
+    wattle_u16 *values = call->scratch, *v = values + 1, *r = v + row, *f = r + row, *g = f + row;
+    sntrup_divstep step = {0, 0, 0, q, set->minus_q_inverse};
+    uint16_t delta = 1;
+
+    memset(v, 0, 4 * (size_t)row * sizeof *v);
+    r[p] = f[0] = 1;
+    f[p - 1] = f[p] = q - 1;
+    for (uint16_t i = 0; i < p; i++) {
+        g[p - 1 - i] = (uint16_t)(q - 1 + sntrup_small_digit(small, i));
+    }
+
+    for (uint16_t done = 0, left = 2 * p - 1; left != 0; done++, left--) {
+        uint16_t f0 = canonical(f[0], q), g0 = canonical(g[0], q);
+        uint16_t lowest = done < p ? p - done : 1;
+
+        step.swap = sntrup_divstep_swap(&delta, wattle_ct_less(0, g0));
+        uint16_t exchange = (f0 ^ g0) & step.swap;
+        step.x_factor = g0 ^ exchange;
+        step.y_factor = q - (f0 ^ exchange);
+
+        /* Only `left` coefficients of f and g still matter, and v and r have only done + 1. The zero just
+         * beyond each row takes part, and is shifted in. */
+        wattle_sntrup_eliminate(f, g - 1, f, g, left < p + 2 ? left : p + 2, &step);
+        wattle_sntrup_eliminate(v + lowest - 1, r + lowest, v + lowest, r + lowest, p + 2 - lowest, &step);
+    }
+    wattle_wipe(&step, sizeof step);
+
+    uint16_t scale = scalar_inverse(set, canonical(3 * canonical(f[0], q), q));
+    for (uint16_t i = 0; i < p; i++) {
+        values[i] = sntrup_reduce_once(product(set, v[i], scale) + q / 2, q);
+    }
+}

@@ -1,0 +1,185 @@
+/* Encapsulation and decapsulation. The short polynomial r lives in the head of the workspace. */
+#include <string.h>
+
+#include "../core/io.h"
+#include "sntrup_ring.h"
+
+static int hash_bytes(const sntrup_call *call, uint8_t *out, uint8_t prefix, const uint8_t *digest,
+                      const uint8_t *data, size_t len)
+{
+    const wattle_source source = {wattle_ram_read, data, len};
+
+    return wattle_sntrup_hash(call, out, prefix, digest, &source);
+}
+
+/* Where a ciphertext that the caller has no buffer for is built: past a product's values. */
+static uint8_t *spare_ciphertext(const sntrup_call *call)
+{
+    return (uint8_t *)call->scratch + 2 * ((size_t)call->set.p + 15);
+}
+
+/* Replace each value by a third of the multiple of 3 nearest to it. */
+static void round_values(wattle_u16 *values, uint16_t p)
+{
+    for (const wattle_u16 *end = values + p; values != end; values++) {
+        *values = sntrup_third(*values + 1);
+    }
+}
+
+/* The ciphertext of r: h * r rounded, then a confirmation of r and the key. Leaves r's digest in the head. */
+static int seal(const sntrup_call *call, uint8_t *ct, const wattle_source *pk, const uint8_t *key_digest)
+{
+    const wattle_sntrup_set *set = &call->set;
+    sntrup_head *head = call->head;
+    uint8_t *confirmation = ct + set->sizes.of[WATTLE_CIPHERTEXT_BYTES] - SNTRUP_DIGEST_BYTES;
+
+    WATTLE_TRY(wattle_sntrup_multiply(call, &set->key, pk, head->small));
+    round_values(call->scratch, set->p);
+    wattle_sntrup_encode(&set->body, ct, call->scratch);
+    WATTLE_TRY(
+        hash_bytes(call, head->input_digest, SNTRUP_HASH_INPUT, NULL, head->small, sntrup_small_bytes(set)));
+    return hash_bytes(call, confirmation, SNTRUP_HASH_CONFIRM, head->input_digest, key_digest,
+                      SNTRUP_DIGEST_BYTES);
+}
+
+static int encapsulate(const sntrup_call *call, uint8_t *ct, uint8_t *secret, const wattle_source *pk,
+                       const wattle_rng *rng)
+{
+    const size_t ct_len = call->set.sizes.of[WATTLE_CIPHERTEXT_BYTES];
+    sntrup_head *head = call->head;
+
+    if (pk->len != call->set.sizes.of[WATTLE_PUBLIC_KEY_BYTES]) {
+        return WATTLE_ERR_SIZE;
+    }
+    WATTLE_TRY(wattle_sntrup_sample_short(call, head->small, rng));
+    WATTLE_TRY(wattle_sntrup_hash(call, head->key_digest, SNTRUP_HASH_KEY, NULL, pk));
+    WATTLE_TRY(seal(call, ct, pk, head->key_digest));
+    WATTLE_DECLASSIFY(ct, ct_len); /* the ciphertext */
+    WATTLE_TRY(hash_bytes(call, secret, SNTRUP_HASH_ACCEPT, head->input_digest, ct, ct_len));
+    return call->pulse == NULL ? WATTLE_OK : wattle_write(call->pulse, ct, ct_len);
+}
+
+/* Mask: a small polynomial holds the digit 3. The unused bits of its last byte are ignored. */
+static uint8_t is_malformed(const uint8_t *small, size_t len)
+{
+    uint8_t threes = small[--len] & 3;
+
+    threes &= threes >> 1;
+    while (len-- != 0) {
+        threes |= small[len] & small[len] >> 1;
+    }
+    return wattle_ct_nonzero8(threes & 0x55);
+}
+
+/* Replace each value by the digit of three times its coefficient, centred modulo q and then taken modulo 3.
+ * As q is 1 modulo 3, that only counts the multiples of q that centring takes away. */
+static void triple_modulo_3(wattle_u16 *values, uint16_t p, uint16_t q)
+{
+    const uint16_t third = sntrup_third(q);
+
+    for (const wattle_u16 *end = values + p; values != end; values++) {
+        *values = (uint8_t)(0 - wattle_ct_less(*values, third) - wattle_ct_less(*values, 2 * third + 1));
+    }
+}
+
+/* Unless r has weight w, replace it by w ones followed by zeros. w is even. */
+static void force_short(uint8_t *r, uint16_t p, uint16_t w)
+{
+    const uint16_t last = p / 4;
+    uint16_t zeros = 0;
+
+    for (uint16_t i = 0; i <= last; i++) {
+        uint8_t pairs = (r[i] & 0x11) + (r[i] >> 2 & 0x11);
+        zeros += (pairs + (pairs >> 4)) & 7;
+    }
+    uint8_t wrong = (uint8_t)~wattle_ct_equal(zeros, p - w);
+    for (uint16_t i = 0; i <= last; i++) {
+        uint8_t fallback = i < w / 4 ? 0xaa : i == last ? 0x01 : 4 * i < w ? 0x5a : 0x55;
+        r[i] ^= wrong & (r[i] ^ fallback);
+    }
+}
+
+static int decapsulate(const sntrup_call *call, uint8_t *secret, const wattle_source *ct, const uint8_t *sk)
+{
+    const wattle_sntrup_set *set = &call->set;
+    const size_t small_len = sntrup_small_bytes(set);
+    const wattle_source pk = {wattle_ram_read, sk + 2 * small_len, set->sizes.of[WATTLE_PUBLIC_KEY_BYTES]};
+    const uint8_t *f = sk, *g_inverse = sk + small_len, *rho = sk + 2 * small_len + pk.len;
+    sntrup_head *head = call->head;
+    uint8_t *expected = spare_ciphertext(call), *rho_digest = head->key_digest;
+
+    uint8_t malformed = is_malformed(f, small_len) | is_malformed(g_inverse, small_len);
+    WATTLE_DECLASSIFY(&malformed, 1); /* no valid key is */
+    if (malformed) {
+        return WATTLE_ERR_KEY;
+    }
+
+    /* 3 f c is g r modulo 3. */
+    WATTLE_TRY(wattle_sntrup_multiply(call, &set->body, ct, f));
+    triple_modulo_3(call->scratch, set->p, set->q);
+    wattle_sntrup_small_pack(head->small, call->scratch, set->p);
+    wattle_sntrup_multiply3(call, head->small, g_inverse);
+    force_short(head->small, set->p, set->w);
+
+    /* Compare bytes, so that a second encoding of the right polynomial is rejected too. */
+    WATTLE_TRY(seal(call, expected, &pk, rho + small_len));
+    WATTLE_TRY(hash_bytes(call, rho_digest, SNTRUP_HASH_INPUT, NULL, rho, small_len));
+    uint8_t rejected = wattle_ct_differ(expected, ct->ctx, ct->len);
+    wattle_ct_copy_if(rejected, head->input_digest, rho_digest, SNTRUP_DIGEST_BYTES);
+    return wattle_sntrup_hash(call, secret, SNTRUP_HASH_ACCEPT & ~rejected, head->input_digest, ct);
+}
+
+/* Begin a call that gives a secret. */
+static int begin(sntrup_call *call, const wattle_sntrup_set *set, uint8_t *secret, wattle_size need,
+                 void *work, size_t work_len)
+{
+    memset(secret, 0, SNTRUP_DIGEST_BYTES);
+    return wattle_sntrup_open(call, set, need, work, work_len);
+}
+
+static int end(const sntrup_call *call, uint8_t *secret, wattle_size need, int result)
+{
+    if (result != WATTLE_OK) {
+        wattle_wipe(secret, SNTRUP_DIGEST_BYTES);
+    }
+    wattle_wipe(call->head, call->set.sizes.of[need]);
+    return result;
+}
+
+int wattle_sntrup_encaps(const wattle_sntrup_set *set, uint8_t *ct, size_t ct_cap, uint8_t secret[32],
+                         const uint8_t *pk, size_t pk_len, const wattle_rng *rng, void *work, size_t work_len)
+{
+    const wattle_source key = {wattle_ram_read, pk, pk_len};
+    sntrup_call call;
+
+    WATTLE_TRY(begin(&call, set, secret, WATTLE_ENCRYPT_WORK, work, work_len));
+    if (ct_cap < call.set.sizes.of[WATTLE_CIPHERTEXT_BYTES]) {
+        return WATTLE_ERR_SIZE;
+    }
+    return end(&call, secret, WATTLE_ENCRYPT_WORK, encapsulate(&call, ct, secret, &key, rng));
+}
+
+int wattle_sntrup_encaps_stream(const wattle_sntrup_set *set, const wattle_sink *ct, uint8_t secret[32],
+                                const wattle_source *pk, const wattle_rng *rng, void *work, size_t work_len)
+{
+    sntrup_call call;
+
+    WATTLE_TRY(begin(&call, set, secret, WATTLE_STREAM_WORK, work, work_len));
+    call.pulse = ct;
+    return end(&call, secret, WATTLE_STREAM_WORK,
+               encapsulate(&call, spare_ciphertext(&call), secret, pk, rng));
+}
+
+int wattle_sntrup_decaps(const wattle_sntrup_set *set, uint8_t secret[32], const uint8_t *ct, size_t ct_len,
+                         const uint8_t *sk, size_t sk_len, void *work, size_t work_len)
+{
+    const wattle_source ciphertext = {wattle_ram_read, ct, ct_len};
+    sntrup_call call;
+
+    WATTLE_TRY(begin(&call, set, secret, WATTLE_DECRYPT_WORK, work, work_len));
+    if (ct_len != call.set.sizes.of[WATTLE_CIPHERTEXT_BYTES] ||
+        sk_len != call.set.sizes.of[WATTLE_PRIVATE_KEY_BYTES]) {
+        return WATTLE_ERR_SIZE;
+    }
+    return end(&call, secret, WATTLE_DECRYPT_WORK, decapsulate(&call, secret, &ciphertext, sk));
+}

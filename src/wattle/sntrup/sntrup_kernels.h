@@ -1,0 +1,77 @@
+/* The inner loops of sampling, products and inverses, which a back end may replace. */
+#ifndef WATTLE_SNTRUP_KERNELS_H
+#define WATTLE_SNTRUP_KERNELS_H
+
+#include "sntrup_ring.h"
+
+/* One division step modulo q. The scalars are below q. */
+typedef struct {
+    uint16_t swap; /* a mask */
+    uint16_t x_factor, y_factor;
+    uint16_t q, minus_q_inverse;
+} sntrup_divstep;
+
+/* For i < count, with x[i] and y[i] exchanged if step->swap says so:
+ *     x_out[i] = x[i]    and    y_out[i] = (x_factor * x[i] + y_factor * y[i]) / 2^16 modulo q.
+ * Coefficients are below 3q, in and out. Each output is its input or starts one word below it. */
+void wattle_sntrup_eliminate(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_u16 *x, const wattle_u16 *y,
+                             uint16_t count, const sntrup_divstep *step);
+
+/* A word of coefficients modulo 3, one to a bit. */
+#ifdef __AVR__
+typedef uint8_t sntrup_bits;
+#elif WATTLE_SECRET_INDEXING || UINTPTR_MAX <= UINT32_MAX
+typedef uint32_t sntrup_bits;
+#else
+typedef uint64_t sntrup_bits;
+#endif
+
+typedef struct WATTLE_MAY_ALIAS {
+    sntrup_bits nonzero, negative;
+} sntrup_trits;
+
+#if WATTLE_SECRET_INDEXING
+
+/* sum[i] += a[i] + b[i], for i < count. count >= 1. The addresses of a and b are secret. */
+void wattle_sntrup_add_rows(sntrup_trits *sum, const sntrup_trits *a, const sntrup_trits *b, uint8_t count);
+
+/* The comb takes the large operand in blocks of 8 groups of 4 coefficients. A pattern is 4 small
+ * coefficients in base 3, and selects a row of the table: its inner product with each group. */
+#define SNTRUP_GROUPS   8
+#define SNTRUP_BLOCK    (4 * SNTRUP_GROUPS)
+#define SNTRUP_PATTERNS 81
+
+typedef wattle_u16 sntrup_row[SNTRUP_GROUPS];
+
+/* A sum of table entries. On AVR it is only congruent to that modulo q. */
+#ifdef __AVR__
+typedef wattle_u16 sntrup_sum;
+#else
+typedef wattle_u32 sntrup_sum;
+#endif
+
+/* table[d0 + 3 d1 + 9 d2 + 27 d3][g] = the sum of (dk - 1) * block[4g + k] modulo q, from 0 to q inclusive.
+ * The block's coefficients are below q. */
+void wattle_sntrup_tabulate(sntrup_row *table, const wattle_u16 *block, uint16_t q);
+
+/* sums[j + 8] = sums[j] + the sum over g of table[patterns[j + 7 - g]][g], for j from steps - 1 down to 0,
+ * where patterns beyond `steps` count as zero rows. steps is a multiple of WATTLE_SNTRUP_UNROLL_, and wrap
+ * is 2^16 modulo q. */
+void wattle_sntrup_sweep(sntrup_sum *sums, const uint8_t *patterns, uint16_t steps, const void *table,
+                         uint16_t wrap);
+
+/* The radix sort keeps its words in a list. A link is the offset of a node from the first one in memory. */
+#define SNTRUP_BUCKETS (1 << WATTLE_SNTRUP_RADIX_BITS_)
+
+typedef struct WATTLE_MAY_ALIAS {
+    uint16_t next;
+    uint8_t word[4];
+} sntrup_node;
+
+/* Deal the list of `count` nodes at the link `first` into buckets, by their digit at `bit`. A bucket is a
+ * list too, known by where its last link is: tails[digit] holds that offset. The links are secret. */
+void wattle_sntrup_deal(sntrup_node *nodes, wattle_u16 *tails, uint16_t first, uint16_t count, uint8_t bit);
+
+#endif
+
+#endif
