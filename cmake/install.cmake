@@ -4,7 +4,7 @@ include(GNUInstallDirs)
 
 install(TARGETS ${libraries} EXPORT wattle INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
-# The public headers are those that wattle.h reaches.
+# The public headers are those that wattle.h reaches, but for the Arduino class.
 set(headers "")
 set(pending ${PROJECT_SOURCE_DIR}/src/wattle.h)
 while(pending)
@@ -17,6 +17,7 @@ while(pending)
     file(RELATIVE_PATH destination ${PROJECT_SOURCE_DIR}/src ${folder})
     install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${destination})
     file(STRINGS ${header} includes REGEX "^#include \"")
+    list(FILTER includes EXCLUDE REGEX "/arduino/")
     foreach(line IN LISTS includes)
         string(REGEX REPLACE "^#include \"([^\"]+)\".*" "\\1" name "${line}")
         get_filename_component(included ${name} ABSOLUTE BASE_DIR ${folder})
