@@ -22,7 +22,7 @@ typedef struct {
 WATTLE_INLINE void reduce(wattle_i16 *a, ring r)
 {
     for (unsigned i = 0; i < r.n; i++) {
-        a[i] = wattle_ntt_multiply(wattle_ntt_widen(a[i]), WATTLE_NTT_FRACTION(1, r.q), r.q);
+        a[i] = wattle_ntt_multiply(a[i], WATTLE_NTT_FRACTION(1, r.q), r.q);
     }
 }
 
@@ -39,7 +39,7 @@ WATTLE_INLINE void forward(wattle_i16 *a, ring r)
         for (wattle_i16 *block = a; block < a + r.n; block += 2 * half) {
             uint32_t w = wattle_rom_u32(twiddle++);
             for (unsigned i = 0; i < half; i++) {
-                int16_t t = wattle_ntt_multiply(wattle_ntt_widen(block[half + i]), w, r.q);
+                int16_t t = wattle_ntt_multiply(block[half + i], w, r.q);
                 block[half + i] = (int16_t)(block[i] - t);
                 block[i] = (int16_t)(block[i] + t);
             }
@@ -64,7 +64,7 @@ WATTLE_INLINE void inverse(wattle_i16 *a, ring r)
             for (unsigned i = 0; i < half; i++) {
                 int16_t difference = (int16_t)(block[half + i] - block[i]);
                 block[i] = (int16_t)(block[i] + block[half + i]);
-                block[half + i] = wattle_ntt_multiply(wattle_ntt_widen(difference), w, r.q);
+                block[half + i] = wattle_ntt_multiply(difference, w, r.q);
             }
         }
         bound *= 2;
@@ -72,7 +72,7 @@ WATTLE_INLINE void inverse(wattle_i16 *a, ring r)
 
     uint32_t scale = wattle_rom_u32(r.twiddles), scaled_w = wattle_rom_u32(r.twiddles + r.factors);
     for (unsigned i = 0; i < r.n / 2u; i++) {
-        int32_t low = wattle_ntt_widen(a[i]), high = wattle_ntt_widen(a[r.n / 2 + i]);
+        int32_t low = a[i], high = a[r.n / 2 + i];
         a[i] = wattle_ntt_multiply(high + low, scale, r.q);
         a[r.n / 2 + i] = wattle_ntt_multiply(high - low, scaled_w, r.q);
     }

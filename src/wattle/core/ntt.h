@@ -12,7 +12,8 @@
 
 #include "ct.h"
 
-/* In: |a[i]| <= q (secret).   Out: the transform, in any 16-bit representatives. */
+/* In: |a[i]| <= q (secret).   Out: the transform, in any 16-bit representatives.
+ * For q = 3329, inputs within q/4 of zero give outputs within 8q. */
 void wattle_ntt3329_forward(wattle_i16 a[256]);
 void wattle_ntt7681_forward(wattle_i16 a[256]);
 void wattle_ntt12289_forward(wattle_i16 a[512]);
@@ -33,14 +34,24 @@ extern const uint32_t wattle_ntt3329_twiddles[128 + 1];
 extern const uint32_t wattle_ntt7681_twiddles[256 + 1];
 extern const uint32_t wattle_ntt12289_twiddles[512 + 1];
 
-/* x, extended in a way that keeps avr-gcc from its signed widening product, which branches on the sign. */
-WATTLE_INLINE int32_t wattle_ntt_widen(int16_t x)
+/* x k modulo 2^32, for a secret x and a public k. avr-gcc's own routines would branch: on the sign in a
+ * widening product, and without MUL on every bit. */
+WATTLE_INLINE int32_t wattle_ntt_times(int32_t x, uint32_t k)
 {
-    int32_t wide = x;
+#if defined(__AVR__) && !defined(__AVR_HAVE_MUL__)
+    uint32_t product = 0;
+
+    for (uint32_t shifted = (uint32_t)x; k != 0; k >>= 1, shifted <<= 1) {
+        WATTLE_OPAQUE(shifted);
+        product += (k & 1) ? shifted : 0;
+    }
+    return (int32_t)product;
+#else
 #ifdef __AVR__
-    WATTLE_OPAQUE(wide);
+    WATTLE_OPAQUE(x);
 #endif
-    return wide;
+    return (int32_t)((uint32_t)x * k);
+#endif
 }
 
 /* b w mod q for a constant w (Plantard, "Efficient Word Size Modular Arithmetic").
@@ -52,8 +63,7 @@ WATTLE_INLINE int32_t wattle_ntt_widen(int16_t x)
  */
 WATTLE_INLINE int16_t wattle_ntt_multiply(int32_t b, uint32_t fraction, uint16_t q)
 {
-    int32_t part = wattle_ntt_widen((int16_t)(((uint32_t)b * fraction) >> 16));
-    return (int16_t)(((part + 3) * q) >> 16);
+    return (int16_t)(wattle_ntt_times((wattle_ntt_times(b, fraction) >> 16) + 3, q) >> 16);
 }
 
 #endif

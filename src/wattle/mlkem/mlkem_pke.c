@@ -1,0 +1,161 @@
+#include "mlkem_pke.h"
+
+#include <string.h>
+
+#include "../core/callback.h"
+#include "../core/ntt.h"
+
+/* Half of an encoded polynomial: the most whole fields that fit in an idle sponge. */
+#define PIECE_BYTES (MLKEM_ENCODED_BYTES / 2)
+
+#define ETA2 2
+
+int wattle_mlkem_heartbeat(const wattle_mlkem_work *w)
+{
+    return w->ct == NULL ? WATTLE_OK : wattle_heartbeat(w->ct);
+}
+
+/* scratch.poly = SamplePolyCBD(PRF(seed, nonce)). */
+static void sample_noise(wattle_mlkem_work *w, uint8_t nonce, uint8_t eta)
+{
+    wattle_keccak *sponge = wattle_mlkem_sponge(w);
+    uint8_t *bytes = w->scratch.bytes;
+
+    memcpy(bytes, w->seed, MLKEM_SEED_BYTES);
+    bytes[MLKEM_SEED_BYTES] = nonce;
+    wattle_keccak_init(sponge, WATTLE_SHAKE256_RATE);
+    wattle_keccak_absorb(sponge, bytes, MLKEM_SEED_BYTES + 1);
+    wattle_keccak_finish(sponge, WATTLE_SHAKE_SUFFIX);
+    wattle_keccak_squeeze(sponge, bytes, 64u * eta);
+    if (eta == 2) {
+        wattle_mlkem_noise2(w->scratch.poly, bytes);
+    } else {
+        wattle_mlkem_noise3(w->scratch.poly, bytes);
+    }
+}
+
+/* Entry j of the secret vector, transformed and encoded. */
+static void sample_entry(wattle_mlkem_work *w, uint8_t *out, uint8_t j)
+{
+    sample_noise(w, j, w->shape.eta1);
+    wattle_ntt3329_forward(w->scratch.poly);
+    wattle_mlkem_encode(out, w->scratch.poly);
+}
+
+static int sample_kept_entries(wattle_mlkem_work *w)
+{
+    for (uint8_t j = 0; j < w->kept; j++) {
+        WATTLE_TRY(wattle_mlkem_heartbeat(w));
+        sample_entry(w, w->vector + j * MLKEM_ENCODED_BYTES, j);
+    }
+    return WATTLE_OK;
+}
+
+/* Add SampleNTT(rho, first, second) times b to the product. */
+WATTLE_INLINE int multiply_by_matrix(wattle_mlkem_work *w, const uint8_t *b, uint8_t first, uint8_t second)
+{
+    wattle_keccak *sponge = wattle_mlkem_sponge(w);
+
+    /* There is no room for a copy of rho, and reading into a blank state is the same as absorbing. */
+    wattle_keccak_init(sponge, WATTLE_SHAKE128_RATE);
+    WATTLE_TRY(wattle_read(w->pk, sponge->state.bytes, wattle_mlkem_vector_bytes(w), MLKEM_SEED_BYTES));
+    sponge->state.bytes[MLKEM_SEED_BYTES] = first;
+    sponge->state.bytes[MLKEM_SEED_BYTES + 1] = second;
+    sponge->used = MLKEM_SEED_BYTES + 2;
+    wattle_keccak_finish(sponge, WATTLE_SHAKE_SUFFIX);
+
+    while (w->product.count < MLKEM_N) {
+        WATTLE_TRY(wattle_mlkem_heartbeat(w));
+        wattle_mlkem_multiply(&w->product, b, wattle_keccak_squeeze_block(sponge), WATTLE_SHAKE128_RATE,
+                              MLKEM_Q);
+    }
+    return WATTLE_OK;
+}
+
+/* Add entry j of t times b to the product. */
+WATTLE_INLINE int multiply_by_key(wattle_mlkem_work *w, const uint8_t *b, uint8_t j)
+{
+    uint8_t *piece = wattle_mlkem_sponge(w)->state.bytes;
+
+    for (size_t at = (size_t)j * MLKEM_ENCODED_BYTES; w->product.count < MLKEM_N; at += PIECE_BYTES) {
+        WATTLE_TRY(wattle_read(w->pk, piece, at, PIECE_BYTES));
+        wattle_mlkem_multiply(&w->product, b, piece, PIECE_BYTES, MLKEM_ANY_FIELD);
+    }
+    return WATTLE_OK;
+}
+
+/* product.sum = row i times the secret vector, over 2^16. Row k, below the transposed matrix, is t. */
+WATTLE_INLINE int multiply_row(wattle_mlkem_work *w, uint8_t i, int transposed)
+{
+    wattle_wipe(w->product.sum, sizeof w->product.sum);
+    for (uint8_t j = 0; j < w->shape.k; j++) {
+        uint8_t *b = w->scratch.bytes;
+
+        WATTLE_TRY(wattle_mlkem_heartbeat(w));
+        if (j < w->kept) {
+            b = w->vector + j * MLKEM_ENCODED_BYTES;
+        } else {
+            sample_entry(w, b, j);
+        }
+        w->product.count = 0;
+        if (transposed && i == w->shape.k) {
+            WATTLE_TRY(multiply_by_key(w, b, j));
+        } else {
+            WATTLE_TRY(multiply_by_matrix(w, b, transposed ? i : j, transposed ? j : i));
+        }
+    }
+    return wattle_mlkem_heartbeat(w);
+}
+
+void wattle_mlkem_pke_keygen(wattle_mlkem_work *w, uint8_t *t)
+{
+    /* With no sink and the key in RAM, nothing can fail. */
+    (void)sample_kept_entries(w);
+    for (uint8_t i = 0; i < w->shape.k; i++, t += MLKEM_ENCODED_BYTES) {
+        (void)multiply_row(w, i, 0);
+        sample_noise(w, (uint8_t)(w->shape.k + i), w->shape.eta1);
+        wattle_ntt3329_forward(w->scratch.poly); /* within 8q, so the sum below fits */
+        wattle_mlkem_add_scaled(w->scratch.poly, w->product.sum);
+        wattle_mlkem_encode(t, w->scratch.poly);
+    }
+}
+
+/* The k entries of u and then v are rows of one product, and differ only in the message and their width. */
+int wattle_mlkem_pke_encrypt(wattle_mlkem_work *w)
+{
+    WATTLE_TRY(sample_kept_entries(w));
+    for (uint8_t i = 0; i <= w->shape.k; i++) {
+        WATTLE_TRY(multiply_row(w, i, 1));
+        wattle_ntt3329_inverse(w->product.sum);
+        sample_noise(w, (uint8_t)(w->shape.k + i), ETA2);
+        wattle_mlkem_add(w->product.sum, w->scratch.poly);
+
+        uint8_t bits = w->shape.du;
+        if (i == w->shape.k) {
+            wattle_mlkem_decompress(w->scratch.poly, w->message, 1);
+            wattle_mlkem_add(w->product.sum, w->scratch.poly);
+            bits = w->shape.dv;
+        }
+        wattle_mlkem_compress(w->scratch.bytes, w->product.sum, bits);
+        WATTLE_TRY(wattle_write(w->ct, w->scratch.bytes, 32u * bits));
+    }
+    return WATTLE_OK;
+}
+
+void wattle_mlkem_pke_decrypt(wattle_mlkem_work *w, const uint8_t *ct, const uint8_t *s)
+{
+    uint8_t *u = w->scratch.bytes;
+
+    wattle_wipe(w->product.sum, sizeof w->product.sum);
+    for (uint8_t j = 0; j < w->shape.k; j++, ct += 32u * w->shape.du, s += MLKEM_ENCODED_BYTES) {
+        wattle_mlkem_decompress(w->scratch.poly, ct, w->shape.du);
+        wattle_ntt3329_forward(w->scratch.poly);
+        wattle_mlkem_encode(u, w->scratch.poly);
+        w->product.count = 0;
+        wattle_mlkem_multiply(&w->product, s, u, MLKEM_ENCODED_BYTES, MLKEM_ANY_FIELD);
+    }
+    wattle_ntt3329_inverse(w->product.sum);
+    wattle_mlkem_decompress(w->scratch.poly, ct, w->shape.dv);
+    wattle_mlkem_subtract(w->scratch.poly, w->product.sum);
+    wattle_mlkem_compress(w->message, w->scratch.poly, 1);
+}

@@ -1,0 +1,167 @@
+/* The portable twins of ML-KEM's kernels. No secret meets a division, a comparison or a table. */
+#include "mlkem_poly.h"
+
+#include "../core/ntt.h"
+#include "../core/rom.h"
+
+WATTLE_INLINE uint16_t first_field(const uint8_t *triple)
+{
+    return (uint16_t)(triple[0] | (triple[1] & 15u) << 8);
+}
+
+WATTLE_INLINE uint16_t second_field(const uint8_t *triple)
+{
+    return (uint16_t)(triple[1] >> 4 | (unsigned)triple[2] << 4);
+}
+
+#if !WATTLE_AVR
+
+/* t / 2^16 mod q.   In: |t| < 2^25.   Out: |result| < q/2 + 2^9. */
+WATTLE_INLINE int16_t montgomery(int32_t t)
+{
+    /* q (2 - q) = 1 - (q - 1)^2 = 1 modulo 2^16, because 256 divides q - 1. */
+    int16_t m = (int16_t)wattle_ntt_times(t, (uint16_t)(2 - MLKEM_Q));
+    return (int16_t)((t - wattle_ntt_times(m, MLKEM_Q)) >> 16);
+}
+
+/* Add (a0 + a1 x) times pair `i` of b, modulo x^2 - zeta. Neighbouring pairs have opposite zetas. */
+WATTLE_INLINE void multiply_pair(wattle_i16 *sum, const uint8_t *b, unsigned i, uint16_t a0, uint16_t a1)
+{
+    uint32_t zeta = wattle_rom_u32(&wattle_ntt3329_twiddles[64 + i / 2]);
+    int32_t b0 = first_field(b + 3 * i), b1 = second_field(b + 3 * i);
+    int32_t b1_zeta = wattle_ntt_multiply(b1, i % 2 ? 0 - zeta : zeta, MLKEM_Q);
+
+    sum[2 * i] = (int16_t)(sum[2 * i] + montgomery(wattle_ntt_times(b0, a0) + wattle_ntt_times(b1_zeta, a1)));
+    sum[2 * i + 1] =
+        (int16_t)(sum[2 * i + 1] + montgomery(wattle_ntt_times(b1, a0) + wattle_ntt_times(b0, a1)));
+}
+
+void wattle_mlkem_multiply(wattle_mlkem_product *product, const uint8_t b[MLKEM_ENCODED_BYTES],
+                           const uint8_t *stream, size_t len, uint16_t limit)
+{
+    unsigned count = product->count;
+    uint16_t pending = product->pending;
+
+    for (const uint8_t *end = stream + len; stream < end && count < MLKEM_N; stream += 3) {
+        uint16_t field = first_field(stream);
+        for (int half = 0; half < 2 && count < MLKEM_N; half++, field = second_field(stream)) {
+            if (field >= limit) {
+                continue;
+            }
+            if (count % 2) {
+                multiply_pair(product->sum, b, count / 2, pending, field);
+            }
+            pending = field;
+            count++;
+        }
+    }
+    product->count = (uint16_t)count;
+    product->pending = pending;
+}
+
+/* Both samplers run backwards, so that they overwrite only bytes that they have read. */
+void wattle_mlkem_noise2(wattle_i16 a[MLKEM_N], const uint8_t bytes[128])
+{
+    for (unsigned i = MLKEM_N / 2; i-- > 0;) {
+        uint8_t sums = (uint8_t)((bytes[i] & 0x55) + (bytes[i] >> 1 & 0x55));
+        a[2 * i] = (int16_t)((sums & 3) - (sums >> 2 & 3));
+        a[2 * i + 1] = (int16_t)((sums >> 4 & 3) - (sums >> 6));
+    }
+}
+
+void wattle_mlkem_noise3(wattle_i16 a[MLKEM_N], const uint8_t bytes[192])
+{
+    for (unsigned i = MLKEM_N / 4; i-- > 0;) {
+        uint16_t fields[2] = {first_field(bytes + 3 * i), second_field(bytes + 3 * i)};
+        for (unsigned j = 0; j < 2; j++) {
+            unsigned sums = (fields[j] & 01111) + (fields[j] >> 1 & 01111) + (fields[j] >> 2 & 01111);
+            a[4 * i + 2 * j] = (int16_t)((int)(sums & 7) - (int)(sums >> 3 & 7));
+            a[4 * i + 2 * j + 1] = (int16_t)((int)(sums >> 6 & 7) - (int)(sums >> 9));
+        }
+    }
+}
+
+/* The fractional part of x/q in units of 2^-32, within 8 of them: 2^32/q = 1290167 + 13/32 + 0.00018. */
+WATTLE_INLINE uint32_t fraction(int16_t x)
+{
+    return (uint32_t)wattle_ntt_times(x, 1290167) + (uint32_t)(wattle_ntt_times(x, 13) >> 5);
+}
+
+/* x mod q, from 0 to q - 1. Adding 2^17 lifts the fraction over its error and what the shift drops. */
+WATTLE_INLINE uint16_t canonical(int16_t x)
+{
+    return (uint16_t)(wattle_ntt_times((int32_t)((fraction(x) + ((uint32_t)1 << 17)) >> 16), MLKEM_Q) >> 16);
+}
+
+void wattle_mlkem_encode(uint8_t out[MLKEM_ENCODED_BYTES], const wattle_i16 a[MLKEM_N])
+{
+    for (unsigned i = 0; i < MLKEM_N; i += 2, out += 3) {
+        uint16_t first = canonical(a[i]), second = canonical(a[i + 1]);
+        out[0] = (uint8_t)first;
+        out[1] = (uint8_t)(first >> 8 | second << 4);
+        out[2] = (uint8_t)(second >> 4);
+    }
+}
+
+/* Compress rounds the fractional part of x/q to `bits` bits. No x lies within 2^(31 - bits) / q > 300 units
+ * of a tie, so the fraction's error never shows. */
+void wattle_mlkem_compress(uint8_t *out, const wattle_i16 a[MLKEM_N], uint8_t bits)
+{
+    uint32_t half = (uint32_t)1 << (31 - bits), buffer = 0;
+    unsigned filled = 0;
+
+    for (unsigned i = 0; i < MLKEM_N; i++) {
+        buffer |= (fraction(a[i]) + half) >> (32 - bits) << filled;
+        for (filled += bits; filled >= 8; filled -= 8, buffer >>= 8) {
+            *out++ = (uint8_t)buffer;
+        }
+    }
+}
+
+void wattle_mlkem_decompress(wattle_i16 a[MLKEM_N], const uint8_t *in, uint8_t bits)
+{
+    uint32_t mask = (1u << bits) - 1, half = 1u << (bits - 1), buffer = 0;
+    unsigned filled = 0;
+
+    for (unsigned i = 0; i < MLKEM_N; i++, filled -= bits, buffer >>= bits) {
+        for (; filled < bits; filled += 8) {
+            buffer |= (uint32_t)*in++ << filled;
+        }
+        a[i] = (int16_t)(((uint32_t)wattle_ntt_times((int32_t)(buffer & mask), MLKEM_Q) + half) >> bits);
+    }
+}
+
+void wattle_mlkem_add_scaled(wattle_i16 a[MLKEM_N], const wattle_i16 b[MLKEM_N])
+{
+    const uint32_t scale = WATTLE_NTT_FRACTION(65536 % MLKEM_Q, MLKEM_Q);
+
+    for (unsigned i = 0; i < MLKEM_N; i++) {
+        a[i] = (int16_t)(a[i] + wattle_ntt_multiply(b[i], scale, MLKEM_Q));
+    }
+}
+
+#endif
+
+void wattle_mlkem_add(wattle_i16 *restrict a, const wattle_i16 *restrict b)
+{
+    for (unsigned i = 0; i < MLKEM_N; i++) {
+        a[i] = (int16_t)(a[i] + b[i]);
+    }
+}
+
+void wattle_mlkem_subtract(wattle_i16 *restrict a, const wattle_i16 *restrict b)
+{
+    for (unsigned i = 0; i < MLKEM_N; i++) {
+        a[i] = (int16_t)(a[i] - b[i]);
+    }
+}
+
+int wattle_mlkem_is_reduced(const uint8_t *fields, size_t len)
+{
+    for (const uint8_t *end = fields + len; fields < end; fields += 3) {
+        if (first_field(fields) >= MLKEM_Q || second_field(fields) >= MLKEM_Q) {
+            return 0;
+        }
+    }
+    return 1;
+}

@@ -1,0 +1,58 @@
+/* ML-KEM's polynomials: 256 signed coefficients modulo q = 3329, lazily reduced, or *encoded* as 12-bit
+ * fields in 384 bytes. Byte strings may have any alignment; polynomials are aligned to 4 bytes off AVR.
+ * Everything is secret unless it says otherwise.
+ */
+#ifndef WATTLE_MLKEM_POLY_H
+#define WATTLE_MLKEM_POLY_H
+
+#include "../core/compiler.h"
+
+#define MLKEM_N             256
+#define MLKEM_Q             3329
+#define MLKEM_ENCODED_BYTES 384
+
+/* As a limit on 12-bit fields, this accepts them all. */
+#define MLKEM_ANY_FIELD 4096
+
+/* A sum of products in the NTT domain. The kernels rely on this layout. */
+typedef struct WATTLE_MAY_ALIAS {
+    uint16_t count;   /* coefficients of the streamed factor so far; the product is done at MLKEM_N */
+    uint16_t pending; /* the last of them, while count is odd */
+    wattle_i16 sum[MLKEM_N];
+} wattle_mlkem_product;
+
+/* Add a b / 2^16 to the sum, taking a from a stream as it arrives, so that no matrix entry is ever stored.
+ *
+ * stream  Public: `len` bytes, a multiple of 3 up to 600. The next coefficients of a are its 12-bit fields
+ *         below `limit`, which is MLKEM_Q for SampleNTT or MLKEM_ANY_FIELD for ByteDecode.
+ * b       Encoded. Its fields need not be reduced.
+ *
+ * Needs count < MLKEM_N. A whole product moves a coefficient of the sum by less than 2^12. */
+void wattle_mlkem_multiply(wattle_mlkem_product *product, const uint8_t b[MLKEM_ENCODED_BYTES],
+                           const uint8_t *stream, size_t len, uint16_t limit);
+
+/* SamplePolyCBD from 64 eta bytes, which may lie at the start of `a`.   Out: |a[i]| <= eta. */
+void wattle_mlkem_noise2(wattle_i16 a[MLKEM_N], const uint8_t bytes[128]);
+void wattle_mlkem_noise3(wattle_i16 a[MLKEM_N], const uint8_t bytes[192]);
+
+/* Reduce fully, and ByteEncode at 12 bits. `out` may lie at the start of `a`.   In: any a[i]. */
+void wattle_mlkem_encode(uint8_t out[MLKEM_ENCODED_BYTES], const wattle_i16 a[MLKEM_N]);
+
+/* Compress and ByteEncode into 32 `bits` bytes, which may lie at the start of `a`.
+ * In: any a[i]; bits is 1, 4, 5, 10 or 11. */
+void wattle_mlkem_compress(uint8_t *out, const wattle_i16 a[MLKEM_N], uint8_t bits);
+
+/* ByteDecode and Decompress.   In: bits is 1, 4, 5, 10 or 11.   Out: 0 <= a[i] < q. */
+void wattle_mlkem_decompress(wattle_i16 a[MLKEM_N], const uint8_t *in, uint8_t bits);
+
+/* a += 2^16 b, which cancels a product's factor.   In: any b[i]. It moves a[i] by at most 5q/4. */
+void wattle_mlkem_add_scaled(wattle_i16 a[MLKEM_N], const wattle_i16 b[MLKEM_N]);
+
+/* a += b and a -= b, without reduction. */
+void wattle_mlkem_add(wattle_i16 *restrict a, const wattle_i16 *restrict b);
+void wattle_mlkem_subtract(wattle_i16 *restrict a, const wattle_i16 *restrict b);
+
+/* Whether every 12-bit field is below q.   In: `len` public bytes, a positive multiple of 24. */
+int wattle_mlkem_is_reduced(const uint8_t *fields, size_t len);
+
+#endif
