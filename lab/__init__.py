@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from . import build
+from .board import Board
 from .cache import ROOT, text_file
 from .errors import BuildError, DoesNotFit, Fault, LabError
 from .interface import UNWRITTEN, Machine
@@ -20,6 +21,7 @@ __all__ = [
     "ROOT",
     "TARGETS",
     "UNWRITTEN",
+    "Board",
     "Buffer",
     "BuildError",
     "DoesNotFit",
@@ -60,7 +62,7 @@ def machine(
     flash: int | None = None,
     compiler: str | None = None,
 ) -> Machine:
-    """Link `roots` for a target and start it. `flags` follow -O2; `ram` and `flash` resize a simulated chip."""
+    """Link `roots` for a target and start it. `flags` follow -O2; `ram` and `flash` resize a chip."""
     if target not in TARGETS:
         raise LabError(f"no target {target!r}; there are {', '.join(TARGETS)}")
     chosen = TARGETS[target]

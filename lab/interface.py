@@ -114,7 +114,7 @@ class Machine(ABC):
     # Callbacks
 
     def callback(self, function: Callable[..., int | None], types: Sequence[str] | None = None) -> int:
-        """A C function pointer that runs `function`. Without `types`, each argument is as wide as a pointer."""
+        """A C function pointer that runs `function`. Its arguments are pointer-sized, or of `types`."""
         if len(self._callbacks) == build.CALLBACK_SLOTS:
             raise LabError("too many callbacks at once; free them with `with machine.scope():`")
         if types is None:

@@ -30,12 +30,7 @@ class SimulatedMachine(Machine):
     def __init__(self, target: Target, flags: Sequence[str], program: Program) -> None:
         self._chip = chip = Chip(target, program)
         self._state = chip.state
-        static_end = chip.ram.start
-        for segment in program.ram_segments:
-            address = segment.run_address & (0xFFFF if target.kind == "avr" else -1)
-            chip.write(address, segment.data.ljust(segment.size, b"\0"))
-            static_end = max(static_end, address + segment.size)
-        super().__init__(target, flags, program, range(static_end, chip.ram.stop), guard=4)
+        super().__init__(target, flags, program, range(chip.static_end, chip.ram.stop), guard=4)
         traps = self._RETURN * (CALLBACK_SLOTS + 1)
         self._state.trap_start, self._state.trap_size = round_up(chip.flash_end, 4), len(traps)
         chip.write_flash(self._state.trap_start, traps)

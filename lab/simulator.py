@@ -69,6 +69,7 @@ def library() -> ctypes.CDLL:
         ("sim_board_run", c_int, (sim,)),
         ("sim_board_send", c_size_t, (sim, c_char_p, c_size_t)),
         ("sim_board_receive", c_size_t, (sim, c_char_p, c_size_t)),
+        ("sim_board_analog", None, (sim, c_int, c_uint32)),
         ("sim_board_eeprom", c_void_p, (sim, POINTER(c_uint32))),
     ):
         function = getattr(loaded, name)
@@ -91,6 +92,11 @@ class Chip:
             if segment.data and segment.load_address < AVR_RAM_SPACE:
                 self.write_flash(segment.load_address, segment.data)
                 self.flash_end = max(self.flash_end, segment.load_address + len(segment.data))
+        self.static_end = self.ram.start
+        for segment in program.ram_segments:
+            address = segment.run_address & (0xFFFF if target.kind == "avr" else -1)
+            self.write(address, segment.data.ljust(segment.size, b"\0"))
+            self.static_end = max(self.static_end, address + segment.size)
         self._code = sorted(
             (symbol.address & ~1, name)
             for name, symbol in program.symbols.items()

@@ -3,7 +3,7 @@ SECTIONS
 {
     .text 0 : { KEEP(*(.vectors)) *(.text*) *(.rodata*) . = ALIGN(4); }
     .data 0x20000000 : AT(SIZEOF(.text)) { lab_data_start = .; *(.data*) . = ALIGN(4); lab_data_end = .; }
-    .bss (NOLOAD) : { *(.bss*) *(COMMON) . = ALIGN(8); lab_arena = .; }
+    .bss lab_data_end (NOLOAD) : { *(.bss*) *(COMMON) . = ALIGN(8); lab_arena = .; }
     lab_data_load = LOADADDR(.data);
     /DISCARD/ : { *(.ARM.exidx*) }
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <simavr/avr_adc.h>
 #include <simavr/avr_eeprom.h>
 #include <simavr/avr_uart.h>
 #include <simavr/sim_avr.h>
@@ -226,6 +227,11 @@ size_t sim_board_receive(sim *s, uint8_t *out, size_t cap)
     return len;
 }
 
+void sim_board_analog(sim *s, int channel, uint32_t millivolts)
+{
+    avr_raise_irq(avr_io_getirq(((chip *)s)->avr, AVR_IOCTL_ADC_GETIRQ, channel), millivolts);
+}
+
 uint8_t *sim_board_eeprom(sim *s, uint32_t *size)
 {
     avr_t *avr = ((chip *)s)->avr;
@@ -280,6 +286,7 @@ sim *sim_open_avr(const char *core, uint32_t flash_size, uint32_t ram_size)
     avr->ramend = (uint16_t)(c->base.ram_start + ram_size - 1);
     avr_init(avr);
     avr->frequency = 16000000;
+    avr->vcc = avr->avcc = avr->aref = 5000;
     avr->log = LOG_ERROR;
     avr->data = widen(avr->data, avr->ramend + 1u, DATA_SPACE);
     avr->flash = widen(avr->flash, avr->flashend + 1u, FLASH_SPACE);

@@ -72,10 +72,12 @@ sim *sim_open(const char *core, uint32_t flash_size, uint32_t ram_size);
 sim_stop sim_run(sim *s);
 void sim_close(sim *s);
 
-/* AVR only: a whole program with its peripherals and real interrupts. Each returns at cycle_limit. */
+/* AVR only: a whole program with its peripherals and real interrupts. A run ends at cycle_limit,
+ * or with SIM_TRAP once the chip sleeps with interrupts off. */
 sim_stop sim_board_run(sim *s);
 size_t sim_board_send(sim *s, const uint8_t *data, size_t len);
 size_t sim_board_receive(sim *s, uint8_t *out, size_t cap);
+void sim_board_analog(sim *s, int channel, uint32_t millivolts);
 uint8_t *sim_board_eeprom(sim *s, uint32_t *size);
 
 #endif

@@ -1,0 +1,49 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from lab import worktree
+
+worktree.add_to_path()
+pytest.register_assert_rewrite("schemes.harness")
+
+# Property tests are seeded and never timed.
+settings.register_profile("wattle", derandomize=True, deadline=None, database=None)
+settings.load_profile("wattle")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the tests that are marked slow")
+    parser.addoption(
+        "--vectors",
+        action="append",
+        default=[],
+        metavar="FAMILY=FILE",
+        help="run tests/schemes/test_vectors.py on another file of the same format",
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--slow") or "slow" in config.getoption("-m"):
+        return
+    config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+    items[:] = [item for item in items if not item.get_closest_marker("slow")]
+
+
+@pytest.fixture(scope="session")
+def package():
+    """The Python package of this tree, with its shared library built."""
+    worktree.use()
+
+
+@pytest.fixture(scope="session")
+def vector_files(pytestconfig):
+    """The files given with --vectors, by family."""
+    files = {}
+    for option in pytestconfig.getoption("--vectors"):
+        family, _, name = option.partition("=")
+        if not (Path(__file__).parent / "families" / f"{family}.py").is_file() or not Path(name).is_file():
+            pytest.exit(f"--vectors {option}: expected a family, '=' and a file that exists", returncode=4)
+        files[family] = Path(name)
+    return files

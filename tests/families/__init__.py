@@ -1,0 +1,78 @@
+"""Each module here defines FAMILY, and so gets every test of tests/schemes."""
+
+import functools
+import importlib
+import json
+import pkgutil
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from lab.scheme import ERR_DECRYPT, ERR_KEY, ERR_SIZE, Case
+
+__all__ = ["ERR_DECRYPT", "ERR_KEY", "ERR_SIZE", "Case", "Family", "all_families", "fresh_secrets"]
+
+VECTORS = Path(__file__).resolve().parent.parent / "vectors"
+
+
+def fresh_secrets(operation: str, case: Case, random: Random) -> Case:
+    """The same public inputs with other randomness and another message. The stream allows for retries."""
+    if operation == "keygen":
+        return replace(case, keygen_random=random.randbytes(16 * len(case.stream_for(operation))))
+    if operation == "decrypt":
+        return case
+    message = None if case.message is None else random.randbytes(len(case.message))
+    return replace(case, random=random.randbytes(16 * len(case.stream_for(operation))), message=message)
+
+
+@dataclass(frozen=True)
+class Family:
+    name: str
+    sets: Sequence[str]
+
+    # One to three sets that between them take every path. Only they get the costly tests in a quick run.
+    focus: Sequence[str]
+
+    # A JSON file in tests/vectors, and what turns its contents into cases. Malformed keys belong here too,
+    # as cases with an `error`.
+    vector_file: str
+    read: Callable[[Any], Iterable[Case]]
+
+    # The (start, stop) spans of a private key that are secret, from the set's name and the key.
+    secret_spans: Callable[[str, bytes], Iterable[tuple[int, int]]]
+
+    # The public facts that an operation's time may depend on. Calls that agree on them, and draw equally
+    # many random bytes, must take the same path. Decryption is compared over all vectors of a set, the other
+    # operations over what `vary` makes of one; it is applied to decryption as well.
+    time_class: Callable[[str, Case], Hashable] = lambda operation, case: None
+    vary: Callable[[str, Case, Random], Case] = fresh_secrets
+
+    # Whether an operation of a set claims constant time. If not, the checks must be seen to fail.
+    constant_time: Callable[[str, str], bool] = lambda set_name, operation: True
+
+    # The (set, operation, target) whose vectors are left to `make test-all`, beyond key generation on the
+    # simulated chips outside `focus`.
+    slow: Callable[[str, str, str], bool] = lambda set_name, operation, target: False
+
+    def cases(self, set_name: str, operation: str, file: Path | None = None) -> list[Case]:
+        every = _load(self.read, file or VECTORS / self.vector_file)
+        return [case for case in every if case.set == set_name and case.serves(operation)]
+
+    def good_case(self, set_name: str, operation: str) -> Case:
+        """A case that succeeds, with the longest message."""
+        good = [case for case in self.cases(set_name, operation) if not case.error]
+        return max(good, key=lambda case: len(case.message or b""))
+
+
+@functools.cache
+def _load(read: Callable[[Any], Iterable[Case]], file: Path) -> list[Case]:
+    cases = read(json.loads(file.read_text()))
+    return [replace(case, label=case.label or f"case {number}") for number, case in enumerate(cases)]
+
+
+@functools.cache
+def all_families() -> list[Family]:
+    names = sorted(module.name for module in pkgutil.iter_modules(__path__))
+    return [importlib.import_module(f"{__name__}.{name}").FAMILY for name in names]

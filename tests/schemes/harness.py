@@ -1,0 +1,192 @@
+"""What the tests of all schemes share: builds, parameter lists and the checks themselves."""
+
+import functools
+from collections import defaultdict
+from dataclasses import dataclass
+from random import Random
+
+import pytest
+from families import all_families
+
+import lab
+from lab.scheme import ERR_DECRYPT, OK, OPERATIONS, Call, roots_for, sizes_from_macros
+
+CHIPS = ("atmega1284", "cortex-m0")
+
+# Every set runs on every chip here, with more RAM than the real one has. The benchmark says what fits.
+AMPLE_RAM = 56 * 1024
+
+
+@dataclass(frozen=True)
+class Build:
+    target: str
+    flags: tuple[str, ...] = ()
+    extra_sources: tuple[str, ...] = ()
+    extra_roots: tuple[str, ...] = ()
+    compiler: str | None = None
+
+    def __str__(self):
+        return self.target + (f"-{self.compiler}" if self.compiler else "") + "".join(self.flags)
+
+
+class Rig:
+    """All sets and operations of one family in one build."""
+
+    def __init__(self, family, build):
+        self.family = family
+        self.machine = lab.machine(
+            build.target,
+            [*roots_for(family.sets), f"wattle_{family.name}_size", *build.extra_roots],
+            flags=build.flags,
+            extra_sources=build.extra_sources,
+            ram=AMPLE_RAM if lab.TARGETS[build.target].simulated else None,
+            compiler=build.compiler,
+        )
+        self.sizes = sizes_from_macros(self.machine, family.sets)
+
+    def call(self, operation, case, **options):
+        return Call(self.machine, self.sizes[case.set], operation, case, **options)
+
+
+@functools.lru_cache(maxsize=16)
+def _rig(family_name, build):
+    return Rig(next(each for each in all_families() if each.name == family_name), build)
+
+
+def rig_for(family, build):
+    return _rig(family.name, build if isinstance(build, Build) else Build(build))
+
+
+def every(builds, operations=OPERATIONS, *, focus=None, slow=lambda family, name, operation, build: False):
+    """Parametrise a test. Sets beyond the first `focus` ones of a family's focus are marked slow."""
+    parameters = [
+        pytest.param(
+            family,
+            build,
+            name,
+            operation,
+            id=f"{family.name}-{build}-{name}-{operation}",
+            marks=[pytest.mark.slow]
+            if (focus and name not in family.focus[:focus]) or slow(family, name, operation, build)
+            else [],
+        )
+        for family in all_families()
+        for build in builds
+        for name in family.sets
+        for operation in operations
+    ]
+    return pytest.mark.parametrize(("family", "build", "name", "operation"), parameters)
+
+
+def is_blank(data):
+    """Wiped, or never written."""
+    return not data.translate(None, bytes([0, lab.UNWRITTEN]))
+
+
+def check_failure(call, result, error):
+    assert result.value == error, call.case
+    assert is_blank(call.work.read()), f"the workspace is not wiped: {call.case}"
+    for name, buffer in call.outputs.items():
+        assert is_blank(buffer.read()), f"{name} holds something after an error: {call.case}"
+    if "secret" in call.outputs:
+        assert call.outputs["secret"].read() == bytes(32), call.case
+
+
+def check_case(rig, operation, case, *, interrupts=False, **options):
+    """Run one case, and compare every byte that it gives."""
+    with rig.machine.scope():
+        call = rig.call(operation, case, **options)
+        result = call.run(interrupts=interrupts)
+        for name, buffer in call.inputs.items():
+            assert buffer.read() == (getattr(case, name) or b""), f"{name} was changed: {case}"
+        if case.error:
+            check_failure(call, result, case.error)
+            assert operation != "stream" or call.callbacks["sink"].data == b"", case
+            return
+        assert result.value == OK, case
+        for name, data in call.produced().items():
+            assert data.hex() == getattr(case, name).hex(), f"{name} of {case}"
+        assert is_blank(call.work.read()), f"the workspace is not wiped: {case}"
+        if operation != "decrypt":
+            assert call.callbacks["rng"].drawn == case.stream_for(operation), f"randomness of {case}"
+
+
+def secret_variants(family, name, operation, count):
+    """Cases that differ in their secrets."""
+    random = Random(f"{name} {operation}")
+    case = family.good_case(name, operation)
+    cases = [case, *(family.vary(operation, case, random) for _ in range(count))]
+    if operation == "decrypt":
+        cases += [each for each in family.cases(name, operation) if each.error in (OK, ERR_DECRYPT)]
+    return list(dict.fromkeys(cases))
+
+
+def observe(rig, operation, case, *, path=False):
+    """What may steer a call, its result, and all that a clock or a bus could see of it."""
+    with rig.machine.scope():
+        call = rig.call(operation, case)
+        result = call.run(path=path)
+        assert result.value in (OK, ERR_DECRYPT), case
+        seen = {name: callback.calls for name, callback in call.callbacks.items()}
+        drawn = len(call.callbacks["rng"].drawn) if "rng" in call.callbacks else 0
+        public = rig.family.time_class(operation, case), drawn
+        return public, result, (result.cycles, result.trace, seen)
+
+
+def timing_leak(rig, name, operation):
+    """Describe a difference in cycles, trace or callbacks between two secrets, or return None."""
+    groups = defaultdict(list)
+    for case in secret_variants(rig.family, name, operation, 12):
+        public, _, seen = observe(rig, operation, case)
+        groups[public].append((case, seen))
+        first, expected = groups[public][0]
+        if seen != expected:
+            results = [observe(rig, operation, each, path=True)[1] for each in (first, case)]
+            where = rig.machine.divergence(*results) if rig.machine.target.simulated else None
+            return (
+                f"{first} and {case}: {expected[0]} and {seen[0]} cycles; {where or 'the callbacks differ'}"
+            )
+        if operation != "decrypt" and len(groups[public]) == (2 if operation == "keygen" else 4):
+            return None
+    assert max(map(len, groups.values())) > 1, "no two cases were comparable"
+    return None
+
+
+def valgrind_errors(rig, operation, case):
+    with rig.machine.scope():
+        call = rig.call(operation, case)
+        if "message" in call.inputs:
+            call.inputs["message"].mark_secret()
+        if operation == "decrypt":
+            for start, stop in rig.family.secret_spans(case.set, case.private_key):
+                rig.machine.mark_secret(call.inputs["private_key"].address + start, stop - start)
+        result = call.run()
+        assert result.value == case.error, case
+        return result.errors
+
+
+def secrets_of(family, operation, case):
+    secrets = {"randomness": case.stream_for(operation)}
+    if operation != "keygen":
+        secrets.update(message=case.message, secret=case.secret)
+    if operation in ("keygen", "decrypt"):
+        for start, stop in family.secret_spans(case.set, case.private_key):
+            secrets[f"private key from byte {start}"] = case.private_key[start:stop]
+    return {name: data for name, data in secrets.items() if data}
+
+
+def find_secret(memory, secrets):
+    """The name of a secret with 8 bytes in `memory`, as they are or as words of the other byte order."""
+    swapped = [b"".join(memory[i : i + 4][::-1] for i in range(at, len(memory), 4)) for at in range(4)]
+    windows = {data[i : i + 8] for data in (memory, *swapped) for i in range(len(data))}
+    for name, secret in secrets.items():
+        for i in range(len(secret) - 7):
+            if secret[i : i + 8] in windows and len(set(secret[i : i + 8])) > 4:
+                return name
+    return None
+
+
+def secret_left_on_stack(rig, operation, case):
+    with rig.machine.scope():
+        assert rig.call(operation, case).run().value == case.error
+        return find_secret(rig.machine.dead_stack(), secrets_of(rig.family, operation, case))

@@ -1,0 +1,49 @@
+"""Secrets steer nothing that can be seen from outside, and stay nowhere."""
+
+from schemes.harness import (
+    CHIPS,
+    Build,
+    every,
+    rig_for,
+    secret_left_on_stack,
+    timing_leak,
+    valgrind_errors,
+)
+
+import lab
+from lab.scheme import ERR_DECRYPT, OK
+
+ARDUINO = Build("atmega1284", lab.ARDUINO_FLAGS)
+
+
+def too_slow(family, name, operation, build):
+    target = build.target if isinstance(build, Build) else build
+    second_choice = name != family.focus[0] and (operation == "keygen" or build == ARDUINO)
+    return second_choice or family.slow(name, operation, target)
+
+
+@every([*CHIPS, ARDUINO], focus=3, slow=too_slow)
+def test_cycles_trace_and_callbacks_are_the_same_for_all_secrets(family, build, name, operation):
+    leak = timing_leak(rig_for(family, build), name, operation)
+    if family.constant_time(name, operation):
+        assert leak is None
+    else:
+        assert leak is not None
+
+
+@every(["host"], ["stream"], focus=3)
+def test_callbacks_on_the_host_are_the_same_for_all_secrets(family, build, name, operation):
+    assert timing_leak(rig_for(family, build), name, operation) is None
+
+
+@every(["valgrind", Build("valgrind", lab.PORTABLE_FLAGS)], focus=3)
+def test_valgrind_finds_no_branch_or_address_on_a_secret(family, build, name, operation):
+    rig = rig_for(family, build)
+    cases = [case for case in family.cases(name, operation) if case.error in (OK, ERR_DECRYPT)]
+    errors = sum(valgrind_errors(rig, operation, case) for case in (cases[0], cases[-1]))
+    assert (errors == 0) == family.constant_time(name, operation), rig.machine.log()
+
+
+@every([*CHIPS, ARDUINO], focus=3, slow=too_slow)
+def test_no_secret_is_left_on_the_stack(family, build, name, operation):
+    assert secret_left_on_stack(rig_for(family, build), operation, family.good_case(name, operation)) is None

@@ -1,0 +1,66 @@
+"""Known answers, on every target and in every way of building."""
+
+import pytest
+from families import all_families
+from schemes.harness import CHIPS, Build, check_case, check_failure, every, rig_for
+
+import lab
+from lab.scheme import ERR_FLASH
+
+HOSTS = ("host", "host-portable", "asan", "asan-indexing", "big-endian", "cortex-m4")
+
+# 70 KB of the program's own constants, which push the code and plain PROGMEM beyond a 16-bit address.
+CROWDED = Build("atmega2560", (), ("tests/schemes/ballast.c",), ("ballast_a", "ballast_b", "ballast_c"))
+OTHER_BUILDS = (
+    Build("atmega1284", ("-O0",)),
+    Build("atmega1284", ("-Os",)),
+    Build("atmega1284", lab.ARDUINO_FLAGS),
+    Build("avr-nomul"),
+    CROWDED,
+    Build("cortex-m0", lab.ARDUINO_FLAGS),
+    Build("microbit"),
+)
+
+
+def too_slow(family, name, operation, target):
+    chip_keygen = target in CHIPS and operation == "keygen" and name not in family.focus
+    return chip_keygen or family.slow(name, operation, target)
+
+
+@every(HOSTS + CHIPS, slow=too_slow)
+def test_every_vector(family, build, name, operation, vector_files):
+    cases = family.cases(name, operation, vector_files.get(family.name))
+    if vector_files and not (cases and family.name in vector_files):
+        pytest.skip("the given files have no such case")
+    assert cases
+    rig = rig_for(family, build)
+    for number, case in enumerate(cases):
+        check_case(rig, operation, case, odd=build == "big-endian" or number % 2 == 1)
+
+
+def slow_keygen(family, name, operation, build):
+    return operation == "keygen" and family.slow(name, operation, "atmega1284") and build.target != "microbit"
+
+
+@every(OTHER_BUILDS, focus=1, slow=slow_keygen)
+def test_other_builds(family, build, name, operation):
+    try:
+        check_case(rig_for(family, build), operation, family.good_case(name, operation))
+    except lab.DoesNotFit:
+        if build.target != "microbit" or name == family.focus[0]:
+            raise
+        pytest.skip("beyond the board's 16 KB")
+
+
+@every(CHIPS, focus=1, slow=lambda family, name, operation, target: family.slow(name, operation, target))
+def test_with_an_interrupt_after_every_instruction(family, build, name, operation):
+    check_case(rig_for(family, build), operation, family.good_case(name, operation), interrupts=True)
+
+
+@pytest.mark.parametrize("operation", ["keygen", "encrypt", "stream", "decrypt"])
+@pytest.mark.parametrize("family", all_families(), ids=lambda family: family.name)
+def test_tables_beyond_64_kb_are_refused(family, operation):
+    rig = rig_for(family, Build("atmega2560", ("-Wl,-Ttext=0x10000",)))
+    with rig.machine.scope():
+        call = rig.call(operation, family.good_case(family.focus[0], operation))
+        check_failure(call, call.run(), ERR_FLASH)
