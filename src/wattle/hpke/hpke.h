@@ -19,14 +19,14 @@
 
 /* A workspace for a whole set-up, from the KEM's: a set's _STREAM_WORK for a sender (_ENCAPS_WORK or
  * _ENCRYPT_WORK is faster), and its _DECAPS_WORK or _DECRYPT_WORK for a recipient. */
-#define WATTLE_HPKE_WORK(kem_work) WATTLE_HPKE_MAX(kem_work, WATTLE_HPKE_KDF_WORK)
+#define WATTLE_HPKE_WORK(kem_work) WATTLE_HPKE_MAX_(kem_work, WATTLE_HPKE_KDF_WORK)
 
 /* The same for a recipient whose ML-KEM key is a seed: WATTLE_HPKE_SEED_WORK(WATTLE_MLKEM768). */
 #define WATTLE_HPKE_SEED_WORK(SET)                                                                           \
-    (SET##_PRIVATE_KEY_BYTES + WATTLE_HPKE_MAX(SET##_PUBLIC_KEY_BYTES + SET##_KEYGEN_WORK, SET##_DECAPS_WORK))
+    (SET##_PRIVATE_KEY_BYTES +                                                                               \
+     WATTLE_HPKE_MAX_(SET##_PUBLIC_KEY_BYTES + SET##_KEYGEN_WORK, SET##_DECAPS_WORK))
 
-/* Not public. */
-#define WATTLE_HPKE_MAX(a, b) ((a) + ((b) > (a)) * ((b) - (a)))
+#define WATTLE_HPKE_MAX_(a, b) ((a) + ((b) > (a)) * ((b) - (a)))
 
 /* Firmware links only the descriptors that it names, and what they need. */
 typedef struct wattle_hpke_sender_kem wattle_hpke_sender_kem;
@@ -36,14 +36,14 @@ typedef struct wattle_hpke_kdf wattle_hpke_kdf;
 WATTLE_API const wattle_hpke_kdf wattle_hpke_shake256;
 WATTLE_API const wattle_hpke_kdf wattle_hpke_hkdf_sha256;
 
-/* The sets, as X(set, KEM id); these three macros are not public.
+/* The sets, as X(set, KEM id). Macros that end in an underscore are not public.
  * ML-KEM's ids are the draft's. The others are Wattle's own, and only Wattle reads them. */
 /* clang-format off */
-#define WATTLE_HPKE_MLKEM_SETS(X) X(mlkem512, 0x0040) X(mlkem768, 0x0041) X(mlkem1024, 0x0042)
-#define WATTLE_HPKE_SNTRUP_SETS(X)                                                                           \
+#define WATTLE_HPKE_MLKEM_SETS_(X) X(mlkem512, 0x0040) X(mlkem768, 0x0041) X(mlkem1024, 0x0042)
+#define WATTLE_HPKE_SNTRUP_SETS_(X)                                                                           \
     X(sntrup653, 0xF000 + 653) X(sntrup761, 0xF000 + 761)   X(sntrup857, 0xF000 + 857)                       \
     X(sntrup953, 0xF000 + 953) X(sntrup1013, 0xF000 + 1013) X(sntrup1277, 0xF000 + 1277)
-#define WATTLE_HPKE_NTRU_SETS(X)                                                                             \
+#define WATTLE_HPKE_NTRU_SETS_(X)                                                                             \
     X(ees401ep1, 0xE204)  X(ees541ep1, 0xE205)  X(ees659ep1, 0xE206)  X(ees401ep2, 0xE210)                   \
     X(ees449ep1, 0xE303)  X(ees613ep1, 0xE304)  X(ees761ep1, 0xE305)  X(ees439ep1, 0xE310)                   \
     X(ees443ep1, 0xE311)  X(ees677ep1, 0xE503)  X(ees887ep1, 0xE504)  X(ees1087ep1, 0xE505)                  \
@@ -51,13 +51,13 @@ WATTLE_API const wattle_hpke_kdf wattle_hpke_hkdf_sha256;
     X(ees1499ep1, 0xE605) X(ees743ep1, 0xE610)
 
 /* Each set has two descriptors, such as wattle_hpke_mlkem768_sender and wattle_hpke_mlkem768_recipient. */
-#define WATTLE_HPKE_DECLARE(set, id)                                                                         \
+#define WATTLE_HPKE_DECLARE_(set, id)                                                                         \
     WATTLE_API const wattle_hpke_sender_kem wattle_hpke_##set##_sender;                                      \
     WATTLE_API const wattle_hpke_recipient_kem wattle_hpke_##set##_recipient;
-WATTLE_HPKE_MLKEM_SETS(WATTLE_HPKE_DECLARE)
-WATTLE_HPKE_SNTRUP_SETS(WATTLE_HPKE_DECLARE)
-WATTLE_HPKE_NTRU_SETS(WATTLE_HPKE_DECLARE)
-#undef WATTLE_HPKE_DECLARE
+WATTLE_HPKE_MLKEM_SETS_(WATTLE_HPKE_DECLARE_)
+WATTLE_HPKE_SNTRUP_SETS_(WATTLE_HPKE_DECLARE_)
+WATTLE_HPKE_NTRU_SETS_(WATTLE_HPKE_DECLARE_)
+#undef WATTLE_HPKE_DECLARE_
 
 /* One direction of one exchange. Secret, and its members are private. Wipe it with wattle_wipe when done.
  * Never copy or restore a sender's: it would use a nonce twice. */

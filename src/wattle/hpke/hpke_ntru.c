@@ -31,4 +31,4 @@ static int decap(const void *set, uint8_t *secret, const uint8_t *enc, size_t en
     return result;
 }
 
-WATTLE_HPKE_NTRU_SETS(HPKE_DEFINE_KEM)
+WATTLE_HPKE_NTRU_SETS_(HPKE_DEFINE_KEM)

@@ -21,7 +21,7 @@
 
 /* The workspace of every call below, from a set's _STREAM_WORK. Nothing is kept in it between calls. */
 #define WATTLE_LINK_WORK(stream_work, frame_bytes)                                                           \
-    (WATTLE_HPKE_MAX(stream_work, WATTLE_HPKE_KDF_WORK + 64) + (frame_bytes))
+    (WATTLE_HPKE_MAX_(stream_work, WATTLE_HPKE_KDF_WORK + 64) + (frame_bytes))
 
 /* A store with a ring of 2 to 255 records. A session writes to two of them, so more records last longer. */
 #define WATTLE_STORE_BYTES(records) (42 + 39 * (records))
