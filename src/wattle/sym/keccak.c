@@ -21,6 +21,18 @@ static uint8_t piece_length(const wattle_keccak *sponge, size_t len)
 static void xor_into(uint8_t *to, const uint8_t *from, uint8_t len)
 {
     const uint8_t *end = from + len;
+
+#ifndef __AVR__
+    typedef size_t WATTLE_MAY_ALIAS word;
+    if (((uintptr_t)to | (uintptr_t)from | len) % sizeof(word) == 0) {
+        size_t at = len;
+        do {
+            at -= sizeof(word);
+            *(word *)(void *)(to + at) ^= *(const word *)(const void *)(from + at);
+        } while (at != 0);
+        return;
+    }
+#endif
     do {
         *to++ ^= *from++;
     } while (from != end);
