@@ -2,6 +2,7 @@
 
 #include "../core/ct.h"
 
+#if !WATTLE_AVR
 #define Q_MASK 2047u
 
 /* floor(x / 3) for x < 384: 171 / 512 exceeds a third by 1 / 1536. */
@@ -24,23 +25,6 @@ WATTLE_INLINE unsigned fold(unsigned x)
 WATTLE_INLINE unsigned lift(unsigned trit)
 {
     return (trit & 1) - (trit >> 1);
-}
-
-void wattle_ntru_unpack(wattle_u16 *poly, const uint8_t *bytes, uint8_t groups)
-{
-    for (; groups != 0; groups--, bytes += 11, poly += 8) {
-        unsigned b1 = bytes[1], b2 = bytes[2], b4 = bytes[4], b5 = bytes[5], b6 = bytes[6], b8 = bytes[8];
-        unsigned b0 = bytes[0], b3 = bytes[3], b7 = bytes[7], b9 = bytes[9], b10 = bytes[10];
-
-        poly[0] = (uint16_t)(b0 << 3 | b1 >> 5);
-        poly[1] = (b1 << 6 | b2 >> 2) & Q_MASK;
-        poly[2] = (b2 << 9 | b3 << 1 | b4 >> 7) & Q_MASK;
-        poly[3] = (b4 << 4 | b5 >> 4) & Q_MASK;
-        poly[4] = (b5 << 7 | b6 >> 1) & Q_MASK;
-        poly[5] = (b6 << 10 | b7 << 2 | b8 >> 6) & Q_MASK;
-        poly[6] = (b8 << 5 | b9 >> 3) & Q_MASK;
-        poly[7] = (b9 << 8 | b10) & Q_MASK;
-    }
 }
 
 void wattle_ntru_pack(uint8_t *bytes, const wattle_u16 *poly, uint8_t groups)
@@ -88,20 +72,6 @@ void wattle_ntru_digits(uint8_t *trits, const uint8_t *bytes, uint16_t count)
     }
 }
 
-void wattle_ntru_add_message(uint8_t *trits, const uint8_t *message, uint8_t groups)
-{
-    for (; groups != 0; groups--, message += 3) {
-        uint32_t bits = (uint32_t)message[0] << 24 | (uint32_t)message[1] << 16 | (uint32_t)message[2] << 8;
-
-        for (const uint8_t *end = trits + 16; trits != end; trits += 2, bits <<= 3) {
-            unsigned v = (uint8_t)(bits >> 24) >> 5, high = third(v);
-
-            trits[0] = (uint8_t)fold(trits[0] + high);
-            trits[1] = (uint8_t)fold(trits[1] + v - triple(high));
-        }
-    }
-}
-
 uint8_t wattle_ntru_take_message(uint8_t *message, const uint8_t *masked, const uint8_t *mask, uint8_t groups)
 {
     unsigned seen = 0;
@@ -120,6 +90,38 @@ uint8_t wattle_ntru_take_message(uint8_t *message, const uint8_t *masked, const 
         message[2] = (uint8_t)bits;
     }
     return seen & 8;
+}
+
+#if !WATTLE_ARMV6M
+void wattle_ntru_unpack(wattle_u16 *poly, const uint8_t *bytes, uint8_t groups)
+{
+    for (; groups != 0; groups--, bytes += 11, poly += 8) {
+        unsigned b1 = bytes[1], b2 = bytes[2], b4 = bytes[4], b5 = bytes[5], b6 = bytes[6], b8 = bytes[8];
+        unsigned b0 = bytes[0], b3 = bytes[3], b7 = bytes[7], b9 = bytes[9], b10 = bytes[10];
+
+        poly[0] = (uint16_t)(b0 << 3 | b1 >> 5);
+        poly[1] = (b1 << 6 | b2 >> 2) & Q_MASK;
+        poly[2] = (b2 << 9 | b3 << 1 | b4 >> 7) & Q_MASK;
+        poly[3] = (b4 << 4 | b5 >> 4) & Q_MASK;
+        poly[4] = (b5 << 7 | b6 >> 1) & Q_MASK;
+        poly[5] = (b6 << 10 | b7 << 2 | b8 >> 6) & Q_MASK;
+        poly[6] = (b8 << 5 | b9 >> 3) & Q_MASK;
+        poly[7] = (b9 << 8 | b10) & Q_MASK;
+    }
+}
+
+void wattle_ntru_add_message(uint8_t *trits, const uint8_t *message, uint8_t groups)
+{
+    for (; groups != 0; groups--, message += 3) {
+        uint32_t bits = (uint32_t)message[0] << 24 | (uint32_t)message[1] << 16 | (uint32_t)message[2] << 8;
+
+        for (const uint8_t *end = trits + 16; trits != end; trits += 2, bits <<= 3) {
+            unsigned v = (uint8_t)(bits >> 24) >> 5, high = third(v);
+
+            trits[0] = (uint8_t)fold(trits[0] + high);
+            trits[1] = (uint8_t)fold(trits[1] + v - triple(high));
+        }
+    }
 }
 
 uint16_t wattle_ntru_add_trits(wattle_u16 *poly, const uint8_t *trits, uint8_t count)
@@ -149,3 +151,5 @@ void wattle_ntru_take_trits(wattle_u16 *product, wattle_u16 *e, uint16_t count)
         *trits++ = (uint8_t)trit;
     }
 }
+#endif
+#endif

@@ -20,7 +20,7 @@ void wattle_ntru_pack_mod4(uint8_t *bytes, const wattle_u16 *poly, uint8_t count
 void wattle_ntru_digits(uint8_t *trits, const uint8_t *bytes, uint16_t count);
 
 /* Each group of 3 message bytes is 8 numbers v of 3 bits, and so 16 trits v / 3, v mod 3. Add them to
- * `trits` modulo 3. */
+ * `trits`, which is word-aligned, modulo 3. */
 void wattle_ntru_add_message(uint8_t *trits, const uint8_t *message, uint8_t groups);
 
 /* The inverse, from `masked` - `mask`. Returns nonzero if some pair is (2, 2), whose bits are unspecified. */

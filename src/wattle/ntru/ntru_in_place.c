@@ -18,6 +18,7 @@
 #define RUN        WATTLE_NTRU_SCATTER_RUN_
 #define SPARE_BITS 5
 
+#if !WATTLE_AVR
 void wattle_ntru_take_digits(wattle_u16 *run, wattle_u16 *poly, uint8_t count, uint16_t digit)
 {
     for (const wattle_u16 *end = run + count; run != end; poly++) {
@@ -25,6 +26,7 @@ void wattle_ntru_take_digits(wattle_u16 *run, wattle_u16 *poly, uint8_t count, u
         *poly &= (uint16_t)~digit;
     }
 }
+#endif
 
 /* What a pass multiplies: a packed polynomial, or without one, the bits `digit` of job->poly, which go. */
 typedef struct {

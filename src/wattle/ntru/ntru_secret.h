@@ -11,7 +11,7 @@
 
 #define NTRU_NO_FACTOR 0x7fffu
 
-/* Keeps the first distinct indices among candidates. The AVR kernel knows this layout. */
+/* Keeps the first distinct indices among candidates. The assembly kernels know this layout. */
 typedef struct {
     wattle_u16 *list;
     uint8_t *seen;   /* room for N bytes, word-aligned */

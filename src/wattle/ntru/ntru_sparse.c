@@ -23,6 +23,7 @@ WATTLE_INLINE uint16_t keep(const wattle_ntru_picker *picker, uint16_t kept, uin
     return (uint16_t)(kept + (wanted & wattle_ct_less(kept, picker->full + 1u) & 1));
 }
 
+#if !WATTLE_AVR && !WATTLE_ARMV6M
 void wattle_ntru_pick(wattle_ntru_picker *picker, const uint8_t *bits, uint16_t count)
 {
     for (uint16_t i = 0; i < count; i++) {
@@ -38,6 +39,7 @@ void wattle_ntru_pick(wattle_ntru_picker *picker, const uint8_t *bits, uint16_t 
         picker->kept = keep(picker, picker->kept, index, wattle_ct_nonzero8(change));
     }
 }
+#endif
 
 void wattle_ntru_pick_trits(wattle_ntru_picker *picker, const uint8_t *trits, uint8_t value)
 {

@@ -2,7 +2,7 @@
 
 #include "../core/ct.h"
 
-#if WATTLE_SECRET_INDEXING
+#if WATTLE_SECRET_INDEXING && !WATTLE_AVR && !WATTLE_ARMV6M
 void wattle_ntru_repeat(wattle_u16 *poly, uint16_t n, uint16_t count)
 {
     for (uint16_t i = 0; i < count; i++) {

@@ -99,9 +99,10 @@ uint8_t wattle_ntru_add_masked(wattle_ntru_job *job, const uint8_t *bytes, uint8
     uint8_t left = job->set.salt_bytes + 1u;
     uint16_t ones = 0, twos = 0;
     struct {
-        uint8_t trits[TRITS];
+        wattle_u32 trits[TRITS / 4];
         uint8_t message[3 * GROUPS];
     } local;
+    uint8_t *trits = (uint8_t *)local.trits;
 
     for (uint16_t at = 0; at < n; at += TRITS, mask += MASK_BYTES) {
         for (uint8_t *out = local.message; out != local.message + sizeof local.message; out++) {
@@ -116,11 +117,11 @@ uint8_t wattle_ntru_add_masked(wattle_ntru_job *job, const uint8_t *bytes, uint8
                 left--;
             }
         }
-        wattle_ntru_digits(local.trits, mask, MASK_BYTES);
-        wattle_ntru_add_message(local.trits, local.message, GROUPS);
+        wattle_ntru_digits(trits, mask, MASK_BYTES);
+        wattle_ntru_add_message(trits, local.message, GROUPS);
 
         uint8_t count = (uint8_t)(n - at < TRITS ? n - at : TRITS);
-        uint16_t counts = wattle_ntru_add_trits(job->poly + at, local.trits, count);
+        uint16_t counts = wattle_ntru_add_trits(job->poly + at, trits, count);
         ones += counts & 0xff;
         twos += counts >> 8;
     }
