@@ -13,7 +13,7 @@ void wattle_sntrup_join(wattle_u16 *entries, uint8_t *out, uint16_t pairs, uint8
     const wattle_u16 *pair = entries;
 
     for (; pairs != 0; pairs--, pair += 2) {
-        uint32_t joined = pair[0] + (uint32_t)bound * pair[1];
+        uint32_t joined = pair[0] + sntrup_widen(pair[1], bound);
         if (bytes == 2) {
             *out++ = (uint8_t)joined;
             *out++ = (uint8_t)(joined >> 8);
@@ -44,34 +44,40 @@ void wattle_sntrup_encode(const sntrup_code *code, uint8_t *out, wattle_u16 *ent
     }
 }
 
+#if !WATTLE_AVR
 void wattle_sntrup_split(wattle_u16 *entries, const uint8_t *in, uint16_t pairs, const sntrup_level *level)
 {
-    const uint32_t reciprocal = level->reciprocal;
+    const uint16_t reciprocal_high = (uint16_t)(level->reciprocal >> 16),
+                   reciprocal_low = (uint16_t)level->reciprocal;
     const uint16_t bound = level->bound, odd_bound = level->last_bound;
     const uint8_t bytes = level->bytes;
+    wattle_u16 *out = entries + 2 * pairs;
 
-    for (in += pairs * bytes; pairs-- != 0;) {
-        uint16_t high = 0, low = entries[pairs];
+    in += pairs * bytes;
+    for (const wattle_u16 *from = entries + pairs; from != entries;) {
+        uint32_t joined = *--from;
         if (bytes == 2) {
-            in -= 2;
-            high = low;
-            low = (uint16_t)((uint16_t)in[1] << 8 | in[0]);
-        } else if (bytes == 1) {
-            high = low >> 8;
-            low = (uint16_t)(low << 8 | *--in);
+            joined = joined << 8 | *--in;
         }
-        /* high:low is below 2^30, so the reciprocal's rounding costs less than 1/4, and cutting the least
-         * partial product less than 1/128: the quotient is right or one short. */
-        uint32_t estimate = high * reciprocal + (uint32_t)low * (uint16_t)(reciprocal >> 16) +
-                            (uint16_t)(low >> 8) * (uint16_t)((uint16_t)reciprocal >> 8);
-        uint16_t quotient = (uint16_t)((estimate >> 16) + 1);
-        uint16_t remainder = (uint16_t)(low - (unsigned)quotient * bound);
-        uint16_t too_far = wattle_ct_sign_mask(remainder);
+        if (bytes != 0) {
+            joined = joined << 8 | *--in;
+        }
+        /* joined < 2^30, so rounding the reciprocal costs less than 1/4: the quotient is right or one over.
+         */
+        uint16_t high = (uint16_t)(joined >> 16), low = (uint16_t)joined;
+        uint32_t middle = sntrup_widen(high, reciprocal_low) + sntrup_widen(low, reciprocal_high) +
+                          (sntrup_widen(low, reciprocal_low) >> 16);
+        uint16_t quotient = (uint16_t)(wattle_ct_scale(high, reciprocal_high) + (middle >> 16) + 1);
+        uint16_t remainder = (uint16_t)(low - wattle_ct_scale(quotient, bound));
+        uint16_t over = wattle_ct_sign_mask(remainder);
 
-        entries[2 * pairs] = (uint16_t)(remainder + (bound & too_far));
-        entries[2 * pairs + 1] = sntrup_reduce_once((uint16_t)(quotient + too_far), odd_bound);
+        out -= 2;
+        WATTLE_OPAQUE(out); /* else GCC 12 for Thumb rebases the stores on NULL, and drops the call */
+        out[0] = (uint16_t)(remainder + (bound & over));
+        out[1] = sntrup_reduce_once((uint16_t)(quotient + over), odd_bound);
     }
 }
+#endif
 
 int wattle_sntrup_decode(const sntrup_code *code, const wattle_source *in, wattle_u16 *entries, uint8_t top,
                          uint8_t bottom, uint16_t index, uint8_t *buffer)

@@ -46,14 +46,15 @@ WATTLE_INLINE sntrup_sum shrink(sntrup_sum sum, const wattle_sntrup_set *set)
 {
 #ifdef __AVR__
     /* The quotient loses less than 2^8 / q + 2^16 / 2^20 < 1. */
-    uint8_t quotient = (uint8_t)((uint16_t)(sum >> 8) * (uint8_t)(set->reciprocal >> 8) >> 8) >> 4;
-    return sum - quotient * set->q;
+    uint8_t quotient = (uint8_t)(wattle_ct_scale(sum >> 8, set->reciprocal >> 8) >> 8) >> 4;
+    return sum - wattle_ct_scale(quotient, set->q);
 #else
     (void)set;
     return sum;
 #endif
 }
 
+#if !WATTLE_AVR && !WATTLE_ARMV6M
 /* Two columns at a time, in the halves of a word. Patterns are counted from the zero row. */
 void wattle_sntrup_tabulate(sntrup_row *table, const wattle_u16 *block, uint16_t q)
 {
@@ -72,14 +73,17 @@ void wattle_sntrup_tabulate(sntrup_row *table, const wattle_u16 *block, uint16_t
             wattle_u32 *up = zero + reach, *down = zero - reach;
 
             for (const wattle_u32 *from = down, *end = up; from <= end; from += row) {
-                uint32_t sum = *from + term.word - ((*from + term_less_q) >> 15 & ones) * q;
+                uint32_t over = (*from + term_less_q) & 0x8000 * ones;
+                uint32_t sum = *from + term.word - ((over - (over >> 15)) & both_q);
                 *(up += row) = sum;
                 *(down -= row) = both_q - sum;
             }
         }
     }
 }
+#endif
 
+#if !WATTLE_AVR && !WATTLE_ARMV6M
 void wattle_sntrup_sweep(sntrup_sum *sums, const uint8_t *patterns, uint16_t steps, const void *table,
                          uint16_t wrap)
 {
@@ -93,6 +97,7 @@ void wattle_sntrup_sweep(sntrup_sum *sums, const uint8_t *patterns, uint16_t ste
         sums[j + SNTRUP_GROUPS] = accumulate(sums[j], column, wrap);
     }
 }
+#endif
 
 /* Each lane starts with seven zero patterns, so that a sweep finishes its lowest sums. */
 static void make_patterns(uint8_t *patterns, uint16_t steps, const uint8_t *small, uint16_t p)
@@ -107,7 +112,8 @@ static void make_patterns(uint8_t *patterns, uint16_t steps, const uint8_t *smal
 
         previous = entering;
         for (uint8_t lane = 0; lane < 4; lane++, out += steps, entering >>= 2, leaving >>= 2) {
-            pattern = (uint8_t)(3 * pattern + (entering & 3) - SNTRUP_PATTERNS * (leaving & 3));
+            pattern = (uint8_t)(wattle_ct_scale(pattern, 3) + (entering & 3) -
+                                wattle_ct_scale(leaving & 3, SNTRUP_PATTERNS));
             *out = pattern;
         }
     }
@@ -124,7 +130,7 @@ static int read_block(const wattle_sntrup_set *set, const sntrup_code *code, con
     in->block[0] = in->roots[index];
     WATTLE_TRY(wattle_sntrup_decode(code, a, in->block, BLOCK_LEVEL, 0, index, in->buffer));
     for (wattle_u16 *at = in->block, *end = at + count; at != end; at++) {
-        *at = sntrup_reduce_once((uint16_t)(scale * *at + (q + 1) / 2), q);
+        *at = sntrup_reduce_once((uint16_t)(wattle_ct_scale(*at, scale) + (q + 1) / 2), q);
     }
     return WATTLE_OK;
 }

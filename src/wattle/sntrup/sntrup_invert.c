@@ -11,9 +11,9 @@
 /* x / 2^16 modulo q, below x / 2^16 + q. */
 WATTLE_INLINE uint16_t montgomery(uint32_t x, uint16_t q, uint16_t minus_q_inverse)
 {
-    uint16_t multiple = (uint16_t)((uint16_t)x * (unsigned)minus_q_inverse);
+    uint16_t multiple = wattle_ct_scale((uint16_t)x, minus_q_inverse);
 
-    return (uint16_t)((x + (uint32_t)multiple * q) >> 16);
+    return (uint16_t)((x + sntrup_widen(multiple, q)) >> 16);
 }
 
 void wattle_sntrup_eliminate(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_u16 *x, const wattle_u16 *y,
@@ -22,12 +22,11 @@ void wattle_sntrup_eliminate(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_
     const sntrup_divstep s = *step;
 
     for (const wattle_u16 *end = x + count; x != end;) {
-        uint16_t a = *x++, b = *y++, exchange = (a ^ b) & s.swap;
+        uint16_t a = *x++, b = *y++;
 
-        a ^= exchange;
-        b ^= exchange;
-        *x_out++ = a;
-        *y_out++ = montgomery((uint32_t)a * s.x_factor + (uint32_t)b * s.y_factor, s.q, s.minus_q_inverse);
+        *x_out++ = a ^ ((a ^ b) & s.swap);
+        *y_out++ =
+            montgomery(sntrup_widen(a, s.x_factor) + sntrup_widen(b, s.y_factor), s.q, s.minus_q_inverse);
     }
 }
 
@@ -40,7 +39,7 @@ static uint16_t canonical(uint16_t x, uint16_t q)
 /* a * b / 2^16 modulo q, below q, for a < 3q and b < q. */
 static uint16_t product(const wattle_sntrup_set *set, uint16_t a, uint16_t b)
 {
-    return sntrup_reduce_once(montgomery((uint32_t)a * b, set->q, set->minus_q_inverse), set->q);
+    return sntrup_reduce_once(montgomery(sntrup_widen(a, b), set->q, set->minus_q_inverse), set->q);
 }
 
 /* 2^16 / x modulo q, by Fermat's theorem. q - 2 has 13 bits in every set. */
@@ -77,9 +76,8 @@ void wattle_sntrup_invert(const sntrup_call *call, const uint8_t *small)
         uint16_t lowest = done < p ? p - done : 1;
 
         step.swap = sntrup_divstep_swap(&delta, wattle_ct_less(0, g0));
-        uint16_t exchange = (f0 ^ g0) & step.swap;
-        step.x_factor = g0 ^ exchange;
-        step.y_factor = q - (f0 ^ exchange);
+        step.x_factor = g0;
+        step.y_factor = q - f0;
 
         /* Only `left` coefficients of f and g still matter, and v and r have only done + 1. The zero just
          * beyond each row takes part, and is shifted in. */
@@ -88,7 +86,7 @@ void wattle_sntrup_invert(const sntrup_call *call, const uint8_t *small)
     }
     wattle_wipe(&step, sizeof step);
 
-    uint16_t scale = scalar_inverse(set, canonical(3 * canonical(f[0], q), q));
+    uint16_t scale = scalar_inverse(set, canonical(wattle_ct_scale(canonical(f[0], q), 3), q));
     for (uint16_t i = 0; i < p; i++) {
         values[i] = sntrup_reduce_once(product(set, v[i], scale) + q / 2, q);
     }

@@ -11,8 +11,8 @@ typedef struct {
     uint16_t q, minus_q_inverse;
 } sntrup_divstep;
 
-/* For i < count, with x[i] and y[i] exchanged if step->swap says so:
- *     x_out[i] = x[i]    and    y_out[i] = (x_factor * x[i] + y_factor * y[i]) / 2^16 modulo q.
+/* For i < count, x_out[i] = y[i] if step->swap says so, else x[i]; and
+ *     y_out[i] = (x_factor * x[i] + y_factor * y[i]) / 2^16 modulo q.
  * Coefficients are below 3q, in and out. Each output is its input or starts one word below it. */
 void wattle_sntrup_eliminate(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_u16 *x, const wattle_u16 *y,
                              uint16_t count, const sntrup_divstep *step);

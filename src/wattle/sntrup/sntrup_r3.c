@@ -37,12 +37,10 @@ WATTLE_INLINE sntrup_trits broadcast(sntrup_trits a)
     return (sntrup_trits){nonzero, negative};
 }
 
-WATTLE_INLINE void swap_if(sntrup_bits mask, sntrup_trits *a, sntrup_trits *b)
+WATTLE_INLINE sntrup_trits choose(sntrup_bits mask, sntrup_trits if_set, sntrup_trits if_clear)
 {
-    sntrup_bits nonzero = mask & (a->nonzero ^ b->nonzero), negative = mask & (a->negative ^ b->negative);
-
-    *a = (sntrup_trits){a->nonzero ^ nonzero, a->negative ^ negative};
-    *b = (sntrup_trits){b->nonzero ^ nonzero, b->negative ^ negative};
+    return (sntrup_trits){if_clear.nonzero ^ (mask & (if_set.nonzero ^ if_clear.nonzero)),
+                          if_clear.negative ^ (mask & (if_set.negative ^ if_clear.negative))};
 }
 
 /* Coefficient i, in the lowest position. */
@@ -79,7 +77,7 @@ uint8_t wattle_sntrup_invert3(const sntrup_call *call, uint8_t *inverse, const u
     }
 
     for (uint16_t done = 0, left = 2 * p - 1; left != 0; done++, left--) {
-        /* g + factor * f has no constant term, whichever way round they are. */
+        /* g + factor * f has no constant term. */
         sntrup_trits factor = times(broadcast(f[0]), broadcast(g[0]));
         uint16_t swap16 = sntrup_divstep_swap(&delta, (uint16_t)(0 - (g[0].nonzero & 1)));
         sntrup_bits swap = (sntrup_bits)(0 - (sntrup_bits)(swap16 & 1));
@@ -89,20 +87,17 @@ uint8_t wattle_sntrup_invert3(const sntrup_call *call, uint8_t *inverse, const u
         factor.negative ^= factor.nonzero;
         /* Only `left` coefficients of f and g still matter, and v and r have only done + 1. */
         for (uint16_t i = left < p ? left / BITS + 1 : words; i-- != 0;) {
-            sntrup_trits x = f[i], y = g[i];
-            swap_if(swap, &x, &y);
-            y = add(y, times(x, factor));
-            f[i] = x;
-            g[i] = straddle(y, carry, 1);
-            carry = y;
+            sntrup_trits sum = add(g[i], times(f[i], factor));
+            f[i] = choose(swap, g[i], f[i]);
+            g[i] = straddle(sum, carry, 1);
+            carry = sum;
         }
         carry = zero;
         for (uint16_t i = 0, end = done < p ? done / BITS + 1 : words; i < end; i++) {
-            sntrup_trits x = straddle(carry, v[i], BITS - 1), y = r[i];
+            sntrup_trits shifted = straddle(carry, v[i], BITS - 1);
             carry = v[i];
-            swap_if(swap, &x, &y);
-            v[i] = x;
-            r[i] = add(y, times(x, factor));
+            v[i] = choose(swap, r[i], shifted);
+            r[i] = add(r[i], times(shifted, factor));
         }
     }
 
@@ -116,12 +111,14 @@ uint8_t wattle_sntrup_invert3(const sntrup_call *call, uint8_t *inverse, const u
 
 #if WATTLE_SECRET_INDEXING
 
+#if !WATTLE_AVR && !WATTLE_ARMV6M
 void wattle_sntrup_add_rows(sntrup_trits *sum, const sntrup_trits *a, const sntrup_trits *b, uint8_t count)
 {
     for (uint8_t i = 0; i < count; i++) {
         sum[i] = add(add(sum[i], a[i]), b[i]);
     }
 }
+#endif
 
 /* Byte i of a small polynomial, with zero coefficients beyond the last. */
 WATTLE_INLINE uint8_t padded_byte(const uint8_t *small, uint16_t i, uint16_t last)
@@ -205,7 +202,7 @@ void wattle_sntrup_multiply3(const sntrup_call *call, uint8_t *a, const uint8_t 
             for (uint8_t k = 0; k < 2; k++) {
                 uint8_t digits = padded_byte(b, (uint16_t)((word + k) * (BITS / 4) + window / 2), last);
                 digits = window % 2 == 0 ? digits & 15 : digits >> 4;
-                rows[k] = table + (uint8_t)(digits - (digits >> 2)) * stride;
+                rows[k] = table + wattle_ct_scale((uint8_t)(digits - (digits >> 2)), stride);
             }
             wattle_sntrup_add_rows(product + word, rows[0], rows[1] - 1, stride);
         }

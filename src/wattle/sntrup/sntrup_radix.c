@@ -19,6 +19,7 @@ WATTLE_INLINE wattle_u16 *link_at(sntrup_node *nodes, uint16_t offset)
     return (wattle_u16 *)(void *)((uint8_t *)nodes + offset);
 }
 
+#if !WATTLE_AVR && !WATTLE_ARMV6M
 void wattle_sntrup_deal(sntrup_node *nodes, wattle_u16 *tails, uint16_t first, uint16_t count, uint8_t bit)
 {
     for (uint16_t link = first; count != 0; count--) {
@@ -30,6 +31,7 @@ void wattle_sntrup_deal(sntrup_node *nodes, wattle_u16 *tails, uint16_t first, u
         link = node->next;
     }
 }
+#endif
 
 /* Spread the words into a list of nodes, in place, from the last one down. */
 static void make_list(sntrup_node *nodes, uint16_t p, uint16_t w)

@@ -40,7 +40,7 @@ void wattle_sntrup_invert(const sntrup_call *call, const uint8_t *small);
 
 /* Both inversions run the 2p - 1 division steps of Bernstein and Yang, "Fast constant-time gcd computation
  * and modular inversion". Given a mask that says whether g's constant term is non-zero, advance their
- * signed counter delta, and return a mask: f and g change places. */
+ * signed counter delta, and return a mask: the old g becomes f. */
 WATTLE_INLINE uint16_t sntrup_divstep_swap(uint16_t *delta, uint16_t g0_is_set)
 {
     uint16_t swap = wattle_ct_sign_mask((uint16_t)(0 - *delta)) & g0_is_set;

@@ -26,7 +26,9 @@ int wattle_sntrup_sample_small(const sntrup_call *call, uint8_t *small, const wa
     WATTLE_TRY(draw_words(call, rng));
     for (uint16_t i = 0; i < call->set.p; i++) {
         uint32_t fraction = wattle_load32_le(words + 4 * i) & 0x3fffffff;
-        digits[i] = (uint8_t)(3 * fraction >> 24) >> 6;
+        uint32_t twice = 2 * fraction;
+        WATTLE_OPAQUE(twice); /* no call to a multiplication routine */
+        digits[i] = (uint8_t)((twice + fraction) >> 24) >> 6;
     }
     wattle_sntrup_small_pack(small, digits, call->set.p);
     return WATTLE_OK;

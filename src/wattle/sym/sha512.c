@@ -33,6 +33,7 @@ const uint64_t wattle_sha512_constants[80] WATTLE_FLASH(wattle_sha512_constants)
     0x431d67c49c100d4c, 0x4cc5d4becb3e42b6, 0x597f299cfc657e2a, 0x5fcb6fab3ad6faec, 0x6c44198c4a475817,
 };
 
+#if !WATTLE_AVR && !WATTLE_ARMV6M
 WATTLE_INLINE uint64_t load64_be(const uint8_t *in)
 {
     return (uint64_t)wattle_load32_be(in) << 32 | wattle_load32_be(in + 4);
@@ -69,6 +70,7 @@ void wattle_sha512_compress(wattle_sha512_ctx *ctx)
         wattle_store32_be(word + 4, (uint32_t)sum);
     }
 }
+#endif
 
 static uint8_t *block_of(wattle_sha512_ctx *ctx)
 {
