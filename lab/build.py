@@ -21,6 +21,7 @@ CORTEX_RAM = 0x20000000
 
 _MONITOR = ROOT / "lab" / "monitor"
 _COMMON = ("-std=c99", "-O2", "-ffunction-sections", "-fdata-sections", "-Isrc", "-I.")
+_WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wvla", "-Wmissing-prototypes")
 
 
 class Symbol(NamedTuple):
@@ -68,13 +69,23 @@ def library_sources() -> tuple[Path, ...]:
 
 @functools.cache
 def compile_file(compiler: str, flags: tuple[str, ...], source: Path) -> Path:
+    """The object file. The compiler's warnings are kept beside it, for `warnings_of`."""
     name = source.relative_to(ROOT) if source.is_relative_to(ROOT) else source
-    command = [compiler, *_COMMON, "-Werror=implicit-function-declaration", *flags, "-c"]
-    return cached(
-        (tool_identity(compiler), command, source.name, source_digest(source)),
-        ".o",
-        lambda output: run_tool([*command, name, "-o", output]),
-    )
+    command = [compiler, *_COMMON, *_WARNINGS, "-Werror=implicit-function-declaration", *flags, "-c"]
+
+    def make(output: Path) -> None:
+        if warnings := run_tool([*command, name, "-o", output]):
+            _warnings_file(output).write_text(warnings)
+
+    return cached((tool_identity(compiler), command, source.name, source_digest(source)), ".o", make)
+
+
+def _warnings_file(compiled: Path) -> Path:
+    return compiled.with_name(compiled.name.partition(".")[0] + ".warnings")
+
+
+def warnings_of(compiled: Path) -> str:
+    return _warnings_file(compiled).read_text() if _warnings_file(compiled).exists() else ""
 
 
 def compile_library(target: Target, flags: Sequence[str] = ()) -> list[Path]:

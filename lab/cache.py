@@ -48,7 +48,7 @@ def run_tool(command: Sequence[str | Path]) -> str:
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode != 0:
         raise BuildError(f"{command[0]} failed:\n{done.stdout}{done.stderr}")
-    return done.stdout
+    return done.stdout + done.stderr
 
 
 @functools.cache

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from random import Random
 
 import pytest
-from families import all_families
 
 import lab
+from families import all_families
 from lab.scheme import ERR_DECRYPT, OK, OPERATIONS, Call, roots_for, sizes_from_macros
 
 CHIPS = ("atmega1284", "cortex-m0")

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import pytest
-from families import all_families
-from schemes.harness import CHIPS, Build, check_case, check_failure, every, rig_for
 
+from families import all_families
 from lab.scheme import ERR_IO, ERR_RNG, ERR_SIZE, OK, Sizes
+from schemes.harness import CHIPS, Build, check_case, check_failure, every, rig_for
 
 FAULTY = {"rng": "faulty_fill", "source": "faulty_read", "sink": "faulty_write"}
 SANITIZED = [

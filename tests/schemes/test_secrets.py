@@ -1,5 +1,7 @@
 """Secrets steer nothing that can be seen from outside, and stay nowhere."""
 
+import lab
+from lab.scheme import ERR_DECRYPT, OK
 from schemes.harness import (
     CHIPS,
     Build,
@@ -9,9 +11,6 @@ from schemes.harness import (
     timing_leak,
     valgrind_errors,
 )
-
-import lab
-from lab.scheme import ERR_DECRYPT, OK
 
 ARDUINO = Build("atmega1284", lab.ARDUINO_FLAGS)
 

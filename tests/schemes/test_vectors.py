@@ -1,11 +1,11 @@
 """Known answers, on every target and in every way of building."""
 
 import pytest
-from families import all_families
-from schemes.harness import CHIPS, Build, check_case, check_failure, every, rig_for
 
 import lab
+from families import all_families
 from lab.scheme import ERR_FLASH
+from schemes.harness import CHIPS, Build, check_case, check_failure, every, rig_for
 
 HOSTS = ("host", "host-portable", "asan", "asan-indexing", "big-endian", "cortex-m4")
 

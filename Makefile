@@ -1,0 +1,48 @@
+# Development commands. Each installs what it needs first, and says so. The library itself needs none of
+# this: see docs/firmware-projects.md. A folder adds its own targets in a .mk file.
+
+VENV ?= .venv
+PYTHON := $(VENV)/bin/python
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+PYTEST := $(PYTHON) -m pytest -q -n $(JOBS) --dist worksteal
+export PATH := $(abspath $(VENV))/bin:$(PATH)
+
+.PHONY: help setup test test-all lint bench docs demo-ntru clean
+.NOTPARALLEL:
+
+help:
+	@echo "make demo       a simulated Arduino Uno sends encrypted readings to the gateway"
+	@echo "make demo-ntru  a simulated Uno encrypts one reading with NTRUEncrypt"
+	@echo "make test       the tests; make test-all adds the slow ones"
+	@echo "make lint       formatting, static analysis, compiler warnings and types"
+	@echo "make bench      cycles, RAM and flash against their musts; TOPICS=ntru picks some"
+	@echo "make docs       run the benchmark and rewrite the tables in docs/"
+
+setup:
+	@tools/need.sh $(VENV) $(sort $(basename $(notdir $(wildcard requirements/*))))
+
+need-%:
+	@tools/need.sh $(VENV) base $*
+
+test: setup
+	$(PYTEST)
+
+test-all: setup
+	$(PYTEST) --slow
+
+lint: setup
+	$(PYTHON) -m tools.lint
+
+bench: setup
+	$(PYTHON) -m lab.bench --jobs $(JOBS) --json build/bench.json $(TOPICS)
+
+docs: bench
+	$(PYTHON) -m lab.tables build/bench.json
+
+demo-ntru: need-python
+	$(PYTHON) -m lab.demo_ntru
+
+clean:
+	rm -rf build
+
+include $(wildcard */*.mk)

@@ -1,0 +1,135 @@
+"""Formatting, static analysis, compiler warnings and types: python -m tools.lint [CHECK ...]"""
+
+import os
+import subprocess
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from lab import ROOT, TARGETS, BuildError, build
+from lab.cache import cached, run_tool, source_digest, tool_identity
+
+LIBRARY_TARGETS = ("host", "host-portable", "host-indexing", "atmega1284", "avr-nomul", "cortex-m0")
+SUPPORT_TARGETS = ("host", "atmega1284", "cortex-m0")
+
+
+def files(*patterns: str) -> list[Path]:
+    listed = run_tool(["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", *patterns])
+    return [ROOT / name for name in listed.split("\0") if (ROOT / name).is_file()]
+
+
+def complaints(*command: str | Path) -> str:
+    """What a tool printed, if it failed."""
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, errors="replace", check=False)
+    return "" if done.returncode == 0 else done.stdout + done.stderr or f"{command[0]} failed"
+
+
+def for_each(check: Callable[[Path], str], paths: Iterable[Path]) -> str:
+    with ThreadPoolExecutor(int(os.environ.get("JOBS") or os.cpu_count() or 1)) as pool:
+        return "".join(pool.map(check, paths))
+
+
+def c_format() -> str:
+    return complaints("clang-format", "--dry-run", "--Werror", *files("*.c", "*.h", "*.cpp", "*.ino"))
+
+
+def _warnings(target_name: str, source: Path, *flags: str) -> str:
+    target = TARGETS[target_name]
+    found = build.warnings_of(build.compile_file(target.compiler, (*target.flags, *flags), source))
+    return found and f"for {target_name}:\n{found}"
+
+
+def _library_warnings(source: Path) -> str:
+    try:
+        return next(filter(None, (_warnings(target, source) for target in LIBRARY_TARGETS)), "")
+    except BuildError as error:
+        return str(error)
+
+
+def _support_warnings(source: Path) -> str:
+    """C of the tests and the lab is written for some target, and must be clean wherever it compiles."""
+    found, errors = [], []
+    for target in SUPPORT_TARGETS:
+        try:
+            found.append(_warnings(target, source, "-Wno-missing-prototypes"))
+        except BuildError as error:
+            errors.append(str(error))
+    return "".join(found or errors)
+
+
+def warnings() -> str:
+    in_library = for_each(_library_warnings, build.library_sources())
+    return in_library + for_each(_support_warnings, files("tests/*.c", "lab/*.c"))
+
+
+def _tidy(source: Path) -> str:
+    """On the host's C, and for the library also on the C that the small chips run."""
+    variants = [[], ["-DWATTLE_SECRET_INDEXING=1"]] if source.is_relative_to(ROOT / "src") else [[]]
+    command = ["clang-tidy", "--quiet", str(source.relative_to(ROOT)), "--", "-std=gnu99", "-Isrc", "-I."]
+    inputs = (
+        tool_identity("clang-tidy"),
+        command,
+        source_digest(source),
+        source_digest(ROOT / ".clang-tidy"),
+    )
+
+    def analyse(output: Path) -> None:
+        output.write_text(next(filter(None, (complaints(*command, *flags) for flags in variants)), ""))
+
+    return cached(inputs, ".tidy", analyse).read_text()
+
+
+def _compiles_on_host(source: Path) -> bool:
+    try:
+        _warnings("host", source, "-Wno-missing-prototypes")
+    except BuildError:
+        return False
+    return True
+
+
+def tidy() -> str:
+    return for_each(_tidy, [*files("src/*.c"), *filter(_compiles_on_host, files("tests/*.c", "lab/*.c"))])
+
+
+def names() -> str:
+    """The Arduino and vendor IDEs put all objects in one folder, and some file systems ignore case."""
+    headers = [path.name.lower() for path in files("src/*.h")]
+    stems = [path.stem.lower() for path in build.library_sources()]
+    found = [f"two files in src/ are named {name}\n" for name, n in Counter(headers + stems).items() if n > 1]
+    for target in SUPPORT_TARGETS:
+        objects = build.compile_library(TARGETS[target])
+        for line in run_tool(["readelf", "--syms", "--wide", *objects]).splitlines():
+            *_, binding, _, section, name = ["", "", "", "", *line.split()]
+            if binding in ("GLOBAL", "WEAK") and section != "UND" and not name.startswith("wattle_"):
+                found.append(f"the symbol {name} lacks the prefix wattle_ on {target}\n")
+    return "".join(found)
+
+
+def python_style() -> str:
+    ruff = (sys.executable, "-m", "ruff")
+    return complaints(*ruff, "check", "--output-format=concise") + complaints(*ruff, "format", "--diff")
+
+
+def python_types() -> str:
+    return complaints(sys.executable, "-m", "mypy")
+
+
+CHECKS = {check.__name__: check for check in (c_format, python_style, python_types, warnings, names, tidy)}
+
+
+def main(chosen: list[str]) -> int:
+    if not set(chosen) <= set(CHECKS):
+        print(f"the checks are {', '.join(CHECKS)}", file=sys.stderr)
+        return 2
+    failed = False
+    for name in chosen or CHECKS:
+        found = CHECKS[name]()
+        print(f"{name}: FAILED\n{found}" if found else f"{name}: ok", flush=True)
+        failed |= bool(found)
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
