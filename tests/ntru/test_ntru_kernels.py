@@ -3,12 +3,12 @@
 import random
 
 import pytest
+from models.ntru import Q, digits, lift, pack
 
 import lab
 
-Q = 2048
-CODEC = "unpack pack pack_mod4 digits add_message take_message add_trits take_trits".split()
-SPARSE = "repeat gather scatter advance take_digits pick".split()
+CODEC = ["unpack", "pack", "pack_mod4", "digits", "add_message", "take_message", "add_trits", "take_trits"]
+SPARSE = ["repeat", "gather", "scatter", "advance", "take_digits", "pick"]
 
 
 @pytest.fixture(scope="module", params=["atmega1284", "cortex-m0", "asan-indexing"])
@@ -29,18 +29,8 @@ def samples(bound, count):
         yield [generator.randrange(bound) for _ in range(count)]
 
 
-def packed(width, values):
-    bits = "".join(f"{value:0{width}b}" for value in values)
-    bits += "0" * (-len(bits) % 8)
-    return int(bits, 2).to_bytes(len(bits) // 8, "big")
-
-
 def reduced(values):
     return [value % Q for value in values]
-
-
-def lift(trit):
-    return (0, 1, -1)[trit]
 
 
 @pytest.mark.parametrize("groups", [1, 2, 3, 4, 5, 56])
@@ -49,7 +39,7 @@ def test_pack_and_unpack_work_in_place(m, groups):
         with m.scope():
             room = m.array("u16", poly)
             m.call("wattle_ntru_pack", room, room, groups)
-            data = packed(11, reduced(poly))
+            data = pack(11, reduced(poly))
             assert room.read()[: len(data)] == data
             room.write(bytes(5 * groups) + data)
             m.call("wattle_ntru_unpack", room, room + 5 * groups, groups)
@@ -62,7 +52,7 @@ def test_pack_mod4(m, count):
         with m.scope():
             out = m.buffer(count)
             m.call("wattle_ntru_pack_mod4", out, m.array("u16", poly), count)
-            assert out.read() == packed(2, [x % 4 for x in poly])
+            assert out.read() == pack(2, [x % 4 for x in poly])
 
 
 @pytest.mark.parametrize("data", [bytes(range(243)), bytes(range(243)) + bytes(range(242, 0, -4)), b"\xf2"])
@@ -70,7 +60,7 @@ def test_digits_of_every_byte(m, data):
     with m.scope():
         out = m.buffer(5 * len(data))
         m.call("wattle_ntru_digits", out, data, len(data))
-        assert list(out.read()) == [byte // 3**k % 3 for byte in data for k in range(5)]
+        assert list(out.read()) == [trit for byte in data for trit in digits(byte)]
 
 
 @pytest.mark.parametrize("groups", [1, 5, 28])
@@ -79,13 +69,13 @@ def test_a_message_is_added_and_taken_back(m, groups):
         for mask in samples(3, 16 * groups):
             with m.scope():
                 trits, out = m.buffer(bytes(mask)), m.buffer(3 * groups)
-                m.call("wattle_ntru_add_message", trits, packed(3, numbers), groups)
+                m.call("wattle_ntru_add_message", trits, pack(3, numbers), groups)
                 plain = [trit for v in numbers for trit in divmod(v, 3)]
                 assert list(trits.read()) == [(a + b) % 3 for a, b in zip(plain, mask, strict=True)]
                 taken = m.call(
                     "wattle_ntru_take_message", out, trits, m.buffer(bytes(mask)), groups, returns="u8"
                 )
-                assert (taken.value, out.read()) == (0, packed(3, numbers))
+                assert (taken.value, out.read()) == (0, pack(3, numbers))
 
 
 @pytest.mark.parametrize("pair", range(16))
@@ -205,6 +195,6 @@ def test_pick_keeps_the_first_distinct_indices_of_each_factor(small, n, width, f
             pointers = small.struct(indices, small.buffer(bytes(n))).read()
             fields = small.array("u16", [0, full, *bounds, n, limit, stride]).read() + bytes([width, 0])
             picker = small.buffer(pointers + fields)
-            small.call("wattle_ntru_pick", picker, packed(width, candidates), len(candidates))
+            small.call("wattle_ntru_pick", picker, pack(width, candidates), len(candidates))
             assert int.from_bytes(picker.read()[len(pointers) :][:2], "little") == len(kept)
             assert indices.ints("u16")[: len(kept)] == kept

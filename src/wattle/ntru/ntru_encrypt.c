@@ -18,7 +18,8 @@ static int check_public_key(wattle_ntru_job *job, const wattle_source *pk)
 }
 
 /* The blinding seed: the hash of OID || message || salt || the start of h. */
-static void hash_seed(wattle_ntru_job *job, const uint8_t *msg, uint8_t msg_len, const wattle_source *pk)
+static WATTLE_NOINLINE void hash_seed(wattle_ntru_job *job, const uint8_t *msg, uint8_t msg_len,
+                                      const wattle_source *pk)
 {
     const wattle_ntru_set *set = &job->set;
     wattle_md_ctx *hash = wattle_ntru_seed_hash(job);

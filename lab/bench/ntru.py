@@ -1,0 +1,41 @@
+"""NTRUEncrypt on the AVRs and, for every set, on Cortex-M0."""
+
+from . import Bench
+
+AVR_SETS = ("ees443ep1", "ees587ep1", "ees743ep1")
+SETS = (
+    *(
+        f"ees{n}ep1"
+        for n in (401, 439, 443, 449, 541, 587, 593, 613, 659, 677, 743, 761, 887, 1087, 1171, 1499)
+    ),
+    "ees401ep2",
+    "ees1087ep2",
+)
+
+# The steps of one encryption, as Cheng et al. split them. The product includes unpacking h, twice.
+STEPS = {
+    "product": ("wattle_ntru_multiply",),
+    "indices": ("hash_seed", "wattle_ntru_sample"),
+    "mask": ("wattle_ntru_make_mask", "wattle_ntru_digits"),
+}
+
+
+def record_steps(bench: Bench, name: str, target: str) -> None:
+    profile = bench.profiles[f"{name}/encrypt/{target}"]
+    with_callees = {function.partition(".")[0]: entry[2] for function, entry in profile.items()}
+    for step, functions in STEPS.items():
+        bench.record(f"{name}/{step}/{target}/cycles", sum(with_callees[function] for function in functions))
+
+
+def run(bench: Bench) -> None:
+    for name in AVR_SETS:
+        bench.scheme(name, "atmega1284", ["encrypt", "decrypt"], portable=True, profile=True)
+        bench.scheme(name, "atmega1284", ["keygen", "stream"])
+        bench.flash(name, "atmega1284", ["encrypt", "decrypt"])
+        record_steps(bench, name, "atmega1284")
+    bench.scheme("ees443ep1", "atmega328p", ["stream"])
+    for name in SETS:
+        bench.scheme(name, "cortex-m0", ["keygen", "encrypt", "stream", "decrypt"], profile=name in AVR_SETS)
+        bench.flash(name, "cortex-m0", ["keygen", "encrypt", "decrypt"])
+    for name in AVR_SETS:
+        record_steps(bench, name, "cortex-m0")

@@ -1,0 +1,169 @@
+"""What the vectors cannot show: fresh keys and every length, the hash budgets, and paths too rare to meet."""
+
+import hashlib
+import random
+from dataclasses import replace
+from math import comb
+
+import pytest
+from families.ntru import FAMILY
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from models import ntru as model
+
+import lab
+from lab.scheme import ERR_DECRYPT, ERR_RNG, OK, Call, Case, roots_for, sizes_from_macros
+
+HEADER = ["wattle/ntru/ntru_job.h"]
+BUDGETS = ("index_calls", "mask_calls", "g_calls")
+
+
+@pytest.fixture(scope="module", params=["host", "host-indexing"])
+def m(request):
+    machine = lab.machine(request.param, roots_for(list(model.SETS)))
+    machine.sizes = sizes_from_macros(machine, list(model.SETS))
+    return machine
+
+
+def run(m, operation, case, **budgets):
+    """The result code and the completed case, on a copy of the set with these budgets."""
+    with m.scope():
+        call = Call(m, m.sizes[case.set], operation, case)
+        if budgets:
+            call.arguments["set"] = copy = m.buffer(set_bytes(m, case.set))
+            for member, value in budgets.items():
+                m.write(copy.address + offset_of(m, member), bytes([value]))
+        code = call.run().value
+        return code, call.completed() if code == OK else None
+
+
+def offset_of(m, member):
+    return m.constant(f"offsetof(wattle_ntru_set, {member})", include=HEADER)
+
+
+def set_bytes(m, name):
+    return m.read(m.symbol(f"wattle_{name}"), m.constant("sizeof(wattle_ntru_set)", include=HEADER))
+
+
+def chunks(data, size):
+    return [data[at : at + size] for at in range(0, len(data), size)]
+
+
+@pytest.mark.parametrize("name", model.SETS)
+@settings(max_examples=3)
+@given(seed=st.binary(min_size=8, max_size=8), data=st.data())
+def test_fresh_keys_and_messages_agree_with_the_model(m, name, seed, data):
+    p = model.SETS[name]
+    message = data.draw(st.binary(max_size=p.max_len))
+    seeds, salts = chunks(hashlib.shake_256(seed).digest(1024), 512)
+    _, keys = run(m, "keygen", Case(name, keygen_random=seeds, random=salts, message=message))
+    assert model.is_key_pair(p, keys.public_key, *chunks(seeds, 2 * p.trunc_len)[:2])
+    _, sent = run(m, "encrypt", keys)
+    tries = (model.encrypt(p, keys.public_key, message, salt) for salt in chunks(salts, p.salt_len))
+    assert sent.ciphertext == next(filter(None, tries)) == run(m, "stream", keys)[1].ciphertext
+    assert run(m, "decrypt", replace(sent, message=None))[1].message == message
+
+
+@pytest.mark.parametrize("name", ["ees443ep1", "ees761ep1", "ees1499ep1"])
+def test_every_message_length_comes_back(m, name):
+    """Decryption hashes a seed of secret length, which crosses each block boundary here."""
+    generator = random.Random(name)
+    for length in range(model.SETS[name].max_len + 1):
+        message = generator.randbytes(length)
+        case = replace(FAMILY.good_case(name, "encrypt"), message=message, random=generator.randbytes(512))
+        _, sent = run(m, "encrypt", case)
+        assert run(m, "decrypt", replace(sent, message=None))[1].message == message
+
+
+def odds_of_too_few_indices(p, factors, candidates):
+    advance = [p.limit / 2**p.c * (p.n - held) / p.n for size in factors for held in range(size)]
+    odds = [1.0] + [0.0] * (len(advance) - 1)
+    for _ in range(candidates):
+        moved = [x * a for x, a in zip(odds, advance, strict=True)]
+        odds = [x - out + into for x, out, into in zip(odds, moved, [0.0, *moved], strict=False)]
+    return sum(odds)
+
+
+@pytest.mark.parametrize("name", model.SETS)
+def test_each_budget_is_the_least_that_falls_short_under_once_in_2_to_the_64(name):
+    m, p = lab.machine("host", roots_for(list(model.SETS))), model.SETS[name]
+    size = hashlib.new(p.hash).digest_size
+
+    def indices(factors):
+        return lambda calls: odds_of_too_few_indices(p, factors, 8 * size * calls // p.c)
+
+    def mask(calls):
+        total = size * calls
+        return sum(comb(total, k) * 243**k * 13 ** (total - k) for k in range((p.n + 4) // 5)) / 256**total
+
+    shortfalls = indices([2 * d for d in p.d]), mask, indices([2 * p.dg + 1])
+    for member, odds in zip(BUDGETS, shortfalls, strict=True):
+        calls = set_bytes(m, name)[offset_of(m, member)]
+        assert odds(calls) < 2**-64 < odds(calls - 1), member
+
+
+@pytest.mark.parametrize(
+    ("name", "budget"), [("ees443ep1", {"index_calls": 1}), ("ees443ep1", {"mask_calls": 2})]
+)
+def test_a_shortfall_is_a_retry_or_a_refusal(m, name, budget):
+    case = replace(FAMILY.good_case(name, "encrypt"), random=random.Random(1).randbytes(4096))
+    assert run(m, "encrypt", case, **budget)[0] == ERR_RNG
+    assert run(m, "decrypt", case, **budget)[0] == ERR_DECRYPT
+
+
+def test_a_salt_whose_hashes_fall_short_is_replaced(m):
+    """Three hashes hold a mask of ees443ep1 most of the time, so both outcomes occur."""
+    p, good = model.SETS["ees443ep1"], FAMILY.good_case("ees443ep1", "encrypt")
+    used = set()
+    for seed in range(40):
+        salts = random.Random(seed).randbytes(256)
+        _, sent = run(m, "encrypt", replace(good, random=salts), mask_calls=3)
+        tries = (model.encrypt(p, good.public_key, good.message, salt) for salt in chunks(salts, 32))
+        used.add(next(i for i, ciphertext in enumerate(tries) if ciphertext == sent.ciphertext))
+    assert {0, 1} <= used
+
+
+def test_a_seed_whose_hashes_fall_short_is_replaced(m):
+    p, used = model.SETS["ees443ep1"], set()
+    for seed in range(12):
+        stream = random.Random(seed).randbytes(2048)
+        _, keys = run(m, "keygen", Case("ees443ep1", keygen_random=stream), g_calls=20)
+        seed_f, *seeds = chunks(stream, 32)
+        used.add(next(i for i, g in enumerate(seeds) if model.is_key_pair(p, keys.public_key, seed_f, g)))
+    assert 0 in used
+    assert len(used) > 1
+
+
+def test_a_stuck_generator_is_an_error_and_not_a_hang(m):
+    retried = next(case for case in FAMILY.cases("ees449ep1", "encrypt") if len(case.random) > 16)
+    assert run(m, "encrypt", replace(retried, random=retried.random[:16] * 100))[0] == ERR_RNG
+
+
+@pytest.mark.parametrize("target", ["atmega1284", "cortex-m0", "host"])
+@pytest.mark.parametrize("n", [31, 61, 127, 443])
+def test_inversion_modulo_2(target, n):
+    """Small N have many factors, and so many polynomials without an inverse; no real set does."""
+    m, generator = lab.machine(target, ["wattle_ntru_invert"]), random.Random(n)
+    size = (n + 4 + 63) // 64 * 8
+
+    def remainder(a, b):
+        while a.bit_length() >= b.bit_length():
+            a ^= b << a.bit_length() - b.bit_length()
+        return a
+
+    for a in [0, 1, 3, 2**n - 1, *(generator.getrandbits(n) for _ in range(20 if n < 443 else 2))]:
+        common, rest = 2**n + 1, a
+        while rest:
+            common, rest = rest, remainder(common, rest)
+        with m.scope():
+            out = m.buffer(bytes(size))
+            found = m.call(
+                "wattle_ntru_invert", out, m.buffer(a.to_bytes(3 * size, "little")), n, returns="u8"
+            )
+            inverse = int.from_bytes(out.read(), "little")
+        assert found.value == (0xFF if common == 1 else 0)
+        if common == 1:
+            product = 0
+            for shift in (i + 2 for i in range(n) if a >> i & 1):
+                product ^= inverse << shift
+            assert remainder(product, 2**n + 1) == 1
