@@ -21,6 +21,10 @@ class Ring(NamedTuple):
         scale = 1 << (16 - self.layers)
         return [scale, *powers, scale * powers[0] % self.q]
 
+    def moduli(self) -> list[int]:
+        """Factor i of x^n + 1 is x^(n / 2^layers) less entry i."""
+        return [pow(self.root, 2 * self.reverse(i) + 1, self.q) for i in range(1 << self.layers)]
+
 
 RINGS = (Ring(3329, 256, 7, 17), Ring(7681, 256, 8, 62), Ring(12289, 512, 9, 49))
 
@@ -40,16 +44,18 @@ HEAD = """\
 """
 
 
-def table(ring: Ring) -> str:
-    name = f"wattle_ntt{ring.q}_twiddles"
-    entries = " ".join(f"W({w})," for w in ring.twiddles())
+def table(ring: Ring, kind: str, values: list[int]) -> str:
+    name = f"wattle_ntt{ring.q}_{kind}"
+    entries = " ".join(f"W({w})," for w in values)
     body = textwrap.fill(entries, width=110, initial_indent="    ", subsequent_indent="    ")
     declaration = f"const uint32_t {name}[] WATTLE_FLASH({name})"
     return f"\n#define Q {ring.q}\n{declaration} = {{\n{body}\n}};\n#undef Q\n"
 
 
 def source() -> str:
-    return HEAD + "".join(table(ring) for ring in RINGS)
+    twiddles = "".join(table(ring, "twiddles", ring.twiddles()) for ring in RINGS)
+    moduli = table(RINGS[0], "moduli", RINGS[0].moduli())
+    return f"{HEAD}{twiddles}\n#if !WATTLE_AVR{moduli}#endif\n"
 
 
 if __name__ == "__main__":

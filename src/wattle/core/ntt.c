@@ -1,7 +1,7 @@
 /* The portable transforms: Cooley-Tukey butterflies forward, Gentleman-Sande butterflies back. */
 #include "ntt.h"
 
-#if !WATTLE_AVR
+#if !WATTLE_AVR && !WATTLE_ARMV6M
 
 #include "rom.h"
 

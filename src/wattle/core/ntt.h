@@ -34,6 +34,9 @@ extern const uint32_t wattle_ntt3329_twiddles[128 + 1];
 extern const uint32_t wattle_ntt7681_twiddles[256 + 1];
 extern const uint32_t wattle_ntt12289_twiddles[512 + 1];
 
+/* The constant of pair i's modulus, 17^(2 rev(i) + 1), as a fraction. The AVR kernels do without. */
+extern const uint32_t wattle_ntt3329_moduli[128];
+
 /* x k modulo 2^32, for a secret x and a public k. avr-gcc's own routines would branch: on the sign in a
  * widening product, and without MUL on every bit. */
 WATTLE_INLINE int32_t wattle_ntt_times(int32_t x, uint32_t k)

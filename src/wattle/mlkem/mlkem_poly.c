@@ -14,7 +14,7 @@ WATTLE_INLINE uint16_t second_field(const uint8_t *triple)
     return (uint16_t)(triple[1] >> 4 | (unsigned)triple[2] << 4);
 }
 
-#if !WATTLE_AVR
+#if !WATTLE_AVR && !WATTLE_ARMV6M
 
 /* t / 2^16 mod q.   In: |t| < 2^25.   Out: |result| < q/2 + 2^9. */
 WATTLE_INLINE int16_t montgomery(int32_t t)
@@ -24,12 +24,12 @@ WATTLE_INLINE int16_t montgomery(int32_t t)
     return (int16_t)((t - wattle_ntt_times(m, MLKEM_Q)) >> 16);
 }
 
-/* Add (a0 + a1 x) times pair `i` of b, modulo x^2 - zeta. Neighbouring pairs have opposite zetas. */
+/* Add (a0 + a1 x) times pair `i` of b, modulo x^2 - zeta. */
 WATTLE_INLINE void multiply_pair(wattle_i16 *sum, const uint8_t *b, unsigned i, uint16_t a0, uint16_t a1)
 {
-    uint32_t zeta = wattle_rom_u32(&wattle_ntt3329_twiddles[64 + i / 2]);
+    uint32_t zeta = wattle_rom_u32(&wattle_ntt3329_moduli[i]);
     int32_t b0 = first_field(b + 3 * i), b1 = second_field(b + 3 * i);
-    int32_t b1_zeta = wattle_ntt_multiply(b1, i % 2 ? 0 - zeta : zeta, MLKEM_Q);
+    int32_t b1_zeta = wattle_ntt_multiply(b1, zeta, MLKEM_Q);
 
     sum[2 * i] = (int16_t)(sum[2 * i] + montgomery(wattle_ntt_times(b0, a0) + wattle_ntt_times(b1_zeta, a1)));
     sum[2 * i + 1] =
@@ -142,6 +142,8 @@ void wattle_mlkem_add_scaled(wattle_i16 a[MLKEM_N], const wattle_i16 b[MLKEM_N])
 
 #endif
 
+#if !WATTLE_ARMV6M
+
 void wattle_mlkem_add(wattle_i16 *restrict a, const wattle_i16 *restrict b)
 {
     for (unsigned i = 0; i < MLKEM_N; i++) {
@@ -155,6 +157,8 @@ void wattle_mlkem_subtract(wattle_i16 *restrict a, const wattle_i16 *restrict b)
         a[i] = (int16_t)(a[i] - b[i]);
     }
 }
+
+#endif
 
 int wattle_mlkem_is_reduced(const uint8_t *fields, size_t len)
 {

@@ -1,0 +1,36 @@
+"""ML-KEM on the small chips, and the transforms that it shares with Ring-LWE."""
+
+from random import Random
+
+import lab
+
+from . import Bench
+
+CHIPS = ("atmega1284", "cortex-m0")
+OPERATIONS = ["keygen", "encaps", "decaps"]
+LENGTHS = {3329: 256, 7681: 256, 12289: 512}
+
+
+def transforms(bench: Bench, target: str) -> None:
+    """Each output is checked against the host's portable C."""
+    names = {(q, way): f"wattle_ntt{q}_{way}" for q in LENGTHS for way in ("forward", "inverse")}
+    chip, host = (lab.machine(each, list(names.values())) for each in (target, "host-portable"))
+    for (q, way), name in names.items():
+        values = Random(name).choices(range(q), k=LENGTHS[q])
+        with chip.scope(), host.scope():
+            ours, expected = chip.array("i16", values), host.array("i16", values)
+            result = chip.call(name, ours)
+            host.call(name, expected)
+            if any((a - b) % q for a, b in zip(ours.ints("i16"), expected.ints("i16"), strict=True)):
+                raise lab.Fault(f"{name} is wrong on {target}")
+        bench.record_call(f"ntt{q}/{way}/{target}", result)
+
+
+def run(bench: Bench) -> None:
+    for target in CHIPS:
+        transforms(bench, target)
+        for name in ("mlkem512", "mlkem768", "mlkem1024"):
+            bench.scheme(name, target, [*OPERATIONS, "stream"], portable=name == "mlkem768")
+            bench.flash(name, target, OPERATIONS)
+    for name in ("mlkem512", "mlkem768", "mlkem1024"):
+        bench.scheme(name, "atmega328p", ["stream"])
