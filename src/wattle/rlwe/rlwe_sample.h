@@ -1,0 +1,62 @@
+/* Where Ring-LWE's randomness comes from: one ChaCha20 stream, and the samplers that read it. */
+#ifndef WATTLE_RLWE_SAMPLE_H
+#define WATTLE_RLWE_SAMPLE_H
+
+#include "../sym/chacha20.h"
+
+/* Secret. To start, set the cipher's key and nonce, and the rest to zero. */
+typedef struct WATTLE_MAY_ALIAS {
+    wattle_chacha20_buffer block;
+    wattle_chacha20 cipher;
+    uint8_t left; /* unread bytes at the end of the block */
+} wattle_rlwe_coins;
+
+/* A chunk of uniform residues modulo q, within 2^15 of zero. They become public. */
+typedef void wattle_rlwe_uniform_sampler(wattle_i16 *out, wattle_rlwe_coins *coins, uint16_t q);
+
+/* From 48 bits each, in constant time, at a distance below 2^-36. Needs coins->left == 0, and keeps it so. */
+wattle_rlwe_uniform_sampler wattle_rlwe_uniform_by_scaling;
+
+/* From 17 bits each on average, exactly. */
+wattle_rlwe_uniform_sampler wattle_rlwe_uniform_by_rejection;
+
+/* Both Gaussian samplers write this many values a call. Their tables are in flash. */
+#define RLWE_SAMPLES 128
+typedef void wattle_rlwe_noise_sampler(wattle_i16 *out, wattle_rlwe_coins *coins, const void *table);
+
+/* ---- Inversion of the cumulative distribution, in constant time ---- */
+
+#define RLWE_CDT_ENTRIES 31
+
+/* Entry i is 2^31 times the probability of a magnitude of at most i. */
+extern const uint32_t wattle_rlwe256_cdt[RLWE_CDT_ENTRIES];
+extern const uint32_t wattle_rlwe512_cdt[RLWE_CDT_ENTRIES];
+
+/* Needs coins->left == 0, and keeps it so. */
+wattle_rlwe_noise_sampler wattle_rlwe_noise_by_cdt;
+
+/* Kernel: a value from each of the block's 16 little-endian words. The top bit is the sign, and the magnitude
+ * is the number of entries that the other 31 reach. */
+void wattle_rlwe_cdt_search(wattle_i16 *out, const wattle_chacha20_buffer *block, const uint32_t *cdt);
+
+/* ---- Knuth and Yao's random walk, whose time and addresses reveal its output ---- */
+
+#define RLWE_WALK_COLUMNS 109
+#define RLWE_WALK_FIRST   8 /* columns that the first table covers */
+#define RLWE_WALK_SECOND  5 /* and the second */
+/* An entry of those tables is a magnitude, or this flag with the distance at which the walk goes on. */
+#define RLWE_WALK_GOES_ON 0x80
+
+typedef struct {
+    uint8_t first[1 << RLWE_WALK_FIRST];
+    uint8_t second[9][1 << RLWE_WALK_SECOND]; /* by distance */
+    /* The other columns. Bit m is that binary digit of the probability of magnitude m. */
+    uint8_t columns[RLWE_WALK_COLUMNS - RLWE_WALK_FIRST - RLWE_WALK_SECOND][8];
+} wattle_rlwe_walk;
+
+extern const wattle_rlwe_walk wattle_rlwe256_walk;
+extern const wattle_rlwe_walk wattle_rlwe512_walk;
+
+wattle_rlwe_noise_sampler wattle_rlwe_noise_by_knuth_yao;
+
+#endif

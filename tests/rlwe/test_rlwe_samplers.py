@@ -1,0 +1,148 @@
+"""Each sampler's exact distribution, from the tables in the built library, and its code on chosen coins."""
+
+import random
+from collections import Counter
+from fractions import Fraction
+from itertools import chain, pairwise
+from pathlib import Path
+
+import pytest
+
+import lab
+from models.rlwe import COLUMNS, SETS, coins, gaussian
+from tools import gaussian_tables
+
+DEGREES = (256, 512)
+TARGETS = ["asan", "atmega328p", "cortex-m0"]
+ROOTS = [
+    "wattle_flash_read",
+    "wattle_rlwe_cdt_search",
+    "wattle_rlwe_noise_by_knuth_yao",
+    "wattle_rlwe_uniform_by_rejection",
+    *(f"wattle_rlwe{n}_{table}" for n in DEGREES for table in ("cdt", "walk")),
+]
+GOES_ON = 0x80
+SECOND_AT, COLUMNS_AT = 256, 256 + 9 * 32
+WALK_BYTES = COLUMNS_AT + 8 * (COLUMNS - 13)
+
+
+def table(name, size):
+    m = lab.machine("asan", ROOTS)
+    out = m.buffer(size)
+    m.call("wattle_flash_read", name, out, 0, size)
+    return out
+
+
+def distance_from_gaussian(n, magnitudes):
+    """Signs are fair, so this is the distance between the magnitudes. Beyond 120 lies less than 2^-400."""
+    assert sum(magnitudes.values()) == 1
+    ideal = gaussian(SETS[f"rlwe{n}"].width, 120)
+    return sum(abs(magnitudes[m] - probability) for m, probability in enumerate(ideal)) / 2
+
+
+def leaves(n):
+    """Every way in which the walk can end: (its magnitude, the bits that it takes, its bytes)."""
+    data = table(f"wattle_rlwe{n}_walk", WALK_BYTES).read()
+    assert lab.machine("asan", ROOTS).constants(
+        "sizeof(wattle_rlwe_walk)", include=["wattle/rlwe/rlwe_sample.h"]
+    )[0] == len(data)
+    walking = []
+    for first in range(256):
+        if data[first] < GOES_ON:
+            yield data[first], 8, bytes([first])
+            continue
+        for second in range(32):
+            entry = data[SECOND_AT + 32 * (data[first] - GOES_ON) + second]
+            if entry < GOES_ON:
+                yield entry, 13, bytes([first, second | 0xE0])
+            else:
+                walking.append((entry - GOES_ON, first | second << 8))
+    for step in range(COLUMNS - 13):
+        column = int.from_bytes(data[COLUMNS_AT + 8 * step :][:8], "little")
+        rows = [m for m in reversed(range(64)) if column >> m & 1]
+        children = [(2 * d + bit, path | bit << (16 + step)) for d, path in walking for bit in (0, 1)]
+        assert all(d < GOES_ON for d, _ in children)
+        for d, path in children:
+            if d < len(rows):
+                yield rows[d], 14 + step, path.to_bytes(3 + step // 8, "little")
+        walking = [(d - len(rows), path) for d, path in children if d >= len(rows)]
+    assert not walking
+
+
+def chosen_coins(m, block):
+    """A wattle_rlwe_coins that gives these 64 bytes, and then the stream of the zero key."""
+    return m.buffer(block + bytes(48) + bytes([64, 0, 0, 0])), chain(block, coins(bytes(32), 0))
+
+
+def test_tables_are_as_generated():
+    path = Path(lab.__file__).parents[1] / "src/wattle/rlwe/rlwe_tables.c"
+    assert path.read_text() == gaussian_tables.source()
+
+
+@pytest.mark.parametrize("n", DEGREES)
+def test_constant_time_sampler_is_within_its_distance(n):
+    bounds = [0, *table(f"wattle_rlwe{n}_cdt", 4 * 31).ints("u32"), 2**31]
+    assert bounds == sorted(bounds)
+    exact = Counter({m: Fraction(high - low, 2**31) for m, (low, high) in enumerate(pairwise(bounds))})
+    assert distance_from_gaussian(n, exact) <= Fraction(1, 2**28)
+
+
+@pytest.mark.parametrize("n", DEGREES)
+def test_knuth_yao_is_within_its_distance_and_reaches_twelve_sigma(n):
+    exact = Counter()
+    for magnitude, bits, _ in leaves(n):
+        exact[magnitude] += Fraction(1, 2**bits)
+    assert distance_from_gaussian(n, exact) < Fraction(1, 2**90)
+    assert sorted(exact) == list(range(int(12 * SETS[f"rlwe{n}"].sigma) + 1))
+
+
+@pytest.mark.parametrize("n", DEGREES)
+@pytest.mark.parametrize("target", [*TARGETS, "asan-indexing", "avr-nomul", "big-endian"])
+def test_search_on_both_sides_of_every_threshold(target, n):
+    m, model = lab.machine(target, ROOTS), SETS[f"rlwe{n}"]
+    near = [
+        min(max(entry + step, 0), 2**31 - 1)
+        for entry in (0, *model.thresholds)
+        for step in (-1, 0, 256, -65536)
+    ]
+    words = [word | sign << 31 for word in near for sign in (0, 1)]
+    with m.scope():
+        block, out = m.buffer(64), m.buffer(32)
+        traces = set()
+        for at in range(0, len(words), 16):
+            block.write(b"".join(word.to_bytes(4, "little") for word in words[at : at + 16]))
+            traces.add(m.call("wattle_rlwe_cdt_search", out, block, f"wattle_rlwe{n}_cdt").trace)
+            assert out.ints("i16") == [model.invert_cdf(word) for word in words[at : at + 16]]
+    assert len(traces) == 1
+
+
+@pytest.mark.parametrize("n", DEGREES)
+@pytest.mark.parametrize("target", TARGETS)
+def test_walk_reaches_its_leaves(target, n):
+    m, model = lab.machine(target, ROOTS), SETS[f"rlwe{n}_vartime"]
+    stride = 1 if target == "asan" else 15  # the C is the same, and the chips are slow
+    for number, (magnitude, _, path) in enumerate(list(leaves(n))[::stride]):
+        negative = number % 2
+        with m.scope():
+            # The byte after the path starts the next sample, which shows that the walk took no more.
+            state, stream = chosen_coins(m, (bytes([negative]) + path + b"\x01").ljust(64, b"\0"))
+            out = m.buffer(2 * 128)
+            m.call("wattle_rlwe_noise_by_knuth_yao", out, state, f"wattle_rlwe{n}_walk")
+            assert out.ints("i16")[0] == (-magnitude if negative else magnitude)
+            if number % 16 == 0:
+                assert out.ints("i16")[:8] == model.noise(stream, 8)
+
+
+@pytest.mark.parametrize("n", DEGREES)
+@pytest.mark.parametrize("target", TARGETS)
+def test_rejection_at_its_limit(target, n):
+    m, model = lab.machine(target, ROOTS), SETS[f"rlwe{n}_vartime"]
+    limit = 2**16 // model.q * model.q
+    draws = [limit - 1, limit, 0xFFFF, 0, 0x7FFF, 0x8000, model.q, model.q - 1]
+    with m.scope():
+        block = b"".join(draw.to_bytes(2, "little") for draw in draws) + random.Random(n).randbytes(48)
+        state, stream = chosen_coins(m, block)
+        out = m.buffer(64)
+        m.call("wattle_rlwe_uniform_by_rejection", out, state, model.q)
+        assert [x % model.q for x in out.ints("i16")] == model.uniform(stream, 32)
+        assert -(2**15) not in out.ints("i16")
