@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from . import build
+from . import build, worktree
 from .board import Board
 from .cache import ROOT, text_file
 from .errors import BuildError, DoesNotFit, Fault, LabError
@@ -39,6 +39,8 @@ __all__ = [
     "u32",
     "u64",
 ]
+
+worktree.add_to_path()  # the lab's modules import the package of this tree
 
 DRBG_ROOTS = ("wattle_drbg_init", "wattle_drbg_fill")
 

@@ -5,7 +5,6 @@ from hypothesis import settings
 
 from lab import worktree
 
-worktree.add_to_path()
 pytest.register_assert_rewrite("schemes.harness")
 
 # Property tests are seeded and never timed.
