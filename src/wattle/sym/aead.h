@@ -15,7 +15,8 @@ void wattle_aead_seal(uint8_t *ct, const uint8_t *msg, size_t len, const uint8_t
 
 /* The reverse: `ct` holds `len` bytes and then the tag. `msg` may be `ct`.
  * Returns WATTLE_OK, or WATTLE_ERR_DECRYPT with `msg` untouched. */
-WATTLE_MUST_CHECK int wattle_aead_open(uint8_t *msg, const uint8_t *ct, size_t len, const uint8_t *aad, size_t aad_len,
-                      const uint8_t key[WATTLE_AEAD_KEY_BYTES], const uint8_t nonce[WATTLE_AEAD_NONCE_BYTES]);
+WATTLE_MUST_CHECK int wattle_aead_open(uint8_t *msg, const uint8_t *ct, size_t len, const uint8_t *aad,
+                                       size_t aad_len, const uint8_t key[WATTLE_AEAD_KEY_BYTES],
+                                       const uint8_t nonce[WATTLE_AEAD_NONCE_BYTES]);
 
 #endif

@@ -2,9 +2,11 @@
 
 #include <string.h>
 
+#include "../arch/avx2/sym_avx2.h"
 #include "../core/bytes.h"
-#include "rotate.h"
+#include "word.h"
 
+#if !WATTLE_AVR && !WATTLE_ARMV6M
 WATTLE_INLINE void quarter_round(uint32_t *x, unsigned a, unsigned b, unsigned c, unsigned d)
 {
     x[a] += x[b], x[d] = wattle_rotl32(x[d] ^ x[a], 16);
@@ -33,6 +35,7 @@ void wattle_chacha20_block(wattle_chacha20 *cipher, wattle_chacha20_buffer *out)
     memset(out, 0, sizeof *out);
     add_input(x, cipher);
     for (unsigned round = 0; round < 20; round += 2) {
+        WATTLE_UNROLL(4)
         for (unsigned i = 0; i < 4; i++) {
             quarter_round(x, i, 4 + i, 8 + i, 12 + i);
         }
@@ -47,21 +50,46 @@ void wattle_chacha20_block(wattle_chacha20 *cipher, wattle_chacha20_buffer *out)
     }
     cipher->counter++;
 }
+#endif
 
-void wattle_chacha20_xor(wattle_chacha20 *cipher, wattle_chacha20_buffer *scratch, uint8_t *out, const uint8_t *in,
-                         size_t len)
+WATTLE_INLINE void xor_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, size_t len)
 {
+#if SIZE_MAX > UINT32_MAX
+    for (; len >= 8; len -= 8, out += 8, a += 8, b += 8) {
+        uint64_t x, y;
+
+        memcpy(&x, a, 8);
+        memcpy(&y, b, 8);
+        x ^= y;
+        memcpy(out, &x, 8);
+    }
+#endif
+    while (len-- != 0) {
+        out[len] = a[len] ^ b[len];
+    }
+}
+
+void wattle_chacha20_xor(wattle_chacha20 *cipher, wattle_chacha20_buffer *scratch, uint8_t *out,
+                         const uint8_t *in, size_t len)
+{
+#if WATTLE_AVX2
+    if (len >= WATTLE_CHACHA20_AVX2_MIN_BYTES && wattle_cpu_has(WATTLE_CPU_AVX2)) {
+        wattle_chacha20_xor_avx2(cipher, out, in, len);
+        return;
+    }
+#endif
     while (len != 0) {
         uint8_t take = len < sizeof *scratch ? (uint8_t)len : sizeof *scratch;
 
-        wattle_chacha20_block(cipher, scratch);
-        if (in == NULL) {
-            memcpy(out, scratch->bytes, take);
-        } else {
-            for (uint8_t i = 0; i < take; i++) {
-                out[i] = in[i] ^ scratch->bytes[i];
-            }
+        if (in != NULL) {
+            wattle_chacha20_block(cipher, scratch);
+            xor_bytes(out, in, scratch->bytes, take);
             in += take;
+        } else if (take == sizeof *scratch && wattle_word_aligned(out)) {
+            wattle_chacha20_block(cipher, (wattle_chacha20_buffer *)(void *)out);
+        } else {
+            wattle_chacha20_block(cipher, scratch);
+            memcpy(out, scratch->bytes, take);
         }
         out += take;
         len -= take;

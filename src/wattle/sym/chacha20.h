@@ -10,14 +10,14 @@
 /* What is left of one stream after its first block. */
 #define WATTLE_CHACHA20_MAX_BYTES ((uint64_t)UINT32_MAX * WATTLE_CHACHA20_BLOCK_BYTES)
 
-/* Words 4 to 15 of the cipher's input. Its owner wipes it. */
+/* Words 4 to 15 of the cipher's input. The kernels know this layout. */
 typedef struct {
-    uint8_t key[WATTLE_CHACHA20_KEY_BYTES];
+    const uint8_t *key; /* WATTLE_CHACHA20_KEY_BYTES, at any alignment */
     uint32_t counter;
     uint8_t nonce[WATTLE_CHACHA20_NONCE_BYTES];
 } wattle_chacha20;
 
-typedef union {
+typedef union WATTLE_MAY_ALIAS {
     uint8_t bytes[WATTLE_CHACHA20_BLOCK_BYTES];
     uint32_t words[WATTLE_CHACHA20_BLOCK_BYTES / 4];
 } wattle_chacha20_buffer;
@@ -27,7 +27,7 @@ void wattle_chacha20_block(wattle_chacha20 *cipher, wattle_chacha20_buffer *out)
 
 /* out = in ^ key stream, or the key stream itself if `in` is NULL. `out` may be `in`. The rest of the last
  * block is dropped. `scratch` is left holding key stream, for its owner to wipe. */
-void wattle_chacha20_xor(wattle_chacha20 *cipher, wattle_chacha20_buffer *scratch, uint8_t *out, const uint8_t *in,
-                         size_t len);
+void wattle_chacha20_xor(wattle_chacha20 *cipher, wattle_chacha20_buffer *scratch, uint8_t *out,
+                         const uint8_t *in, size_t len);
 
 #endif

@@ -63,8 +63,8 @@ void wattle_hmac_finish(wattle_hmac *hmac, uint8_t *out, size_t len)
     wattle_wipe(hmac, sizeof *hmac);
 }
 
-void wattle_hkdf_expand(uint8_t *out, size_t len, const uint8_t prk[WATTLE_HMAC_BYTES], const wattle_span *info,
-                        size_t parts)
+void wattle_hkdf_expand(uint8_t *out, size_t len, const uint8_t prk[WATTLE_HMAC_BYTES],
+                        const wattle_span *info, size_t parts)
 {
     wattle_hmac hmac;
 

@@ -25,7 +25,7 @@ typedef struct {
 } wattle_span;
 
 /* HKDF-Expand, of len <= WATTLE_HKDF_MAX_BYTES. Its `info` is the concatenation of `parts` spans. */
-void wattle_hkdf_expand(uint8_t *out, size_t len, const uint8_t prk[WATTLE_HMAC_BYTES], const wattle_span *info,
-                        size_t parts);
+void wattle_hkdf_expand(uint8_t *out, size_t len, const uint8_t prk[WATTLE_HMAC_BYTES],
+                        const wattle_span *info, size_t parts);
 
 #endif

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "../core/bytes.h"
+#include "word.h"
 
 #define LENGTH_OFFSET (WATTLE_MD_BLOCK_BYTES - 8)
-#define WORD_ALIGN (WATTLE_WORK_ALIGN < 4 ? WATTLE_WORK_ALIGN : 4)
 
 WATTLE_INLINE uint8_t buffered(const wattle_md_ctx *ctx)
 {
@@ -32,7 +32,7 @@ void wattle_md_update(const wattle_md *md, wattle_md_ctx *ctx, const uint8_t *da
             memcpy(ctx->block + used, data, len);
             return;
         }
-        if (used == 0 && (uintptr_t)data % WORD_ALIGN == 0) {
+        if (used == 0 && wattle_word_aligned(data)) {
             block = data;
         } else {
             memcpy(ctx->block + used, data, take);

@@ -18,6 +18,9 @@ typedef struct {
     uint8_t digest_len;
 } wattle_md;
 
+/* In flash. */
+extern const uint32_t wattle_sha1_iv[5], wattle_sha256_iv[8], wattle_sha256_k[64];
+
 void wattle_sha1_init(wattle_u32 *state);
 void wattle_sha1_compress(wattle_u32 *state, const uint8_t *block);
 void wattle_sha1_expand(uint8_t *out, const uint8_t *z, uint8_t first, uint8_t count);

@@ -16,11 +16,13 @@ typedef union {
     uint32_t align;
 } wattle_poly1305;
 
-void wattle_poly1305_start(wattle_poly1305 *mac, const uint8_t key[32]);
+/* Start with the key that the caller has put in r and s. */
+void wattle_poly1305_start(wattle_poly1305 *mac);
 
 /* Kernel: h = (h + block + 2^128) r modulo 2^130 - 5, for each of count >= 1 blocks at any alignment. */
 void wattle_poly1305_blocks(wattle_poly1305 *mac, const uint8_t *data, size_t count);
 
-void wattle_poly1305_finish(const wattle_poly1305 *mac, uint8_t tag[16]);
+/* Kernel: s = the tag. */
+void wattle_poly1305_finish(wattle_poly1305 *mac);
 
 #endif

@@ -1,21 +1,25 @@
 /* SHA-1 (FIPS 180-4), which the older NTRU sets prescribe: the portable twins of the kernels. */
+#include "../arch/avx2/sym_avx2.h"
 #include "../core/bytes.h"
 #include "../core/rom.h"
 #include "md.h"
-#include "rotate.h"
+#include "word.h"
 
-const uint32_t wattle_sha1_iv[5] WATTLE_FLASH(wattle_sha1_iv) = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476, 0xc3d2e1f0};
+const uint32_t wattle_sha1_iv[5] WATTLE_FLASH(wattle_sha1_iv) = {0x67452301, 0xefcdab89, 0x98badcfe,
+                                                                 0x10325476, 0xc3d2e1f0};
 
 void wattle_sha1_init(wattle_u32 *state)
 {
     wattle_rom_copy(state, wattle_sha1_iv, sizeof wattle_sha1_iv);
 }
 
-void wattle_sha1_compress(wattle_u32 *state, const uint8_t *block)
+#if !WATTLE_AVR && !WATTLE_ARMV6M
+static void compress(wattle_u32 *state, const uint8_t *block)
 {
     uint32_t w[16];
     uint32_t a = state[0], b = state[1], c = state[2], d = state[3], e = state[4];
 
+    WATTLE_UNROLL(80)
     for (unsigned t = 0; t < 80; t++) {
         uint32_t sum;
 
@@ -41,10 +45,30 @@ void wattle_sha1_compress(wattle_u32 *state, const uint8_t *block)
     wattle_wipe(w, sizeof w);
 }
 
+void wattle_sha1_compress(wattle_u32 *state, const uint8_t *block)
+{
+#if WATTLE_AVX2
+    if (wattle_cpu_has(WATTLE_CPU_SHA)) {
+        wattle_sha1_compress_avx2(state, block);
+        return;
+    }
+#endif
+    compress(state, block);
+}
+#endif
+
+#if !WATTLE_ARMV6M
 void wattle_sha1_expand(uint8_t *out, const uint8_t *z, uint8_t first, uint8_t count)
 {
     wattle_md md;
 
+#if WATTLE_AVX2
+    if (wattle_cpu_has(WATTLE_CPU_SHA)) {
+        wattle_sha1_expand_avx2(out, z, first, count);
+        return;
+    }
+#endif
     wattle_md_use_sha1(&md);
     wattle_md_expand(&md, out, z, first, count);
 }
+#endif

@@ -2,6 +2,7 @@
 
 #include "../core/bytes.h"
 
+#if !WATTLE_AVR && !WATTLE_ARMV6M
 WATTLE_INLINE uint64_t rotl64(uint64_t x, unsigned n)
 {
     return x << n | x >> (64 - n);
@@ -50,3 +51,4 @@ void wattle_siphash(uint8_t out[WATTLE_SIPHASH_BYTES], const uint8_t *data, size
     wattle_store32_le(out + 4, (uint32_t)(v[0] >> 32));
     wattle_wipe(v, sizeof v);
 }
+#endif

@@ -29,8 +29,8 @@ unsigned wattle_cpu_probe(unsigned allowed)
     if (__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx)) {
         extended = ebx;
     }
-    if (has_all(basic, bit_OSXSAVE | bit_AVX | bit_POPCNT) && has_all(extended, bit_AVX2 | bit_BMI | bit_BMI2) &&
-        system_saves_ymm()) {
+    if (has_all(basic, bit_OSXSAVE | bit_AVX | bit_POPCNT) &&
+        has_all(extended, bit_AVX2 | bit_BMI | bit_BMI2) && system_saves_ymm()) {
         features |= WATTLE_CPU_AVX2;
     }
     if (has_all(basic, bit_SSSE3 | bit_SSE4_1) && has_all(extended, bit_SHA)) {

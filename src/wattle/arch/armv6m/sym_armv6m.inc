@@ -1,0 +1,37 @@
+/* Macros for the kernels of the hashes, ChaCha20 and Poly1305. */
+
+/* Store four big-endian words from r1 at r0, advancing both. Clobbers r4-r7. 14 cycles. */
+.macro load_big_endian_4
+    ldm     r1!, {r4-r7}
+    rev     r4, r4
+    rev     r5, r5
+    rev     r6, r6
+    rev     r7, r7
+    stm     r0!, {r4-r7}
+.endm
+
+/* Wipe and release `words` words at sp, then return as restore_all_and_return does. */
+.macro wipe_frame_and_return words
+    mov     r0, sp
+    .irp register, r1, r2, r3, r4, r5, r6, r7
+    movs    \register, #0
+    .endr
+    .rept (\words) / 7
+    stm     r0!, {r1-r7}
+    .endr
+    .rept (\words) % 7
+    stm     r0!, {r1}
+    .endr
+    mov     sp, r0
+    restore_all_and_return
+.endm
+
+/* to = the little-endian word at base + offset, at any alignment. 14 cycles. */
+.macro load_unaligned to, temp, base, offset
+    ldrb    \to, [\base, #\offset]
+    .irp i, 1, 2, 3
+    ldrb    \temp, [\base, #\offset + \i]
+    lsls    \temp, #8 * \i
+    orrs    \to, \temp
+    .endr
+.endm

@@ -1,0 +1,33 @@
+/* The x86-64 kernels of SHA-1, SHA-256, ChaCha20 and Poly1305. Their twins in sym/ state the contracts. */
+#ifndef WATTLE_SYM_AVX2_H
+#define WATTLE_SYM_AVX2_H
+
+#include "../../sym/chacha20.h"
+#include "../../sym/poly1305.h"
+#include "cpu.h"
+
+#if WATTLE_AVX2
+
+/* These need WATTLE_CPU_SHA. */
+void wattle_sha1_compress_avx2(wattle_u32 *state, const uint8_t *block);
+void wattle_sha1_expand_avx2(uint8_t *out, const uint8_t *z, uint8_t first, uint8_t count);
+void wattle_sha256_compress_avx2(wattle_u32 *state, const uint8_t *block);
+void wattle_sha256_expand_avx2(uint8_t *out, const uint8_t *z, uint8_t first, uint8_t count);
+
+/* These need WATTLE_CPU_AVX2, and beat scalar code from the given sizes on. */
+#define WATTLE_CHACHA20_AVX2_MIN_BYTES  193
+#define WATTLE_POLY1305_AVX2_MIN_BLOCKS 40
+void wattle_chacha20_xor_avx2(wattle_chacha20 *cipher, uint8_t *out, const uint8_t *in, size_t len);
+/* Absorbs 4 quads blocks; quads >= 1. */
+void wattle_poly1305_blocks_avx2(wattle_poly1305 *mac, const uint8_t *data, size_t quads);
+
+/* Overwrite len <= 2048 bytes of the stack that a kernel has just left, where the compiler spills vectors. */
+static WATTLE_NOINLINE __attribute__((unused)) void wattle_wipe_spills(size_t len)
+{
+    uint8_t frame[2048];
+
+    wattle_wipe(frame + sizeof frame - len, len);
+}
+
+#endif
+#endif
