@@ -1,0 +1,36 @@
+"""The symmetric primitives on both chips, each beside its portable C."""
+
+import random
+from collections.abc import Callable
+
+import lab
+from lab import symmetric
+
+from . import Bench
+
+# subject/operation: the function whose flash counts, the checked call, and its arguments
+CALLS: dict[str, tuple[str, Callable[..., lab.Result], tuple[object, ...]]] = {
+    "sha256/compress": ("wattle_sha256_compress", symmetric.compress, ("sha256",)),
+    "sha256/expand4": ("wattle_sha256_expand", symmetric.expand, ("sha256", 4)),
+    "sha1/compress": ("wattle_sha1_compress", symmetric.compress, ("sha1",)),
+    "sha1/expand4": ("wattle_sha1_expand", symmetric.expand, ("sha1", 4)),
+    "hkdf/expand32": ("wattle_hkdf_expand", symmetric.hkdf_expand, (32,)),
+    "chacha20/block": ("wattle_chacha20_block", symmetric.chacha20_block, ()),
+    "drbg/fill32": ("wattle_drbg_fill", symmetric.drbg_fill, (32,)),
+    "poly1305/block": ("wattle_poly1305_blocks", symmetric.poly1305_blocks, (1,)),
+    "chacha20poly1305/seal16": ("wattle_aead_seal", symmetric.seal, (16,)),
+    "siphash/mac28": ("wattle_siphash", symmetric.siphash, (28,)),
+}
+
+
+def run(bench: Bench) -> None:
+    draw = random.Random(0).randbytes
+    for target in ("atmega1284", "cortex-m0"):
+        tuned = lab.machine(target, symmetric.ROOTS)
+        portable = lab.machine(target, symmetric.ROOTS, flags=lab.PORTABLE_FLAGS)
+        for name, (root, call, arguments) in CALLS.items():
+            prefix = f"{name}/{target}"
+            with tuned.scope(), portable.scope():
+                bench.record_call(prefix, call(tuned, draw, *arguments, profile=bench.profile))
+                bench.record(f"{prefix}/cycles_portable", call(portable, draw, *arguments).cycles)
+            bench.record(f"{prefix}/flash", lab.flash_cost(target, [root], beside=["wattle_wipe"]))
