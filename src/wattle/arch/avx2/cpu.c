@@ -29,7 +29,7 @@ unsigned wattle_cpu_probe(unsigned allowed)
     if (__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx)) {
         extended = ebx;
     }
-    if (has_all(basic, bit_OSXSAVE | bit_AVX | bit_POPCNT) &&
+    if (has_all(basic, bit_OSXSAVE | bit_AVX | bit_POPCNT | bit_PCLMUL) &&
         has_all(extended, bit_AVX2 | bit_BMI | bit_BMI2) && system_saves_ymm()) {
         features |= WATTLE_CPU_AVX2;
     }

@@ -23,11 +23,11 @@
 
 #if WATTLE_AVX2
 
-#define WATTLE_CPU_AVX2   1u /* AVX2, BMI1, BMI2 and POPCNT, with the system saving YMM registers */
+#define WATTLE_CPU_AVX2   1u /* AVX2, BMI1, BMI2, POPCNT and PCLMULQDQ; the system saves YMM registers */
 #define WATTLE_CPU_SHA    2u /* the SHA extensions and SSE4.1 */
 #define WATTLE_CPU_PROBED 4u
 
-#define WATTLE_TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#define WATTLE_TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt,pclmul")))
 #define WATTLE_TARGET_SHA  __attribute__((target("sha,sse4.1")))
 
 /* The library's only mutable global: 0 until the first probe. Threads that race store the same value. */
