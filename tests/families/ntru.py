@@ -1,8 +1,7 @@
 from dataclasses import replace
 
-from models.ntru import SETS, pack, unpack
-
 from families import ERR_DECRYPT, ERR_KEY, ERR_SIZE, Case, Family
+from models.ntru import SETS, pack, unpack
 
 
 def stored_as_trits(name, key):

@@ -3,9 +3,9 @@
 import random
 
 import pytest
-from models.ntru import Q, digits, lift, pack
 
 import lab
+from models.ntru import Q, digits, lift, pack
 
 CODEC = ["unpack", "pack", "pack_mod4", "digits", "add_message", "take_message", "add_trits", "take_trits"]
 SPARSE = ["repeat", "gather", "scatter", "advance", "take_digits", "pick"]

@@ -6,13 +6,13 @@ from dataclasses import replace
 from math import comb
 
 import pytest
-from families.ntru import FAMILY
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from models import ntru as model
 
 import lab
+from families.ntru import FAMILY
 from lab.scheme import ERR_DECRYPT, ERR_RNG, OK, Call, Case, roots_for, sizes_from_macros
+from models import ntru as model
 
 HEADER = ["wattle/ntru/ntru_job.h"]
 BUDGETS = ("index_calls", "mask_calls", "g_calls")
@@ -139,7 +139,7 @@ def test_a_stuck_generator_is_an_error_and_not_a_hang(m):
     assert run(m, "encrypt", replace(retried, random=retried.random[:16] * 100))[0] == ERR_RNG
 
 
-@pytest.mark.parametrize("target", ["atmega1284", "cortex-m0", "host"])
+@pytest.mark.parametrize("target", ["atmega1284", "cortex-m0", "host", "host-portable"])
 @pytest.mark.parametrize("n", [31, 61, 127, 443])
 def test_inversion_modulo_2(target, n):
     """Small N have many factors, and so many polynomials without an inverse; no real set does."""

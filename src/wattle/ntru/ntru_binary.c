@@ -1,5 +1,6 @@
 #include "ntru_binary.h"
 
+#include "../arch/avx2/ntru_avx2.h"
 #include "../core/ct.h"
 
 #define TOP (NTRU_LIMB_BITS - 1)
@@ -20,6 +21,7 @@ void wattle_ntru_slice(wattle_limb *out, const wattle_u16 *poly, uint16_t n, uin
     wattle_limb limb = 0;
 
     wattle_wipe(out, NTRU_LIMBS(n) * sizeof *out);
+    NTRU_TRY_AVX2(wattle_ntru_slice, out, poly, n, bit);
     for (const wattle_u16 *at = poly + n; at != poly;) {
         limb = limb << 1 | (uint16_t)(0u - (*--at & bit)) >> 15;
         if (--n % NTRU_LIMB_BITS == 0) {
@@ -30,6 +32,7 @@ void wattle_ntru_slice(wattle_limb *out, const wattle_u16 *poly, uint16_t n, uin
 
 void wattle_ntru_spread(wattle_u16 *poly, const wattle_limb *bits, uint16_t n, uint16_t value)
 {
+    NTRU_TRY_AVX2(wattle_ntru_spread, poly, bits, n, value);
     wattle_limb limb = 0;
 
     for (uint16_t i = 0; i < n; i++, limb >>= 1) {
@@ -41,17 +44,11 @@ void wattle_ntru_spread(wattle_u16 *poly, const wattle_limb *bits, uint16_t n, u
 }
 
 /* Bernstein and Yang's division steps ("Fast constant-time gcd computation and modular inversion"). They
- * work on reversed polynomials. Leaving out both reversals costs only the factor x^2. */
-uint8_t wattle_ntru_invert(wattle_limb *inverse, wattle_limb *room, uint16_t n)
+ * work on reversed polynomials. Leaving out both reversals costs only the factor x^2. Returns delta. */
+static uint16_t divsteps(wattle_limb *f, wattle_limb *g, wattle_limb *v, wattle_limb *r, uint16_t n)
 {
-    const size_t limbs = NTRU_LIMBS(n);
-    wattle_limb *g = room, *f = g + limbs, *r = f + limbs, *v = inverse;
+    NTRU_RETURN_AVX2(wattle_ntru_divsteps, f, g, v, r, n);
     uint16_t delta = 1;
-
-    wattle_wipe(f, 2 * limbs * sizeof *f);
-    wattle_wipe(v, limbs * sizeof *v);
-    r[0] = f[0] = 1;
-    f[n / NTRU_LIMB_BITS] = (wattle_limb)1 << n % NTRU_LIMB_BITS;
 
     for (uint16_t done = 0, left = (uint16_t)(2 * n - 1); left != 0; done++, left--) {
         wattle_limb odd = low_bit_mask(g[0]), swap = odd & low_bit_mask((uint16_t)(0u - delta) >> 15);
@@ -77,6 +74,20 @@ uint8_t wattle_ntru_invert(wattle_limb *inverse, wattle_limb *room, uint16_t n)
             *ri = sum;
         }
     }
+    return delta;
+}
+
+uint8_t wattle_ntru_invert(wattle_limb *inverse, wattle_limb *room, uint16_t n)
+{
+    const size_t limbs = NTRU_LIMBS(n);
+    wattle_limb *g = room, *f = g + limbs, *r = f + limbs, *v = inverse;
+
+    wattle_wipe(f, 2 * limbs * sizeof *f);
+    wattle_wipe(v, limbs * sizeof *v);
+    r[0] = f[0] = 1;
+    f[n / NTRU_LIMB_BITS] = (wattle_limb)1 << n % NTRU_LIMB_BITS;
+
+    uint16_t delta = divsteps(f, g, v, r, n);
     for (size_t i = n / NTRU_LIMB_BITS, keep = n % NTRU_LIMB_BITS; i < limbs; i++, keep = 0) {
         v[i] &= ((wattle_limb)1 << keep) - 1;
     }
@@ -117,11 +128,11 @@ static void tabulate(wattle_limb *table, const wattle_limb *b, size_t limbs)
 }
 #endif
 
-void wattle_ntru_binary_product(wattle_limb *a, const wattle_limb *b, wattle_limb *room, uint16_t n)
+/* product = a * b, in twice their limbs. It may spoil a. */
+static void carryless(wattle_limb *product, wattle_limb *a, const wattle_limb *b, wattle_limb *room,
+                      size_t limbs)
 {
-    const size_t limbs = NTRU_LIMBS(n), whole = n / NTRU_LIMB_BITS, odd_bits = n % NTRU_LIMB_BITS;
-    wattle_limb *product = a + limbs;
-
+    NTRU_TRY_AVX2(wattle_ntru_carryless, product, a, b, limbs);
 #if WATTLE_SECRET_INDEXING
     tabulate(room, b, limbs);
 #else
@@ -145,6 +156,14 @@ void wattle_ntru_binary_product(wattle_limb *a, const wattle_limb *b, wattle_lim
             }
         }
     }
+}
+
+void wattle_ntru_binary_product(wattle_limb *a, const wattle_limb *b, wattle_limb *room, uint16_t n)
+{
+    const size_t limbs = NTRU_LIMBS(n), whole = n / NTRU_LIMB_BITS, odd_bits = n % NTRU_LIMB_BITS;
+    wattle_limb *product = a + limbs;
+
+    carryless(product, a, b, room, limbs);
     /* x^N = 1. N is odd, so neither shift is by a whole limb. */
     for (size_t i = 0; i <= whole; i++) {
         a[i] = product[i] ^ product[whole + i] >> odd_bits ^

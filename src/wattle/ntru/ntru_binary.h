@@ -11,10 +11,11 @@ typedef uintptr_t WATTLE_MAY_ALIAS wattle_limb;
 /* Room for N + 4 bits, within WATTLE_NTRU_BITS_ bytes. Bits from N on are zero in arguments and results. */
 #define NTRU_LIMBS(n) (((n) + 3u) / NTRU_LIMB_BITS + 1)
 
-/* out = the bits of poly's coefficients that `bit`, a power of two below 2048, selects. */
+/* out = the bits of poly's coefficients that `bit`, a power of two below 2048, selects. It may read up to
+ * the next multiple of 16. */
 void wattle_ntru_slice(wattle_limb *out, const wattle_u16 *poly, uint16_t n, uint16_t bit);
 
-/* poly = value * bits. It may write up to the next multiple of 8. */
+/* poly = value * bits. It may write up to the next multiple of 16. */
 void wattle_ntru_spread(wattle_u16 *poly, const wattle_limb *bits, uint16_t n, uint16_t value);
 
 /* inverse = 1 / (x^2 * a), in 2N - 1 steps whatever a is. Returns the mask: there is one. `room` starts with

@@ -25,8 +25,11 @@ WATTLE_INLINE uint32_t item(uint16_t value, uint16_t dropped_before, uint16_t wa
 
 static void compact(wattle_u32 *items, size_t count)
 {
+    size_t padded = WATTLE_NTRU_UP_(count, 8);
+
+    memset(items + count, 0, (padded + 8 - count) * sizeof *items);
     for (unsigned bit = 0; (count >> bit) != 0; bit++) {
-        wattle_ntru_close_up(items, count, bit);
+        wattle_ntru_close_up(items, padded, bit);
     }
 }
 

@@ -17,7 +17,8 @@ void wattle_ntru_difference(wattle_u16 *out, const wattle_u16 *a, const wattle_u
 uint16_t wattle_ntru_mark(wattle_u16 *bitmap, size_t words, uint16_t key, uint16_t wanted);
 
 /* An item is a value below 2^16, and above it how far down it must move; 0 is an empty slot. Make the moves
- * that have bit `bit` set. Taken from bit 0 upwards, no two items meet. */
+ * that have bit `bit` set. Taken from bit 0 upwards, no two items meet. `count` is a multiple of 8, and 8
+ * empty slots follow. */
 void wattle_ntru_close_up(wattle_u32 *items, size_t count, unsigned bit);
 
 #endif

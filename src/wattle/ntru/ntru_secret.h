@@ -57,7 +57,7 @@ uint16_t wattle_ntru_sift(wattle_ntru_job *job, uint8_t *bytes, uint16_t len);
 void wattle_ntru_place(wattle_ntru_job *job, uint8_t *to, uint8_t offset, uint8_t most, const uint8_t *from,
                        uint8_t len);
 
-/* poly[i] += value for each i in the list. */
+/* poly[i] += value for each i in a list of distinct indices below n. It may touch up to a multiple of 16. */
 void wattle_ntru_add_at(wattle_u16 *poly, uint16_t n, const wattle_u16 *list, uint16_t count, uint16_t value);
 
 /* result = factor * operand, plus the old result if `add`, for a factor of d and d indices. Coefficients
