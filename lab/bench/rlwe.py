@@ -16,11 +16,12 @@ def sampler(bench: Bench, target: str, n: int, suffix: str) -> None:
     """The mean cycles for one polynomial, ChaCha20 included."""
     method, table = SAMPLERS[suffix]
     function, table = f"wattle_rlwe_noise_by_{method}", f"wattle_rlwe{n}_{table}"
-    machine = lab.machine(target, [function, table])
+    machine = lab.machine(target, [function, table, "wattle_rlwe_coins_start"])
     (size,) = machine.constants("sizeof(wattle_rlwe_coins)", include=["wattle/rlwe/rlwe_sample.h"])
     calls, cycles, values = 32, 0, []
     with machine.scope():
         coins, out = machine.buffer(bytes(size)), machine.buffer(2 * SAMPLES)
+        machine.call("wattle_rlwe_coins_start", coins, 0)
         for _ in range(calls):
             cycles += machine.call(function, out, coins, table).cycles
             values += out.ints("i16")

@@ -17,6 +17,7 @@ TARGETS = ["asan", "atmega328p", "cortex-m0"]
 ROOTS = [
     "wattle_flash_read",
     "wattle_rlwe_cdt_search",
+    "wattle_rlwe_coins_start",
     "wattle_rlwe_noise_by_knuth_yao",
     "wattle_rlwe_uniform_by_rejection",
     *(f"wattle_rlwe{n}_{table}" for n in DEGREES for table in ("cdt", "walk")),
@@ -71,7 +72,10 @@ def leaves(n):
 
 def chosen_coins(m, block):
     """A wattle_rlwe_coins that gives these 64 bytes, and then the stream of the zero key."""
-    return m.buffer(block + bytes(48) + bytes([64, 0, 0, 0])), chain(block, coins(bytes(32), 0))
+    state = m.buffer(128)
+    m.call("wattle_rlwe_coins_start", state, 0)
+    state.write(block + bytes([len(block)]) + bytes(32))
+    return state, chain(block, coins(bytes(32), 0))
 
 
 def test_tables_are_as_generated():

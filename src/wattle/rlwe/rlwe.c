@@ -6,13 +6,11 @@
  *
  * Only the noise is ever held whole. Keys and ciphertexts pass through one chunk at a time.
  */
-#include <string.h>
-
 #include "../core/callback.h"
 #include "../core/ct.h"
 #include "rlwe_set.h"
 
-/* The first byte of the nonce, so that one seed never serves both. */
+/* Two streams, so that even one seed would not give both the same noise. */
 enum { FOR_KEYGEN, FOR_ENCRYPTION };
 
 /* An encryption's key and ciphertext: two buffers, or else a source and a sink. */
@@ -26,10 +24,8 @@ typedef struct {
 
 static int draw_coins(wattle_rlwe_coins *coins, uint8_t purpose, const wattle_rng *rng)
 {
-    memset(&coins->cipher, 0, sizeof coins->cipher);
-    coins->cipher.nonce[0] = purpose;
-    coins->left = 0;
-    return wattle_draw(rng, coins->cipher.key, sizeof coins->cipher.key);
+    wattle_rlwe_coins_start(coins, purpose);
+    return wattle_draw(rng, coins->seed, sizeof coins->seed);
 }
 
 /* The transform of a Gaussian polynomial, plus the encoded message if there is one. Any sink gets heartbeats.

@@ -8,6 +8,14 @@
 #define BLOCK_BYTES WATTLE_CHACHA20_BLOCK_BYTES
 #define BLOCK_WORDS (BLOCK_BYTES / 4)
 
+void wattle_rlwe_coins_start(wattle_rlwe_coins *coins, uint8_t purpose)
+{
+    memset(&coins->cipher, 0, sizeof coins->cipher);
+    coins->cipher.key = coins->seed;
+    coins->cipher.nonce[0] = purpose;
+    coins->left = 0;
+}
+
 /* `left` stands in for coins->left, so that a loop can keep it in a register. */
 WATTLE_INLINE uint8_t next_byte(wattle_rlwe_coins *coins, uint8_t *left)
 {

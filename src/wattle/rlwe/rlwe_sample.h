@@ -4,12 +4,16 @@
 
 #include "../sym/chacha20.h"
 
-/* Secret. To start, set the cipher's key and nonce, and the rest to zero. */
+/* Secret. */
 typedef struct WATTLE_MAY_ALIAS {
     wattle_chacha20_buffer block;
-    wattle_chacha20 cipher;
     uint8_t left; /* unread bytes at the end of the block */
+    uint8_t seed[WATTLE_CHACHA20_KEY_BYTES];
+    wattle_chacha20 cipher;
 } wattle_rlwe_coins;
+
+/* Go to the start of the seed's stream for `purpose`, the first byte of the nonce. */
+void wattle_rlwe_coins_start(wattle_rlwe_coins *coins, uint8_t purpose);
 
 /* A chunk of uniform residues modulo q, within 2^15 of zero. They become public. */
 typedef void wattle_rlwe_uniform_sampler(wattle_i16 *out, wattle_rlwe_coins *coins, uint16_t q);
