@@ -28,6 +28,11 @@ typedef struct WATTLE_MAY_ALIAS {
     uint8_t buffer[SNTRUP_BLOCK];
 } decoder;
 
+/* Kept by value, since a store to the workspace could otherwise be a store to the set. */
+typedef struct {
+    uint16_t q, reciprocal, wrap;
+} modulus;
+
 /* sum + x, for x <= 8q. On AVR a carry is worth `wrap`; that cannot carry again, as wrap <= 2^16 - 8q. */
 WATTLE_INLINE sntrup_sum accumulate(sntrup_sum sum, sntrup_sum x, uint16_t wrap)
 {
@@ -42,14 +47,14 @@ WATTLE_INLINE sntrup_sum accumulate(sntrup_sum sum, sntrup_sum x, uint16_t wrap)
 }
 
 /* The sum modulo q, below 2q on AVR; elsewhere sums have room, and stay below 2^24. */
-WATTLE_INLINE sntrup_sum shrink(sntrup_sum sum, const wattle_sntrup_set *set)
+WATTLE_INLINE sntrup_sum shrink(sntrup_sum sum, modulus m)
 {
 #ifdef __AVR__
     /* The quotient loses less than 2^8 / q + 2^16 / 2^20 < 1. */
-    uint8_t quotient = (uint8_t)(wattle_ct_scale(sum >> 8, set->reciprocal >> 8) >> 8) >> 4;
-    return sum - wattle_ct_scale(quotient, set->q);
+    uint8_t quotient = (uint8_t)(wattle_ct_scale(sum >> 8, m.reciprocal >> 8) >> 8) >> 4;
+    return sum - wattle_ct_scale(quotient, m.q);
 #else
-    (void)set;
+    (void)m;
     return sum;
 #endif
 }
@@ -100,7 +105,7 @@ void wattle_sntrup_sweep(sntrup_sum *sums, const uint8_t *patterns, uint16_t ste
 #endif
 
 /* Each lane starts with seven zero patterns, so that a sweep finishes its lowest sums. */
-static void make_patterns(uint8_t *patterns, uint16_t steps, const uint8_t *small, uint16_t p)
+static WATTLE_NOINLINE void make_patterns(uint8_t *patterns, uint16_t steps, const uint8_t *small, uint16_t p)
 {
     uint8_t pattern = ZERO_PATTERN, previous = 0x55;
 
@@ -120,8 +125,8 @@ static void make_patterns(uint8_t *patterns, uint16_t steps, const uint8_t *smal
 }
 
 /* Decode block `index` as coefficients from 0 to q - 1. */
-static int read_block(const wattle_sntrup_set *set, const sntrup_code *code, const wattle_source *a,
-                      decoder *in, uint8_t index)
+static WATTLE_NOINLINE int read_block(const wattle_sntrup_set *set, const sntrup_code *code,
+                                      const wattle_source *a, decoder *in, uint8_t index)
 {
     const uint16_t q = set->q, left = (uint16_t)(set->p - index * SNTRUP_BLOCK);
     const uint8_t count = left < SNTRUP_BLOCK ? (uint8_t)left : SNTRUP_BLOCK, scale = code->scale;
@@ -141,33 +146,31 @@ WATTLE_INLINE sntrup_sum *sum_at(sntrup_sum *sums, uint16_t stride, uint16_t pos
 }
 
 /* Reduce modulo x^p - x - 1: the 32 sums from p upwards each go to two places. */
-static void fold(const wattle_sntrup_set *set, sntrup_sum *sums, uint16_t stride, uint16_t wrap)
+static WATTLE_NOINLINE void fold(sntrup_sum *sums, uint16_t stride, uint16_t p, modulus m)
 {
     for (uint8_t lane = 0; lane < 4; lane++) {
-        const sntrup_sum *from = sum_at(sums, stride, set->p + lane);
+        const sntrup_sum *from = sum_at(sums, stride, p + lane);
         sntrup_sum *same = sum_at(sums, stride, lane), *next = sum_at(sums, stride, lane + 1);
 
         for (uint8_t left = SNTRUP_GROUPS; left != 0; left--, same++, next++) {
-            sntrup_sum top = shrink(*from++, set);
-            *same = accumulate(*same, top, wrap);
-            *next = accumulate(*next, top, wrap);
+            sntrup_sum top = shrink(*from++, m);
+            *same = accumulate(*same, top, m.wrap);
+            *next = accumulate(*next, top, m.wrap);
         }
     }
 }
 
-static void make_values(const wattle_sntrup_set *set, wattle_u16 *values, sntrup_sum *sums, uint16_t stride,
-                        uint16_t wrap)
+static WATTLE_NOINLINE void make_values(wattle_u16 *values, sntrup_sum *sums, uint16_t stride, uint16_t p,
+                                        modulus m)
 {
-    const uint16_t q = set->q;
-
     for (uint8_t lane = 0; lane < 4; lane++) {
         const sntrup_sum *from = sum_at(sums, stride, lane);
-        for (wattle_u16 *out = values + lane, *end = values + set->p; out < end; out += 4) {
-            sntrup_sum sum = accumulate(*from++, q / 2, wrap);
+        for (wattle_u16 *out = values + lane, *end = values + p; out < end; out += 4) {
+            sntrup_sum sum = accumulate(*from++, m.q / 2, m.wrap);
 #ifdef __AVR__
-            *out = sntrup_reduce_once(shrink(sum, set), q);
+            *out = sntrup_reduce_once(shrink(sum, m), m.q);
 #else
-            *out = sntrup_reduce(sum, q, set->reciprocal);
+            *out = sntrup_reduce(sum, m.q, m.reciprocal);
 #endif
         }
     }
@@ -177,7 +180,7 @@ int wattle_sntrup_multiply(const sntrup_call *call, const sntrup_code *code, con
                            const uint8_t *small)
 {
     const wattle_sntrup_set *set = &call->set;
-    const uint16_t wrap = (uint16_t)(0 - (set->reciprocal >> 12) * set->q);
+    const modulus m = {set->q, set->reciprocal, (uint16_t)(0 - (set->reciprocal >> 12) * set->q)};
     uint16_t steps = 0;
 
     while (steps < sntrup_small_bytes(set) + SNTRUP_GROUPS) {
@@ -199,11 +202,11 @@ int wattle_sntrup_multiply(const sntrup_call *call, const sntrup_code *code, con
         WATTLE_TRY(read_block(set, code, a, in, index));
         wattle_sntrup_tabulate(table, in->block, set->q);
         for (uint8_t lane = 0; lane < 4; lane++) {
-            wattle_sntrup_sweep(sums + lane * stride, patterns + lane * steps, steps, table, wrap);
+            wattle_sntrup_sweep(sums + lane * stride, patterns + lane * steps, steps, table, m.wrap);
         }
-        fold(set, sums, stride, wrap);
+        fold(sums, stride, set->p, m);
     }
-    make_values(set, call->scratch, sums, stride, wrap);
+    make_values(call->scratch, sums, stride, set->p, m);
     return wattle_sntrup_heartbeat(call);
 }
 

@@ -16,6 +16,7 @@ WATTLE_INLINE uint16_t montgomery(uint32_t x, uint16_t q, uint16_t minus_q_inver
     return (uint16_t)((x + sntrup_widen(multiple, q)) >> 16);
 }
 
+#if !WATTLE_AVR && !WATTLE_ARMV6M
 void wattle_sntrup_eliminate(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_u16 *x, const wattle_u16 *y,
                              uint16_t count, const sntrup_divstep *step)
 {
@@ -29,6 +30,7 @@ void wattle_sntrup_eliminate(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_
             montgomery(sntrup_widen(a, s.x_factor) + sntrup_widen(b, s.y_factor), s.q, s.minus_q_inverse);
     }
 }
+#endif
 
 /* x modulo q, for x < 3q. */
 static uint16_t canonical(uint16_t x, uint16_t q)
@@ -76,8 +78,14 @@ void wattle_sntrup_invert(const sntrup_call *call, const uint8_t *small)
         uint16_t lowest = done < p ? p - done : 1;
 
         step.swap = sntrup_divstep_swap(&delta, wattle_ct_less(0, g0));
+#if WATTLE_SECRET_INDEXING
+        /* On the small chips one scalar inverse costs far less than a second product for each coefficient. */
+        step.x_factor = product(set, g0, scalar_inverse(set, q - f0));
+        step.y_factor = 1;
+#else
         step.x_factor = g0;
         step.y_factor = q - f0;
+#endif
 
         /* Only `left` coefficients of f and g still matter, and v and r have only done + 1. The zero just
          * beyond each row takes part, and is shifted in. */

@@ -11,9 +11,10 @@ typedef struct {
     uint16_t q, minus_q_inverse;
 } sntrup_divstep;
 
-/* For i < count, x_out[i] = y[i] if step->swap says so, else x[i]; and
- *     y_out[i] = (x_factor * x[i] + y_factor * y[i]) / 2^16 modulo q.
- * Coefficients are below 3q, in and out. Each output is its input or starts one word below it. */
+/* For i < count: x_out[i] is y[i] if step->swap says so, else x[i], and y_out[i] is congruent to
+ * x_factor * x[i] + y_factor * y[i] times a power of two that is the same in every call.
+ * Coefficients are below 3q, in and out. One output is its input, and the other starts a word below its own.
+ * count >= 1; a kernel may round it up to use the padding of WATTLE_SNTRUP_ROW_. */
 void wattle_sntrup_eliminate(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_u16 *x, const wattle_u16 *y,
                              uint16_t count, const sntrup_divstep *step);
 

@@ -212,4 +212,58 @@ routine wattle_sntrup_deal
     pop     {r4-r6, pc}
 end_routine wattle_sntrup_deal
 
+/* The loop, for x and y at those offsets from their outputs. 24 cycles a coefficient. */
+.macro eliminate_all x_offset, y_offset
+1:  ldrh    r6, [r0, #\x_offset]
+    ldrh    r7, [r0, r2]
+    strh    r7, [r0]
+    ldrh    r7, [r1, #\y_offset]
+    muls    r6, r3
+    adds    r6, r7
+    movs    r7, r6
+    muls    r7, r5
+    uxth    r7, r7
+    muls    r7, r4
+    adds    r6, r7
+    lsrs    r6, #16
+    strh    r6, [r1]
+    adds    r0, #2
+    adds    r1, #2
+    cmp     r0, r12
+    bne     1b
+    pop     {r4-r7, pc}
+.endm
+
+/* void wattle_sntrup_eliminate(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_u16 *x, const wattle_u16 *y,
+ *                              uint16_t count, const sntrup_divstep *step)
+ *
+ * Needs      y_factor = 1.
+ * Secret     the coefficients, the factor, and the swap, which chooses an address in RAM.
+ * Registers  r0  walks x_out, up to r12    r1  walks y_out    r2  from x_out to the row that it copies
+ *            r3  the factor    r4  q    r5  -1/q modulo 2^16
+ * Stack      20 bytes.
+ * Cycles     24 a coefficient, and about 35.
+ */
+routine wattle_sntrup_eliminate
+    push    {r4-r7, lr}
+    ldr     r4, [sp, #20]
+    ldr     r7, [sp, #24]
+    lsls    r4, #1
+    adds    r4, r0
+    mov     r12, r4
+    subs    r3, r2
+    subs    r6, r2, r0
+    ldrh    r2, [r7]
+    sxth    r2, r2
+    ands    r2, r3
+    adds    r2, r6
+    ldrh    r3, [r7, #2]
+    ldrh    r4, [r7, #6]
+    ldrh    r5, [r7, #8]
+    cmp     r6, #0
+    bne     2f
+    eliminate_all 0, 2
+2:  eliminate_all 2, 0
+end_routine wattle_sntrup_eliminate
+
 #endif

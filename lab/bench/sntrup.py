@@ -1,0 +1,52 @@
+"""Streamlined NTRU Prime on the small chips: whole calls, both products, and SHA-512."""
+
+import hashlib
+import random
+
+import lab
+from lab.sntrup_ring import Ring
+
+from . import Bench
+
+CHIPS = ("atmega1284", "cortex-m0")
+SETS = ("sntrup653", "sntrup761", "sntrup857", "sntrup953", "sntrup1013", "sntrup1277")
+
+
+def _products(machine: lab.Machine, *, profile: bool) -> dict[str, tuple[lab.Result, list[int]]]:
+    """Each product of sntrup653 with its result. The one modulo q includes decoding its large operand."""
+    generator, ring = random.Random(653), Ring(machine, "sntrup653")
+    short, small = machine.buffer(164), machine.buffer(164)
+    ring.run("sample_short", short, machine.rng(generator.randbytes))
+    ring.run("sample_small", small, machine.rng(generator.randbytes))
+    key = ring.source(generator.randbytes(994))
+    return {
+        "product": (ring.run("multiply", ring.codes["key"], key, short, profile=profile), ring.values()),
+        "product3": (ring.run("multiply3", small, short, profile=profile), small.ints("u8")),
+    }
+
+
+def _kernels(bench: Bench, chip: str) -> None:
+    roots = Ring.roots(["sntrup653"], ["sample_short", "sample_small", "multiply", "multiply3"])
+    expected = _products(lab.machine("host", roots), profile=False)
+    for name, (result, output) in _products(lab.machine(chip, roots), profile=bench.profile).items():
+        if output != expected[name][1]:
+            raise lab.Fault(f"{name} on {chip} differs from the host's")
+        bench.record_call(f"sntrup653/{name}/{chip}", result)
+
+    machine = lab.machine(chip, ["wattle_sha512_start", "wattle_sha512_compress"])
+    ctx = machine.buffer(machine.constant("sizeof(wattle_sha512_ctx)", include=["wattle/sym/sha512.h"]))
+    machine.call("wattle_sha512_start", ctx)
+    machine.write(ctx.address + 128, b"\x80" + bytes(127))  # the block of the empty message
+    result = machine.call("wattle_sha512_compress", ctx)
+    if ctx.read()[:64] != hashlib.sha512().digest():
+        raise lab.Fault(f"SHA-512 on {chip} is wrong")
+    bench.record_call(f"sha512/compress/{chip}", result)
+
+
+def run(bench: Bench) -> None:
+    for chip in CHIPS:
+        _kernels(bench, chip)
+        for name in SETS:
+            main = chip == "atmega1284" and name == SETS[0]
+            bench.scheme(name, chip, ["keygen", "encaps", "stream", "decaps"], arduino=main)
+        bench.flash(SETS[0], chip, ["encaps", "decaps"])
