@@ -3,13 +3,16 @@
 import base64
 import binascii
 import codecs
+import itertools
 import re
 import unicodedata
 from typing import NamedTuple
 
 from ._errors import InvalidKeyError
 
-__all__ = ["Block", "unwrap", "wrap"]
+__all__ = ["HAS_PASSWORD", "Block", "unwrap", "wrap"]
+
+HAS_PASSWORD = "the key is encrypted with a password; decrypt it with `openssl pkey` first"
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16's, with which it begins
@@ -19,12 +22,15 @@ _BYTE_ORDER_MARKS = (
 )
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
 _ESCAPED_BREAKS = re.compile(r"\\[rnt]")
+_COLOURS = re.compile(r"\x1b\[[0-9;]*[mK]")
 _LINE_COMMENTS = re.compile(r"^[ \t]*//[ \t]", re.MULTILINE)
 # Space, invisible characters, and the marks of quoted mail, comments and string literals.
 _DECORATION = re.compile("[\\s\u00ad\u200b-\u200f\u2060\ufeff\x1a>|#*;,\"'`\\\\]+")
 _MARKER = re.compile(r"-(BEGIN|END)([A-Z0-9_]{1,60})-")
 _HEX_PUNCTUATION = re.compile(r"0[xX]|[-:{}]")
 _HEX = re.compile(r"[0-9A-Fa-f]+")
+_NOT_HEX = re.compile(r"[^0-9A-Fa-f]")
+_NAME = re.compile(r"^[^=:]*[=:]")
 _NOT_BASE64 = re.compile(r"[^A-Za-z0-9+/]")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f\x7f]")
 
@@ -46,7 +52,7 @@ def wrap(label: str, data: bytes) -> str:
 
 def unwrap(content: bytes) -> list[Block]:
     """The PEM blocks in `content`; else its hex or base64, decoded; else binary `content` as it is."""
-    text = _decode(content)
+    text = _COLOURS.sub("", _decode(content))
     lines = [_DECORATION.sub("", line) for line in _plain(text).splitlines()]
     compact = "".join(lines)
     if _MARKER.search(compact):
@@ -57,6 +63,9 @@ def unwrap(content: bytes) -> list[Block]:
         return [Block(None, data)]
     if not _is_text(text):
         return [Block(None, content)]
+    strays = _NOT_HEX.findall(digits := _HEX_PUNCTUATION.sub("", compact))
+    if 0 < len(strays) < len(digits) // 10:
+        raise InvalidKeyError(f"the key's hex is damaged: it holds {strays[0]!a}")
     if len(compact) >= _LEAST_BARE_BASE64 and not _NOT_BASE64.search(compact.rstrip("=")):
         return [Block(None, _base64(compact))]
     if text.lstrip().startswith(("ssh-", "ecdsa-sha2-")):
@@ -83,24 +92,27 @@ def _is_text(text: str) -> bool:
 def _plain(text: str) -> str:
     """Undo what word processors and programming languages do to text."""
     text = _DASHES.sub("-", text if text.isascii() else unicodedata.normalize("NFKC", text))
-    return _LINE_COMMENTS.sub("", _ESCAPED_BREAKS.sub("\n", text))
+    return _LINE_COMMENTS.sub("", _ESCAPED_BREAKS.sub("\n", text)).replace("\\x", "")
 
 
 def _pem_blocks(compact: str) -> list[Block]:
+    markers = list(_MARKER.finditer(compact))
+    # Other things, such as a certificate or the signature around a mail, matter only if there is no key.
+    ours = [m for m in markers if m[2] in ("PUBLICKEY", "PRIVATEKEY") or m[2].startswith("WATTLE")]
+    if not ours:
+        label = re.sub(r"(?<=.)(PUBLIC|PRIVATE|KEY|BLOCK|REQUEST)", r" \1", markers[0][2])
+        if label == "ENCRYPTED PRIVATE KEY":
+            raise InvalidKeyError(HAS_PASSWORD)
+        raise InvalidKeyError(f"the file holds a PEM {label}, not a key that Wattle can use")
     blocks = []
-    markers = _MARKER.finditer(compact)
-    for begin in markers:
+    for begin, end in itertools.zip_longest(ours[::2], ours[1::2]):
         if begin[1] != "BEGIN":
             raise InvalidKeyError("the PEM text has no BEGIN line: its start is missing")
-        end = next(markers, None)
         if end is None or end[1] != "END":
             raise InvalidKeyError("the PEM text is cut short: it has no END line")
         if end[2] != begin[2]:
             raise InvalidKeyError("the PEM text is damaged: its BEGIN and END lines disagree")
-        body = compact[begin.end() : end.start()].strip("-")
-        # Other things, such as a signature around a mail, have bodies of their own kinds.
-        usable = begin[2] in ("PUBLICKEY", "PRIVATEKEY") or begin[2].startswith("WATTLE")
-        blocks.append(Block(begin[2], _base64(body) if usable else b""))
+        blocks.append(Block(begin[2], _base64(compact[begin.end() : end.start()].strip("-"))))
     return blocks
 
 
@@ -115,12 +127,15 @@ def _base64(body: str) -> bytes:
 
 
 def _hex(lines: list[str]) -> bytes | None:
-    """The one long run of lines that hold only hex."""
+    """The one long run of lines that hold only hex, of which the first may begin with a name."""
     runs: list[list[str]] = [[]]
     for line in lines:
         digits = _HEX_PUNCTUATION.sub("", line)
+        value = _HEX_PUNCTUATION.sub("", _NAME.sub("", line))
         if _HEX.fullmatch(digits):
             runs[-1].append(digits)
+        elif _HEX.fullmatch(value) and len(value) >= _LEAST_HEX_DIGITS // 2:
+            runs.append([value])
         elif digits and runs[-1]:
             runs.append([])
     long_runs = [digits for digits in map("".join, runs) if len(digits) >= _LEAST_HEX_DIGITS]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from asn1crypto import parser
 
 from . import _sets
+from ._armor import HAS_PASSWORD
 from ._errors import InvalidKeyError
 from ._scheme import SEED_BYTES, scheme_of
 
@@ -46,7 +47,7 @@ def parse(der: bytes) -> Fields:
     if tags == (_SEQUENCE, _BIT_STRING):
         return Fields(_algorithm(values[0]), public=_bits(values[1]))
     if tags == (_SEQUENCE, _OCTET_STRING):
-        raise InvalidKeyError("the key is encrypted with a password; decrypt it with `openssl pkey` first")
+        raise InvalidKeyError(HAS_PASSWORD)
     optional = ((), (_ATTRIBUTES,), (_PUBLIC_KEY,), (_ATTRIBUTES, _PUBLIC_KEY))
     if tags[:3] != (_INTEGER, _SEQUENCE, _OCTET_STRING) or tags[3:] not in optional:
         raise _malformed("it is neither SubjectPublicKeyInfo nor PKCS#8")

@@ -86,7 +86,9 @@ def decrypt(key: Material, source: Reader) -> Iterator[bytes]:
     recipient._schedule(_info(header, key, enc), b"", b"")
 
     for number, (chunk, position) in enumerate(_chunks(source, _CHUNK_BYTES + TAG_BYTES)):
-        if len(chunk) < TAG_BYTES or (len(chunk) == TAG_BYTES and number > 0):
+        if number == 0 and len(chunk) < TAG_BYTES:
+            raise DecryptionError("the file is cut short, before its data")
+        if number > 0 and len(chunk) <= TAG_BYTES:
             raise DecryptionError("the file is cut short, or has stray bytes at its end")
         try:
             data = recipient.open(chunk, position)

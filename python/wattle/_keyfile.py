@@ -5,7 +5,7 @@ import os
 import re
 from typing import BinaryIO, Literal, TypeAlias
 
-from . import _armor, _ntru_blob, _sets
+from . import _armor, _envelope, _ntru_blob, _sets
 from ._errors import InputError, InvalidKeyError
 from ._material import Material
 from ._scheme import SEED_BYTES, scheme_of
@@ -18,7 +18,6 @@ Path: TypeAlias = str | os.PathLike[str]
 MOST_BYTES = 1_000_000
 
 _OUR_LABEL = re.compile(r"WATTLE(.+)(PUBLIC|PRIVATE)KEY")
-_DER_LABELS = ("PUBLICKEY", "PRIVATEKEY")
 # A sequence whose first field is a sequence or a small integer.
 _DER_START = re.compile(rb"\x30(?:[\x00-\x80]|\x81.|\x82..|\x83...)(?:\x30|\x02\x01)", re.DOTALL)
 
@@ -50,27 +49,19 @@ def read(file: BinaryIO, name: str, kind: Kind | None, set_name: str | None) -> 
 def parse(content: bytes, kind: Kind | None, set_name: str | None) -> Material:
     """The key in a file. It must be of `kind` and of the set `set_name`, where those are given."""
     wanted = None if set_name is None else _sets.find(set_name)
+    if content.startswith(_envelope.MAGIC):
+        raise InvalidKeyError("this is an encrypted file, where a key belongs")
     if len(content) > MOST_BYTES:
         raise InvalidKeyError("too large for a key file: over 1 MB")
-    key = _choose([_identify(block, wanted) for block in _key_blocks(content)], kind)
+    blocks = list(dict.fromkeys(_armor.unwrap(content)))  # a reply may quote the same key again
+    if len(blocks) > 2:
+        raise InvalidKeyError(f"the file holds {len(blocks)} keys; keep each in a file of its own")
+    key = _choose([_identify(block, wanted) for block in blocks], kind)
     if wanted is None or wanted == key.parameters:
         return key
     if wanted.name.removesuffix("_vartime") == key.parameters.name.removesuffix("_vartime"):
         return Material(wanted, key.public, key.private)  # the two samplers share their keys
     raise InvalidKeyError(f"the key belongs to {key.parameters.name}, not {wanted.name}")
-
-
-def _key_blocks(content: bytes) -> list[_armor.Block]:
-    blocks = list(dict.fromkeys(_armor.unwrap(content)))  # a reply may quote the same key again
-    keys = [b for b in blocks if b.label is None or b.label in _DER_LABELS or _OUR_LABEL.fullmatch(b.label)]
-    if len(keys) > 2:
-        raise InvalidKeyError(f"the file holds {len(keys)} keys; keep each in a file of its own")
-    if keys:
-        return keys
-    if blocks[0].label == "ENCRYPTEDPRIVATEKEY":
-        raise InvalidKeyError("the key is encrypted with a password; decrypt it with `openssl pkey` first")
-    label = re.sub(r"(?<=.)(PUBLIC|PRIVATE|KEY|BLOCK|REQUEST)", r" \1", str(blocks[0].label))
-    raise InvalidKeyError(f"the file holds a PEM {label}, not a key that Wattle can use")
 
 
 def _choose(keys: list[Material], kind: Kind | None) -> Material:
@@ -89,9 +80,10 @@ def _choose(keys: list[Material], kind: Kind | None) -> Material:
 def _identify(block: _armor.Block, wanted: _sets.ParameterSet | None) -> Material:
     if block.label is None:
         return _from_unlabelled(block.data, wanted)
-    ours = _OUR_LABEL.fullmatch(block.label)
-    if ours is None:
+    if not block.label.startswith("WATTLE"):
         return _from_der(block.data)
+    if (ours := _OUR_LABEL.fullmatch(block.label)) is None:
+        raise InvalidKeyError("the PEM label is damaged, or comes from a later Wattle")
     try:
         parameters = _sets.find(ours[1])
     except InputError:
