@@ -24,6 +24,7 @@ from ._common import (
 __all__ = ["COMMANDS"]
 
 _PROGRESS_FROM_BYTES = 4_000_000  # less than this is over before a bar could be read
+_PIECES_PER_WRITE_BACK = 128  # 8 MiB
 
 
 @click.command(
@@ -71,19 +72,26 @@ def _transfer(
         raise click.UsageError("the output is redirected into the input file")
 
     wants_bar = sys.stderr is not None and sys.stderr.isatty() and not writer.isatty()
-    pieces, done = convert(reader), 0
-    for piece in pieces:
+    totals = _write(convert(reader), writer)
+    for done in totals:
+        if wants_bar and done >= _PROGRESS_FROM_BYTES:
+            _show_progress(activity, totals, done, source.st_size if is_file else None)
+
+
+def _write(pieces: Iterator[bytes], writer: BinaryIO) -> Iterator[int]:
+    """Write the pieces, and yield the bytes written so far after each."""
+    done = 0
+    for count, piece in enumerate(pieces, 1):
         writer.write(piece)
         done += len(piece)
-        if wants_bar and done >= _PROGRESS_FROM_BYTES:
-            with _progress_bar(activity, done, source.st_size if is_file else None) as advance:
-                for later in pieces:
-                    writer.write(later)
-                    advance(len(later))
+        if count % _PIECES_PER_WRITE_BACK == 0 and hasattr(os, "posix_fadvise"):
+            # The disk now works while we do, and the cache reuses its pages. A pipe refuses the advice.
+            with contextlib.suppress(OSError):
+                os.posix_fadvise(writer.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        yield done
 
 
-@contextlib.contextmanager
-def _progress_bar(activity: str, done: int, total: int | None) -> Iterator[Callable[[int], None]]:
+def _show_progress(activity: str, totals: Iterator[int], done: int, size: int | None) -> None:
     from rich import console, progress
 
     with progress.Progress(
@@ -96,8 +104,9 @@ def _progress_bar(activity: str, done: int, total: int | None) -> Iterator[Calla
         transient=True,
         redirect_stdout=False,
     ) as bar:
-        task = bar.add_task(activity, total=total, completed=done)
-        yield lambda size: bar.advance(task, size)
+        task = bar.add_task(activity, total=size, completed=done)
+        for total in totals:
+            bar.update(task, completed=total)
 
 
 COMMANDS = [encrypt, decrypt]
