@@ -1,6 +1,6 @@
 """Run the Python package straight from the working tree, over a freshly built library.
 
-    python -m lab.worktree keygen -o gateway    # the `wattle` command, without installing it
+python -m lab.worktree keygen -o gateway    # the `wattle` command, without installing it
 """
 
 import fcntl
@@ -11,7 +11,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 PACKAGES = ROOT / "python"
 BUILD = ROOT / "build" / "cmake"
 COMMAND = [sys.executable, "-m", "wattle"]
@@ -47,8 +47,3 @@ def _cmake(*arguments: str | Path) -> None:
     result = subprocess.run(["cmake", *arguments], capture_output=True, text=True, check=False)
     if result.returncode != 0:
         raise RuntimeError(f"the library did not build:\n{result.stdout}{result.stderr}")
-
-
-if __name__ == "__main__":
-    use()
-    os.execv(sys.executable, [*COMMAND, *sys.argv[1:]])

@@ -1,0 +1,7 @@
+import os
+import sys
+
+from . import COMMAND, use
+
+use()
+os.execv(sys.executable, [*COMMAND, *sys.argv[1:]])

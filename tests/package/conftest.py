@@ -1,0 +1,17 @@
+import pytest
+
+from lab import worktree
+
+pytest.register_assert_rewrite("package.support")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def library():
+    return worktree.use()
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """An empty current folder."""
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
