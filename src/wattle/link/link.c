@@ -65,25 +65,20 @@ WATTLE_NOINLINE static int begin_session(wattle_link *link, void *work)
 static int draw_coins(void *stream, uint8_t *out, size_t len)
 {
     coin_stream *coins = stream;
-    struct {
-        wattle_chacha20 cipher;
-        wattle_chacha20_buffer block;
-    } secret;
+    wattle_chacha20 cipher = {coins->key, (uint32_t)(coins->offset / WATTLE_CHACHA20_BLOCK_BYTES), {0}};
+    wattle_chacha20_buffer block;
 
-    wattle_wipe(&secret.cipher, sizeof secret.cipher);
-    memcpy(secret.cipher.key, coins->key, sizeof secret.cipher.key);
-    secret.cipher.counter = (uint32_t)(coins->offset / sizeof secret.block);
     while (len != 0) {
-        size_t used = coins->offset % sizeof secret.block;
-        size_t piece = len < sizeof secret.block - used ? len : sizeof secret.block - used;
+        size_t used = coins->offset % sizeof block;
+        size_t piece = len < sizeof block - used ? len : sizeof block - used;
 
-        wattle_chacha20_block(&secret.cipher, &secret.block);
-        memcpy(out, secret.block.bytes + used, piece);
+        wattle_chacha20_block(&cipher, &block);
+        memcpy(out, block.bytes + used, piece);
         coins->offset += piece;
         out += piece;
         len -= piece;
     }
-    wattle_wipe(&secret, sizeof secret);
+    wattle_wipe(&block, sizeof block);
     return WATTLE_OK;
 }
 

@@ -92,7 +92,8 @@ int wattle_store_open(const wattle_store *store, wattle_store_header *header)
     }
     WATTLE_TRY(load(store, header, 0, HEADER_BYTES));
     if (header->magic != STORE_MAGIC || header->version != STORE_VERSION || header->records < MIN_RECORDS ||
-        store->len < record_offset(header->records) || !check_holds(header->check, header_crc(header))) {
+        store->len < record_offset(header->records) || wattle_load24_be(header->id) == 0 ||
+        !check_holds(header->check, header_crc(header))) {
         return WATTLE_ERR_STORE;
     }
     return WATTLE_OK;
