@@ -1,0 +1,1 @@
+"""Wattle beside its peers on this machine: python -m lab.host. See docs/host.md."""
