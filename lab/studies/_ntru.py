@@ -38,7 +38,8 @@ class Replaced:
             keygen = Call(self.host, self.host_sizes[name], "keygen", start)
             keygen.run()
             case = keygen.completed()
-        found, ciphertexts = [], []
+        found: list[Profile] = []
+        ciphertexts = []
         for method in [0, *methods]:
             with self.machine.scope():
                 self.machine.write(self.machine.symbol("study_method"), bytes([method]))

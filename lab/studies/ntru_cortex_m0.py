@@ -28,29 +28,31 @@ def run() -> list[Study]:
         finding[name] = [per_try(profile, "find_patterns") for profile in profiles[3:]]
     models = Study(
         "Models A, B and C",
-        "Cycles of r * h inside one encryption, on the Cortex-M0 model. The first twelve sets are the paper's "
-        "model A and the last four, in product form, its model B. From silicon, with flash wait states that our "
-        "model lacks, it gives 994,571 (A) and 1,408,005 (C) for ees761ep1, and 325,349 (B) and 449,453 (C) for "
-        "ees443ep1.",
+        "Cycles of r * h inside one encryption, on the Cortex-M0 model. The first twelve sets are the "
+        "paper's model A and the last four, in product form, its model B. From silicon, with flash wait "
+        "states that our model lacks, it gives 994,571 (A) and 1,408,005 (C) for ees761ep1, and 325,349 "
+        "(B) and 449,453 (C) for ees443ep1.",
         ["Set", "A or B", "C, time-independent", "Wattle"],
         [[name, row[1], row[2], row[0]] for name, row in products.items()],
-        f"Wrapping by a mask at every step costs {span([r[2] / r[1] - 1 for r in products.values()], '.0%')} "
-        "more. Wattle wraps once in 96 coefficients and keeps its sums in registers, so it is constant time and "
+        "Wrapping by a mask at every step costs "
+        f"{span([r[2] / r[1] - 1 for r in products.values()], '.0%')} more. Wattle wraps once in 96 "
+        "coefficients and keeps its sums in registers, so it is constant time and "
         f"{span([r[1] / r[0] for r in products.values()], '.1f')} times as fast as the unprotected loop.",
     )
     best = [1 - min(products[name][3:]) / products[name][1] for name in PLAIN]
     behind = [min(products[name][3:]) / products[name][0] for name in PLAIN]
     patterns = Study(
         "Model D, patterns",
-        "The same product for one r, with pairs of terms up to 32 apart shared as patterns. Each total includes "
-        "finding them, which is in brackets. The paper gives 625,740 for ees401ep1 and 696,190 for ees761ep1, "
-        "overlapping, from silicon.",
+        "The same product for one r, with pairs of terms up to 32 apart shared as patterns. Each total "
+        "includes finding them, which is in brackets. The paper gives 625,740 for ees401ep1 and 696,190 "
+        "for ees761ep1, overlapping, from silicon.",
         ["Set", "A", "Unmixed", "Mixed", "Overlapping"],
         [
             [n, products[n][1], *(f"{t:,} ({f:,})" for t, f in zip(products[n][3:], finding[n], strict=True))]
             for n in PLAIN
         ],
-        f"The best kind saves {span(best, '.0%')} of model A, most where r is densest. Its time shows how the "
-        f"terms of a secret lie, and it still takes {span(behind, '.1f')} times as long as Wattle's product.",
+        f"The best kind saves {span(best, '.0%')} of model A, most where r is densest. Its time shows how "
+        f"the terms of a secret lie, and it still takes {span(behind, '.1f')} times as long as Wattle's "
+        "product.",
     )
     return [models, patterns]
