@@ -1,5 +1,6 @@
 #include "ntru_codec.h"
 
+#include "../arch/avx2/ntru_avx2.h"
 #include "../core/ct.h"
 
 #if !WATTLE_AVR
@@ -61,7 +62,10 @@ void wattle_ntru_pack_mod4(uint8_t *bytes, const wattle_u16 *poly, uint8_t count
 
 void wattle_ntru_digits(uint8_t *trits, const uint8_t *bytes, uint16_t count)
 {
-    for (const uint8_t *end = bytes + count; bytes != end; trits += 5) {
+    const uint8_t *end = bytes + count;
+    size_t done = NTRU_DONE_BY_AVX2(wattle_ntru_digits, trits, bytes, count);
+
+    for (bytes += done, trits += 5 * done; bytes != end; trits += 5) {
         unsigned x0 = *bytes++, x1 = third(x0), x2 = third(x1), x3 = third(x2), x4 = third(x3);
 
         trits[0] = (uint8_t)(x0 - triple(x1));
@@ -95,7 +99,10 @@ uint8_t wattle_ntru_take_message(uint8_t *message, const uint8_t *masked, const 
 #if !WATTLE_ARMV6M
 void wattle_ntru_unpack(wattle_u16 *poly, const uint8_t *bytes, uint8_t groups)
 {
-    for (; groups != 0; groups--, bytes += 11, poly += 8) {
+    const uint8_t *end = bytes + 11 * groups;
+    size_t done = NTRU_DONE_BY_AVX2(wattle_ntru_unpack, poly, bytes, groups);
+
+    for (bytes += 11 * done, poly += 8 * done; bytes != end; bytes += 11, poly += 8) {
         unsigned b1 = bytes[1], b2 = bytes[2], b4 = bytes[4], b5 = bytes[5], b6 = bytes[6], b8 = bytes[8];
         unsigned b0 = bytes[0], b3 = bytes[3], b7 = bytes[7], b9 = bytes[9], b10 = bytes[10];
 
@@ -112,6 +119,7 @@ void wattle_ntru_unpack(wattle_u16 *poly, const uint8_t *bytes, uint8_t groups)
 
 void wattle_ntru_add_message(uint8_t *trits, const uint8_t *message, uint8_t groups)
 {
+    NTRU_TRY_AVX2(wattle_ntru_add_message, trits, message, groups);
     for (; groups != 0; groups--, message += 3) {
         uint32_t bits = (uint32_t)message[0] << 24 | (uint32_t)message[1] << 16 | (uint32_t)message[2] << 8;
 
@@ -126,9 +134,11 @@ void wattle_ntru_add_message(uint8_t *trits, const uint8_t *message, uint8_t gro
 
 uint16_t wattle_ntru_add_trits(wattle_u16 *poly, const uint8_t *trits, uint8_t count)
 {
+    const uint8_t *end = trits + count;
     unsigned ones = 0, twos = 0;
+    size_t done = NTRU_DONE_BY_AVX2(wattle_ntru_add_trits, poly, trits, count, &ones, &twos);
 
-    for (const uint8_t *end = trits + count; trits != end; poly++) {
+    for (poly += done, trits += done; trits != end; poly++) {
         unsigned trit = *trits++;
 
         *poly = (uint16_t)(*poly + lift(trit));
@@ -140,9 +150,10 @@ uint16_t wattle_ntru_add_trits(wattle_u16 *poly, const uint8_t *trits, uint8_t c
 
 void wattle_ntru_take_trits(wattle_u16 *product, wattle_u16 *e, uint16_t count)
 {
-    uint8_t *trits = (uint8_t *)product;
+    size_t done = NTRU_DONE_BY_AVX2(wattle_ntru_take_trits, product, e, count);
+    uint8_t *trits = (uint8_t *)product + done, *end = (uint8_t *)product + count;
 
-    for (const uint8_t *end = trits + count; trits != end; e++) {
+    for (product += done, e += done; trits != end; e++) {
         unsigned raised = (*e + triple(*product++) + 1024) & Q_MASK; /* the centred value plus 1024 */
         unsigned small = (raised >> 8) + (raised & 0xff) + 2;        /* 256 = 1 and -1024 = 2, modulo 3 */
         unsigned trit = small - triple(third(small));

@@ -5,18 +5,8 @@
 #include "cpu.h"
 
 #if WATTLE_AVX2
-#include <immintrin.h>
 
-/* Lane i is the mask of bit i. */
-WATTLE_INLINE WATTLE_TARGET_AVX2 __m256i wattle_ntru_lanes_of_bits(uint16_t bits)
-{
-    const __m256i own =
-        _mm256_setr_epi16(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, -32768);
-
-    return _mm256_cmpeq_epi16(_mm256_and_si256(_mm256_set1_epi16((short)bits), own), own);
-}
-
-/* The first line of a C twin, of one that returns nothing and of one that returns a value. */
+/* The first line of a C twin, for a kernel that returns nothing, a value, or how much it did. */
 #define NTRU_TRY_AVX2(kernel, ...)                                                                           \
     if (wattle_cpu_has(WATTLE_CPU_AVX2)) {                                                                   \
         kernel##_avx2(__VA_ARGS__);                                                                          \
@@ -26,6 +16,7 @@ WATTLE_INLINE WATTLE_TARGET_AVX2 __m256i wattle_ntru_lanes_of_bits(uint16_t bits
     if (wattle_cpu_has(WATTLE_CPU_AVX2)) {                                                                   \
         return kernel##_avx2(__VA_ARGS__);                                                                   \
     }
+#define NTRU_DONE_BY_AVX2(kernel, ...) (wattle_cpu_has(WATTLE_CPU_AVX2) ? kernel##_avx2(__VA_ARGS__) : 0)
 
 void wattle_ntru_hankel_avx2(wattle_u16 *result, const wattle_u16 *row, const wattle_u16 *weights,
                              size_t size);
@@ -35,6 +26,14 @@ void wattle_ntru_add_at_avx2(wattle_u16 *poly, uint16_t n, const wattle_u16 *lis
                              uint16_t value);
 uint16_t wattle_ntru_mark_avx2(wattle_u16 *bitmap, size_t words, uint16_t key, uint16_t wanted);
 void wattle_ntru_close_up_avx2(wattle_u32 *items, size_t count, unsigned bit);
+void wattle_ntru_add_message_avx2(uint8_t *trits, const uint8_t *message, size_t groups);
+
+/* These take whole vectors only. They return how much they did, and leave the rest to the twin. */
+size_t wattle_ntru_unpack_avx2(wattle_u16 *poly, const uint8_t *bytes, size_t groups);
+size_t wattle_ntru_digits_avx2(uint8_t *trits, const uint8_t *bytes, size_t count);
+size_t wattle_ntru_add_trits_avx2(wattle_u16 *poly, const uint8_t *trits, size_t count, unsigned *ones,
+                                  unsigned *twos);
+size_t wattle_ntru_take_trits_avx2(wattle_u16 *product, wattle_u16 *e, size_t count);
 
 /* On limbs of 64 bits. */
 void wattle_ntru_slice_avx2(void *out, const wattle_u16 *poly, uint16_t n, uint16_t bit);
@@ -43,8 +42,9 @@ uint16_t wattle_ntru_divsteps_avx2(void *f, void *g, void *v, void *r, uint16_t 
 void wattle_ntru_carryless_avx2(void *product, const void *a, const void *b, size_t limbs);
 
 #else
-#define NTRU_TRY_AVX2(kernel, ...)    (void)0
-#define NTRU_RETURN_AVX2(kernel, ...) (void)0
+#define NTRU_DONE_BY_AVX2(kernel, ...) 0
+#define NTRU_TRY_AVX2(kernel, ...)     (void)0
+#define NTRU_RETURN_AVX2(kernel, ...)  (void)0
 #endif
 
 #endif

@@ -2,8 +2,7 @@
 
 #if WATTLE_AVX2
 #include "../../core/ct.h"
-
-#define TARGET_CLMUL __attribute__((target("avx2,bmi,bmi2,pclmul")))
+#include "lanes16.h"
 
 WATTLE_TARGET_AVX2 void wattle_ntru_slice_avx2(void *out, const wattle_u16 *poly, uint16_t n, uint16_t bit)
 {
@@ -23,13 +22,13 @@ WATTLE_TARGET_AVX2 void wattle_ntru_spread_avx2(wattle_u16 *poly, const void *bi
                                                 uint16_t value)
 {
     for (size_t k = 0; k < n; k += 16) {
-        __m256i set = wattle_ntru_lanes_of_bits(((const wattle_u16 *)bits)[k / 16]);
+        __m256i set = lanes_of_bits(((const wattle_u16 *)bits)[k / 16]);
 
         _mm256_storeu_si256((void *)(poly + k), _mm256_and_si256(set, _mm256_set1_epi16((short)value)));
     }
 }
 
-WATTLE_INLINE TARGET_CLMUL __m128i times(uint64_t a, uint64_t b)
+WATTLE_INLINE WATTLE_TARGET_AVX2 __m128i times(uint64_t a, uint64_t b)
 {
     return _mm_clmulepi64_si128(_mm_cvtsi64_si128((long long)a), _mm_cvtsi64_si128((long long)b), 0);
 }
@@ -66,8 +65,8 @@ WATTLE_INLINE uint64_t find_transition(transition *out, uint64_t delta, uint64_t
 }
 
 /* (f, g) = the matrix times (f, g), moved down by `down` bits, 0 to 63. */
-WATTLE_INLINE TARGET_CLMUL void apply(const transition *t, wattle_u64 *f, wattle_u64 *g, size_t limbs,
-                                      unsigned down)
+WATTLE_INLINE WATTLE_TARGET_AVX2 void apply(const transition *t, wattle_u64 *f, wattle_u64 *g, size_t limbs,
+                                            unsigned down)
 {
     __m128i carry = _mm_setzero_si128(), below = carry;
 
@@ -90,7 +89,7 @@ WATTLE_INLINE TARGET_CLMUL void apply(const transition *t, wattle_u64 *f, wattle
 }
 
 /* The same matrix serves x * v and r, undivided. */
-TARGET_CLMUL uint16_t wattle_ntru_divsteps_avx2(void *f, void *g, void *v, void *r, uint16_t n)
+WATTLE_TARGET_AVX2 uint16_t wattle_ntru_divsteps_avx2(void *f, void *g, void *v, void *r, uint16_t n)
 {
     static const transition identity = {1, 0, 0, 1};
     const size_t limbs = (n + 3u) / 64 + 1;
@@ -108,7 +107,7 @@ TARGET_CLMUL uint16_t wattle_ntru_divsteps_avx2(void *f, void *g, void *v, void 
     return (uint16_t)delta;
 }
 
-TARGET_CLMUL void wattle_ntru_carryless_avx2(void *product, const void *a, const void *b, size_t limbs)
+WATTLE_TARGET_AVX2 void wattle_ntru_carryless_avx2(void *product, const void *a, const void *b, size_t limbs)
 {
     const wattle_u64 *x = a, *y = b;
     __m128i column = _mm_setzero_si128();

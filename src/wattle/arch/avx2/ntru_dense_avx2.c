@@ -2,24 +2,9 @@
 
 #if WATTLE_AVX2
 #include "../../core/ct.h"
+#include "lanes16.h"
 
-#define LANES       16
 #define MOST_BLOCKS 9
-
-WATTLE_INLINE WATTLE_TARGET_AVX2 __m256i load(const void *from)
-{
-    return _mm256_loadu_si256(from);
-}
-
-WATTLE_INLINE WATTLE_TARGET_AVX2 void store(void *to, __m256i x)
-{
-    _mm256_storeu_si256(to, x);
-}
-
-WATTLE_INLINE WATTLE_TARGET_AVX2 __m256i splat(uint16_t x)
-{
-    return _mm256_set1_epi16((short)x);
-}
 
 WATTLE_INLINE WATTLE_TARGET_AVX2 __m256i lane_numbers(void)
 {
@@ -127,7 +112,7 @@ WATTLE_TARGET_AVX2 void wattle_ntru_add_at_avx2(wattle_u16 *poly, uint16_t n, co
             bitmap[1] = _mm256_or_si256(bitmap[1], _mm256_sllv_epi32(one, shift));
         }
         for (size_t k = start; k < n && k < start + 512; k += LANES) {
-            __m256i hits = wattle_ntru_lanes_of_bits(((const wattle_u16 *)bitmap)[(k - start) / LANES]);
+            __m256i hits = lanes_of_bits(((const wattle_u16 *)bitmap)[(k - start) / LANES]);
 
             store(poly + k, _mm256_add_epi16(load(poly + k), _mm256_and_si256(hits, splat(value))));
         }
