@@ -16,7 +16,7 @@ from .._material import Material
 from .._output import whole_file
 
 __all__ = [
-    "SET_NAME",
+    "exact_set_name",
     "input_argument",
     "key_options",
     "legacy_option",
@@ -38,21 +38,22 @@ _FORCE = "wattle.force"
 _KEY_FILE = "wattle.key_file"
 
 
-class _SetName(click.ParamType[str]):
-    name = "set"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        try:
-            return _sets.find(value).name
-        except InputError as error:
-            raise click.UsageError(str(error), ctx) from None
+def exact_set_name(name: str) -> str:
+    """The type of a parameter that names a set."""
+    try:
+        return _sets.find(name).name
+    except InputError as error:
+        raise click.UsageError(str(error)) from None
 
 
-SET_NAME = _SetName()
 _PATH = click.Path(readable=False)
 
 set_option = click.option(
-    "--set", "set_name", type=SET_NAME, help="The key's set, for bare bytes or hex that do not name it."
+    "--set",
+    "set_name",
+    metavar="SET",
+    type=exact_set_name,
+    help="The key's set, for bare bytes or hex that do not name it.",
 )
 legacy_option = click.option("--allow-legacy", is_flag=True, help="Accept a set weaker than mlkem512.")
 input_argument = click.argument("source", metavar="[FILE]", type=_PATH, default=_STANDARD_STREAM)

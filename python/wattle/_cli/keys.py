@@ -10,13 +10,22 @@ import click
 from .. import _envelope, _keyfile, _sets
 from .._material import Material
 from .._output import whole_file
-from ._common import SET_NAME, open_input, open_output, output_option, printable, read_key, set_option, warn
+from ._common import (
+    exact_set_name,
+    open_input,
+    open_output,
+    output_option,
+    printable,
+    read_key,
+    set_option,
+    warn,
+)
 
 __all__ = ["COMMANDS"]
 
 
 @click.command(epilog="\b\nExamples:\n  wattle keygen -o gateway\n  wattle keygen sntrup761 -o alice")
-@click.argument("set_name", metavar="[SET]", type=SET_NAME, default=_sets.DEFAULT)
+@click.argument("set_name", metavar="[SET]", type=exact_set_name, default=_sets.DEFAULT)
 @click.option("-o", "--output", "name", metavar="NAME", required=True, help="The name of the two files.")
 def keygen(set_name: str, name: str) -> None:
     """Make a key pair: NAME.key and NAME.pub.
