@@ -187,6 +187,7 @@ def test_raw_sntrup():
         ("encrypt -k missing", b"", "missing: No such file", 1),
         ("encrypt -k kem.pub -o nowhere/out", b"", "nowhere/out: No such file", 1),
         ("encrypt -k kem.pub -o /dev/full", b"", "No space left", 1),
+        ("encrypt -k kem.pub -o out /proc/self/mem", b"", "/proc/self/mem: Input/output error", 1),
         ("encrypt -k -", b"", "both come from standard input", 2),
         ("decrypt -k kem.key -f -o kem.key", b"", "would replace the key", 1),
         ("decrypt", b"", "Missing option '-k'", 2),
@@ -209,6 +210,10 @@ def test_odd_file_names_stay_text(name):
     refused = run("decrypt", "-k", f"{name}.pub")
     assert_refused(refused, "where a private key belongs")
     assert (made.stdout + refused.stderr).decode().replace("\n", "", 2).isprintable()
+
+
+def test_a_name_outside_the_locale():
+    assert b"\\u9375.key" in output_of("keygen", "-o", "鍵", env=os.environ | {"PYTHONIOENCODING": "cp1252"})
 
 
 def test_files_and_pipes():

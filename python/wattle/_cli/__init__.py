@@ -5,6 +5,7 @@ A command reports bad data by raising wattle.Error or OSError, and bad usage by 
 
 import contextlib
 import importlib
+import io
 import os
 import pkgutil
 import signal
@@ -49,6 +50,8 @@ def main() -> NoReturn:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) == signal.SIG_DFL:  # unwind, so that partial files are removed
             signal.signal(number, lambda received, _: sys.exit(128 + received))
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the locale's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = command.main(prog_name="wattle", standalone_mode=False)
         if sys.stdout is not None:

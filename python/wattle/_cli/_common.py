@@ -119,7 +119,7 @@ def read_private_key(path: str, set_name: str | None, allow_legacy: bool) -> Pri
 @contextlib.contextmanager
 def open_input(path: str) -> Iterator[BinaryIO]:
     if path != _STANDARD_STREAM:
-        with open(path, "rb") as file:
+        with _InputFile(io.FileIO(path)) as file:
             yield file
     elif sys.stdin is None:
         raise Error("standard input is closed")
@@ -166,6 +166,16 @@ def _destination(path: str | None, private: bool) -> contextlib.AbstractContextM
     if existing.st_size and not meta.get(_FORCE):  # an empty file, as from mktemp, has nothing to lose
         raise Error(f"{path}: the file exists already; --force replaces it")
     return whole_file(path, private=private, overwrite=True)
+
+
+class _InputFile(io.BufferedReader):
+    """Puts its name on a failed read, which would otherwise be blamed on the output."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        try:
+            return super().read(size)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, self.name) from None
 
 
 class _Terminal(io.RawIOBase):
