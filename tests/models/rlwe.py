@@ -23,8 +23,8 @@ def coins(seed: bytes, purpose: int) -> Iterator[int]:
         yield from stream.update(bytes(64))
 
 
-def little_endian(stream: Iterator[int], length: int) -> int:
-    return int.from_bytes(bytes(islice(stream, length)), "little")
+def halves(stream: Iterator[int], count: int) -> list[int]:
+    return [int.from_bytes(bytes(islice(stream, 2)), "little") for _ in range(count)]
 
 
 @cache
@@ -70,9 +70,17 @@ class Set:
         rows = [int(probability * 2**COLUMNS) for probability in self.magnitudes[1:]]
         return [2**COLUMNS - sum(rows), *rows]
 
-    def invert_cdf(self, word: int) -> int:
-        magnitude = bisect_right(self.thresholds, word % 2**31)
-        return -magnitude if word >> 31 else magnitude
+    @cached_property
+    def tying_halves(self) -> set[int]:
+        return {threshold >> 16 for threshold in self.thresholds if threshold < 2**31}
+
+    def invert_cdf(self, highs: list[int], lows: list[int]) -> list[int]:
+        samples, ties = [], 0
+        for high in highs:
+            magnitude = bisect_right(self.thresholds, high % 2**15 << 16 | lows[ties % 4])
+            samples.append(-magnitude if high >> 15 else magnitude)
+            ties += high % 2**15 in self.tying_halves
+        return samples
 
     def walk(self, stream: Iterator[int]) -> int:
         """Knuth-Yao by single bits, as the paper's Algorithm 2."""
@@ -88,23 +96,25 @@ class Set:
         raise AssertionError("the walk did not end")
 
     def noise(self, stream: Iterator[int], count: int) -> list[int]:
-        if not self.vartime:
-            return [self.invert_cdf(little_endian(stream, 4)) for _ in range(count)]
         values = []
+        if not self.vartime:
+            for _ in range(count // 256):
+                for lows in [halves(stream, 4) for _ in range(8)]:
+                    values += self.invert_cdf(halves(stream, 32), lows)
+            return values
         for _ in range(count // 8):
             signs = next(stream)
             values += [self.walk(stream) * (-1) ** (signs >> i & 1) for i in range(8)]
         return values
 
     def uniform(self, stream: Iterator[int], count: int) -> list[int]:
+        limit = 2**16 // self.q * self.q
         values: list[int] = []
-        while not self.vartime and len(values) < count:
-            digits = [[little_endian(stream, 2) for _ in range(32)] for _ in range(3)]
-            values += [(u | v << 16 | w << 32) * self.q >> 48 for u, v, w in zip(*digits, strict=True)]
         while len(values) < count:
-            draw = little_endian(stream, 2)
-            if draw < 2**16 // self.q * self.q:
-                values.append(draw % self.q)
+            if self.vartime:
+                values += [draw % self.q for draw in halves(stream, 1) if draw < limit]
+            else:
+                values += ([draw % self.q for draw in halves(stream, 48) if draw < limit] + [0] * 32)[:32]
         return values
 
     @cached_property

@@ -173,7 +173,7 @@ def test_three_percent_less_noise_would_be_noticed():
         const wattle_rlwe_set too_narrow = {{
             WATTLE_PKE_SIZES(WATTLE_RLWE256), 256, 7681, 52, wattle_ntt7681_forward, wattle_ntt7681_inverse,
             wattle_rlwe7681_unpack, wattle_rlwe7681_pack, wattle_rlwe7681_multiply_add,
-            wattle_rlwe7681_multiply_add_scaled, wattle_rlwe_uniform_by_scaling, wattle_rlwe_noise_by_cdt,
+            wattle_rlwe7681_multiply_add_scaled, wattle_rlwe_uniform_by_quota, wattle_rlwe_noise_by_cdt,
             cdt,
         }};
     """

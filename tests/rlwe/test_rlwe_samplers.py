@@ -1,5 +1,6 @@
 """Each sampler's exact distribution, from the tables in the built library, and its code on chosen coins."""
 
+import math
 import random
 from collections import Counter
 from fractions import Fraction
@@ -19,6 +20,7 @@ ROOTS = [
     "wattle_rlwe_cdt_search",
     "wattle_rlwe_coins_start",
     "wattle_rlwe_noise_by_knuth_yao",
+    "wattle_rlwe_uniform_by_quota",
     "wattle_rlwe_uniform_by_rejection",
     *(f"wattle_rlwe{n}_{table}" for n in DEGREES for table in ("cdt", "walk")),
 ]
@@ -39,6 +41,14 @@ def distance_from_gaussian(n, magnitudes):
     assert sum(magnitudes.values()) == 1
     ideal = gaussian(SETS[f"rlwe{n}"].width, 120)
     return sum(abs(magnitudes[m] - probability) for m, probability in enumerate(ideal)) / 2
+
+
+def more_than(count, trials, p):
+    return sum(math.comb(trials, k) * p**k * (1 - p) ** (trials - k) for k in range(count + 1, trials + 1))
+
+
+def little_endian(halves):
+    return b"".join(half.to_bytes(2, "little") for half in halves)
 
 
 def leaves(n):
@@ -88,7 +98,14 @@ def test_constant_time_sampler_is_within_its_distance(n):
     bounds = [0, *table(f"wattle_rlwe{n}_cdt", 4 * 31).ints("u32"), 2**31]
     assert bounds == sorted(bounds)
     exact = Counter({m: Fraction(high - low, 2**31) for m, (low, high) in enumerate(pairwise(bounds))})
-    assert distance_from_gaussian(n, exact) <= Fraction(1, 2**28)
+    # A chunk's samples are independent unless a fifth tie uses a low half again.
+    tie = Fraction(len({bound >> 16 for bound in bounds[1:] if bound < 2**31}), 2**15)
+    assert distance_from_gaussian(n, exact) + more_than(4, 32, tie) / 32 <= Fraction(1, 2**28)
+
+
+@pytest.mark.parametrize("n", DEGREES)
+def test_quota_of_draws_seldom_falls_short(n):
+    assert more_than(48 - 32, 48, Fraction(2**16 % SETS[f"rlwe{n}"].q, 2**16)) < Fraction(1, 2**28)
 
 
 @pytest.mark.parametrize("n", DEGREES)
@@ -104,19 +121,19 @@ def test_knuth_yao_is_within_its_distance_and_reaches_twelve_sigma(n):
 @pytest.mark.parametrize("target", [*TARGETS, "asan-indexing", "avr-nomul", "big-endian"])
 def test_search_on_both_sides_of_every_threshold(target, n):
     m, model = lab.machine(target, ROOTS), SETS[f"rlwe{n}"]
-    near = [
-        min(max(entry + step, 0), 2**31 - 1)
-        for entry in (0, *model.thresholds)
-        for step in (-1, 0, 256, -65536)
-    ]
-    words = [word | sign << 31 for word in near for sign in (0, 1)]
-    with m.scope():
-        block, out = m.buffer(64), m.buffer(32)
-        traces = set()
-        for at in range(0, len(words), 16):
-            block.write(b"".join(word.to_bytes(4, "little") for word in words[at : at + 16]))
-            traces.add(m.call("wattle_rlwe_cdt_search", out, block, f"wattle_rlwe{n}_cdt").trace)
-            assert out.ints("i16") == [model.invert_cdf(word) for word in words[at : at + 16]]
+    rng, traces = random.Random(n), set()
+    near = sorted({max(half + step, 0) % 2**15 for half in model.tying_halves for step in (-1, 0, 1)})
+    for threshold in model.thresholds:
+        # Four ties with this threshold, and then any mixture of ties and near misses.
+        lows = [(threshold + step) % 2**16 for step in (-1, 0, -256, 256)]
+        highs = [(threshold >> 16) % 2**15] * 4 + rng.choices([0, *near], k=28)
+        highs = [high | rng.getrandbits(1) << 15 for high in highs]
+        with m.scope():
+            chunk = m.buffer(little_endian(highs))
+            traces.add(
+                m.call("wattle_rlwe_cdt_search", chunk, little_endian(lows), f"wattle_rlwe{n}_cdt").trace
+            )
+            assert chunk.ints("i16") == model.invert_cdf(highs, lows)
     assert len(traces) == 1
 
 
@@ -139,14 +156,15 @@ def test_walk_reaches_its_leaves(target, n):
 
 @pytest.mark.parametrize("n", DEGREES)
 @pytest.mark.parametrize("target", TARGETS)
-def test_rejection_at_its_limit(target, n):
-    m, model = lab.machine(target, ROOTS), SETS[f"rlwe{n}_vartime"]
+@pytest.mark.parametrize(("method", "suffix"), [("quota", ""), ("rejection", "_vartime")])
+def test_uniform_at_its_limit_and_when_most_draws_fail(target, n, method, suffix):
+    m, model = lab.machine(target, ROOTS), SETS[f"rlwe{n}{suffix}"]
     limit = 2**16 // model.q * model.q
-    draws = [limit - 1, limit, 0xFFFF, 0, 0x7FFF, 0x8000, model.q, model.q - 1]
-    with m.scope():
-        block = b"".join(draw.to_bytes(2, "little") for draw in draws) + random.Random(n).randbytes(48)
-        state, stream = chosen_coins(m, block)
-        out = m.buffer(64)
-        m.call("wattle_rlwe_uniform_by_rejection", out, state, model.q)
-        assert [x % model.q for x in out.ints("i16")] == model.uniform(stream, 32)
-        assert -(2**15) not in out.ints("i16")
+    edges = [limit - 1, limit, 0xFFFF, 0, 0x7FFF, 0x8000, model.q, model.q - 1]
+    for draws in (edges * 4, edges + [limit] * 24):
+        with m.scope():
+            state, stream = chosen_coins(m, little_endian(draws))
+            out = m.buffer(64)
+            m.call(f"wattle_rlwe_uniform_by_{method}", out, state, model.q)
+            assert [x % model.q for x in out.ints("i16")] == model.uniform(stream, 32)
+            assert -(2**15) not in out.ints("i16")

@@ -22,10 +22,10 @@ typedef struct {
     size_t offset; /* into both, as they are equally long */
 } channel;
 
-static int draw_coins(wattle_rlwe_coins *coins, uint8_t purpose, const wattle_rng *rng)
+WATTLE_INLINE int draw_coins(wattle_rlwe_work *work, uint8_t purpose, const wattle_rng *rng)
 {
-    wattle_rlwe_coins_start(coins, purpose);
-    return wattle_draw(rng, coins->seed, sizeof coins->seed);
+    wattle_rlwe_coins_start(&work->coins, purpose);
+    return wattle_draw(rng, work->coins.seed, sizeof work->coins.seed);
 }
 
 /* The transform of a Gaussian polynomial, plus the encoded message if there is one. Any sink gets heartbeats.
@@ -75,7 +75,7 @@ int wattle_rlwe_keygen(const wattle_rlwe_set *rom, uint8_t *pk, size_t pk_cap, u
     if (pk_cap < set.sizes.of[WATTLE_PUBLIC_KEY_BYTES] || sk_cap < set.sizes.of[WATTLE_PRIVATE_KEY_BYTES]) {
         return WATTLE_ERR_SIZE;
     }
-    int result = draw_coins(&((wattle_rlwe_work *)work)->coins, FOR_KEYGEN, rng);
+    int result = draw_coins(work, FOR_KEYGEN, rng);
     if (result == WATTLE_OK) {
         generate(&set, pk, sk, work);
     }
@@ -117,12 +117,12 @@ static int send_half(const wattle_rlwe_set *set, channel *io, wattle_i16 *chunk,
     return WATTLE_OK;
 }
 
-static int encrypt(const wattle_rlwe_set *set, channel *io, const uint8_t *msg, const wattle_rng *rng,
-                   wattle_rlwe_work *work)
+/* The caller draws the coins, since a generator may need much stack. */
+static WATTLE_NOINLINE int encrypt(const wattle_rlwe_set *set, channel *io, const uint8_t *msg,
+                                   wattle_rlwe_work *work)
 {
     wattle_i16 *e1 = work->noise, *addend = e1 + set->n;
 
-    WATTLE_TRY(draw_coins(&work->coins, FOR_ENCRYPTION, rng));
     WATTLE_TRY(transformed_noise(set, e1, &work->coins, NULL, io->sink));
     WATTLE_TRY(transformed_noise(set, addend, &work->coins, NULL, io->sink));
     WATTLE_TRY(send_half(set, io, work->chunk, e1, addend));
@@ -142,7 +142,10 @@ int wattle_rlwe_encrypt(const wattle_rlwe_set *rom, uint8_t *ct, size_t ct_cap, 
         pk_len != set.sizes.of[WATTLE_PUBLIC_KEY_BYTES]) {
         return WATTLE_ERR_SIZE;
     }
-    int result = encrypt(&set, &io, msg, rng, work);
+    int result = draw_coins(work, FOR_ENCRYPTION, rng);
+    if (result == WATTLE_OK) {
+        result = encrypt(&set, &io, msg, work);
+    }
     if (result != WATTLE_OK) {
         wattle_wipe(ct, io.offset);
     }
@@ -173,7 +176,10 @@ int wattle_rlwe_encrypt_stream(const wattle_rlwe_set *rom, const wattle_sink *ct
     }
     int result = check_key(&set, &io, work);
     if (result == WATTLE_OK) {
-        result = encrypt(&set, &io, msg, rng, work);
+        result = draw_coins(work, FOR_ENCRYPTION, rng);
+    }
+    if (result == WATTLE_OK) {
+        result = encrypt(&set, &io, msg, work);
         if (result == WATTLE_ERR_KEY) {
             result = WATTLE_ERR_IO; /* the source has changed its answer */
         }

@@ -6,7 +6,6 @@
 #include "rlwe_chunk.h"
 
 #define BLOCK_BYTES WATTLE_CHACHA20_BLOCK_BYTES
-#define BLOCK_WORDS (BLOCK_BYTES / 4)
 
 void wattle_rlwe_coins_start(wattle_rlwe_coins *coins, uint8_t purpose)
 {
@@ -16,54 +15,94 @@ void wattle_rlwe_coins_start(wattle_rlwe_coins *coins, uint8_t purpose)
     coins->left = 0;
 }
 
-/* `left` stands in for coins->left, so that a loop can keep it in a register. */
-WATTLE_INLINE uint8_t next_byte(wattle_rlwe_coins *coins, uint8_t *left)
+/* In these, `left` stands in for coins->left, so that a loop can keep it in a register. */
+WATTLE_INLINE void refill_if_empty(wattle_rlwe_coins *coins, uint8_t *left)
 {
     if (*left == 0) {
         wattle_chacha20_block(&coins->cipher, &coins->block);
         *left = BLOCK_BYTES;
     }
+}
+
+WATTLE_INLINE uint8_t next_byte(wattle_rlwe_coins *coins, uint8_t *left)
+{
+    refill_if_empty(coins, left);
     return coins->block.bytes[(uint8_t)(BLOCK_BYTES - (*left)--)];
 }
 
-/* floor(q u / 2^48), by long multiplication: each block supplies one 16-bit digit of all 32 numbers u. */
-void wattle_rlwe_uniform_by_scaling(wattle_i16 *out, wattle_rlwe_coins *coins, uint16_t q)
+WATTLE_INLINE uint16_t next_pair(wattle_rlwe_coins *coins, uint8_t *left)
 {
-    memset(out, 0, RLWE_CHUNK * sizeof *out);
-    for (uint8_t digit = 0; digit < 3; digit++) {
-        const uint8_t *in = coins->block.bytes;
-        wattle_chacha20_block(&coins->cipher, &coins->block);
-        for (wattle_i16 *carry = out; carry != out + RLWE_CHUNK; carry++, in += 2) {
-            uint16_t draw = (uint16_t)(in[0] | (unsigned)in[1] << 8);
-            *carry = (int16_t)(((uint32_t)draw * q + (uint16_t)*carry) >> 16);
-        }
-    }
+    uint8_t low = next_byte(coins, left);
+    return (uint16_t)(low | (unsigned)next_byte(coins, left) << 8);
 }
 
-void wattle_rlwe_uniform_by_rejection(wattle_i16 *out, wattle_rlwe_coins *coins, uint16_t q)
+/* The last multiple of q below 2^16. */
+static uint16_t rejection_limit(uint16_t q)
 {
-    const wattle_i16 *end = out + RLWE_CHUNK;
-    uint8_t left = coins->left;
-    uint16_t limit = q; /* the last multiple of q below 2^16 */
+    uint16_t limit = q;
 
     while (limit <= UINT16_MAX - q) {
         limit += q;
     }
-    while (out != end) {
-        uint16_t draw = next_byte(coins, &left);
-        draw |= (uint16_t)((unsigned)next_byte(coins, &left) << 8);
+    return limit;
+}
+
+/* The same residue, within 2^15 of zero. */
+WATTLE_INLINE int16_t centre(uint16_t draw, uint16_t limit)
+{
+    return (int16_t)(draw - (limit & wattle_ct_sign_mask(draw)));
+}
+
+void wattle_rlwe_uniform_by_rejection(wattle_i16 *out, wattle_rlwe_coins *coins, uint16_t q)
+{
+    const uint16_t limit = rejection_limit(q);
+    uint8_t left = coins->left;
+
+    for (const wattle_i16 *end = out + RLWE_CHUNK; out != end;) {
+        uint16_t draw = next_pair(coins, &left);
         if (draw < limit) {
-            *out++ = (int16_t)(draw - (limit & wattle_ct_sign_mask(draw)));
+            *out++ = centre(draw, limit);
         }
     }
     coins->left = left;
 }
 
-#if !WATTLE_AVR
-WATTLE_INLINE int16_t with_sign_of(uint32_t word, uint16_t magnitude)
+void wattle_rlwe_uniform_by_quota(wattle_i16 *out, wattle_rlwe_coins *coins, uint16_t q)
 {
-    uint16_t negative = wattle_ct_sign_mask((uint16_t)(word >> 16));
+    const uint16_t limit = rejection_limit(q);
+    uint8_t left = coins->left, count = 0;
+
+    memset(out, 0, RLWE_CHUNK * sizeof *out);
+    for (uint8_t quota = 48; quota > 0; quota--) {
+        uint16_t draw = next_pair(coins, &left);
+        /* It goes into the public key or is dropped, and says nothing about the rest of the stream. */
+        WATTLE_DECLASSIFY(&draw, sizeof draw);
+        /* The limit is above 2^15, so a draw reaches it just if both of these have their top bit set. */
+        uint16_t refused = (uint16_t)(draw & (limit - 1 - draw));
+        uint16_t take = (uint16_t)(~wattle_ct_sign_mask(refused) & wattle_ct_less(count, RLWE_CHUNK));
+        out[count % RLWE_CHUNK] |= (int16_t)(take & (uint16_t)centre(draw, limit));
+        count = (uint8_t)(count - take);
+    }
+    coins->left = left;
+}
+
+#if !WATTLE_AVR
+WATTLE_INLINE uint16_t load_half(const void *halves, unsigned index)
+{
+    const uint8_t *half = (const uint8_t *)halves + 2 * index;
+    return (uint16_t)(half[0] | (unsigned)half[1] << 8);
+}
+
+WATTLE_INLINE int16_t with_sign_of(uint16_t high, uint16_t magnitude)
+{
+    uint16_t negative = wattle_ct_sign_mask(high);
     return (int16_t)((magnitude ^ negative) - negative);
+}
+
+/* The top bit says that the two have the same high half.   In: value < 2^31. */
+WATTLE_INLINE uint32_t ties(uint32_t value, uint32_t entry)
+{
+    return ((value ^ entry) >> 16) - 1;
 }
 
 #if WATTLE_SECRET_INDEXING
@@ -75,49 +114,68 @@ WATTLE_INLINE const uint32_t *narrow(const uint32_t *at, uint32_t value, unsigne
 }
 
 /* A binary search, in a copy of the table: flash may have a cache. */
-void wattle_rlwe_cdt_search(wattle_i16 *out, const wattle_chacha20_buffer *block, const uint32_t *cdt)
+void wattle_rlwe_cdt_search(wattle_i16 *chunk, const uint8_t *low_halves, const uint32_t *cdt)
 {
-    uint32_t table[RLWE_CDT_ENTRIES];
+    uint32_t padded[RLWE_CDT_ENTRIES + 2], *table = padded + 1;
+    unsigned tie_count = 0;
 
-    wattle_rom_copy(table, cdt, sizeof table);
-    for (unsigned i = 0; i < BLOCK_WORDS; i++) {
-        uint32_t word = wattle_load32_le(block->bytes + 4 * i), value = word & 0x7fffffff;
+    wattle_rom_copy(table, cdt, RLWE_CDT_ENTRIES * sizeof *cdt);
+    table[-1] = table[RLWE_CDT_ENTRIES] = UINT32_MAX; /* ties with nothing */
+    for (unsigned i = 0; i < RLWE_CHUNK; i++) {
+        uint16_t high = load_half(chunk, i);
+        uint32_t value =
+            (uint32_t)(high & 0x7fff) << 16 | load_half(low_halves, tie_count % RLWE_CDT_LOW_HALVES);
         const uint32_t *at = narrow(table, value, 16);
         at = narrow(at, value, 8);
         at = narrow(at, value, 4);
         at = narrow(at, value, 2);
         at = narrow(at, value, 1);
-        out[i] = with_sign_of(word, (uint16_t)(at - table));
+        tie_count -= wattle_ct_sign_mask((uint16_t)((ties(value, at[-1]) | ties(value, at[0])) >> 16));
+        chunk[i] = with_sign_of(high, (uint16_t)(at - table));
     }
 }
 #else
-/* Every word meets every entry, in an order that compilers vectorise. */
-void wattle_rlwe_cdt_search(wattle_i16 *out, const wattle_chacha20_buffer *block, const uint32_t *cdt)
+/* Every sample meets every entry, in an order that compilers vectorise. */
+void wattle_rlwe_cdt_search(wattle_i16 *chunk, const uint8_t *low_halves, const uint32_t *cdt)
 {
-    uint32_t words[BLOCK_WORDS], magnitudes[BLOCK_WORDS] = {0};
+    uint32_t values[RLWE_CHUNK], counts[RLWE_CHUNK] = {0};
+    uint64_t lows = wattle_load32_le(low_halves) | (uint64_t)wattle_load32_le(low_halves + 4) << 32;
 
-    for (unsigned i = 0; i < BLOCK_WORDS; i++) {
-        words[i] = wattle_load32_le(block->bytes + 4 * i);
+    for (unsigned i = 0; i < RLWE_CHUNK; i++) {
+        values[i] = (uint32_t)(load_half(chunk, i) & 0x7fff) << 16;
     }
     for (unsigned entry = 0; entry < RLWE_CDT_ENTRIES; entry++) {
-        for (unsigned i = 0; i < BLOCK_WORDS; i++) {
-            magnitudes[i] += (cdt[entry] - 1 - (words[i] & 0x7fffffff)) >> 31;
+        for (unsigned i = 0; i < RLWE_CHUNK; i++) {
+            counts[i] |= ties(values[i], cdt[entry]);
         }
     }
-    for (unsigned i = 0; i < BLOCK_WORDS; i++) {
-        out[i] = with_sign_of(words[i], (uint16_t)magnitudes[i]);
+    for (unsigned i = 0; i < RLWE_CHUNK; i++) {
+        uint64_t tied = (uint64_t)(int16_t)wattle_ct_sign_mask((uint16_t)(counts[i] >> 16));
+        values[i] |= (uint16_t)lows;
+        lows ^= tied & (lows ^ (lows >> 16 | lows << 48));
+        counts[i] = 0;
     }
-    wattle_wipe(words, sizeof words);
-    wattle_wipe(magnitudes, sizeof magnitudes);
+    for (unsigned entry = 0; entry < RLWE_CDT_ENTRIES; entry++) {
+        for (unsigned i = 0; i < RLWE_CHUNK; i++) {
+            counts[i] += (cdt[entry] - 1 - values[i]) >> 31;
+        }
+    }
+    for (unsigned i = 0; i < RLWE_CHUNK; i++) {
+        chunk[i] = with_sign_of(load_half(chunk, i), (uint16_t)counts[i]);
+    }
+    wattle_wipe(values, sizeof values);
+    wattle_wipe(counts, sizeof counts);
 }
 #endif
 #endif
 
 void wattle_rlwe_noise_by_cdt(wattle_i16 *out, wattle_rlwe_coins *coins, const void *table)
 {
-    for (const wattle_i16 *end = out + RLWE_SAMPLES; out != end; out += BLOCK_WORDS) {
-        wattle_chacha20_block(&coins->cipher, &coins->block);
-        wattle_rlwe_cdt_search(out, &coins->block, table);
+    for (const wattle_i16 *end = out + RLWE_SAMPLES; out != end; out += RLWE_CHUNK) {
+        refill_if_empty(coins, &coins->left);
+        wattle_chacha20_block(&coins->cipher, (void *)out);
+        wattle_rlwe_cdt_search(out, coins->block.bytes + BLOCK_BYTES - coins->left, table);
+        coins->left -= 2 * RLWE_CDT_LOW_HALVES;
     }
 }
 

@@ -18,30 +18,37 @@ void wattle_rlwe_coins_start(wattle_rlwe_coins *coins, uint8_t purpose);
 /* A chunk of uniform residues modulo q, within 2^15 of zero. They become public. */
 typedef void wattle_rlwe_uniform_sampler(wattle_i16 *out, wattle_rlwe_coins *coins, uint16_t q);
 
-/* From 48 bits each, in constant time, at a distance below 2^-36. Needs coins->left == 0, and keeps it so. */
-wattle_rlwe_uniform_sampler wattle_rlwe_uniform_by_scaling;
-
-/* From 17 bits each on average, exactly. */
+/* By rejection, exactly. */
 wattle_rlwe_uniform_sampler wattle_rlwe_uniform_by_rejection;
+
+/* The same from 48 draws, however many it needs, so that every seed takes the same time. They fall short
+ * for one chunk in 2^28, and its last entries are then zero. */
+wattle_rlwe_uniform_sampler wattle_rlwe_uniform_by_quota;
 
 /* Both Gaussian samplers write this many values a call. Their tables are in flash. */
 #define RLWE_SAMPLES 128
 typedef void wattle_rlwe_noise_sampler(wattle_i16 *out, wattle_rlwe_coins *coins, const void *table);
 
-/* ---- Inversion of the cumulative distribution, in constant time ---- */
+/* ---- Inversion of the cumulative distribution, in constant time ----
+ *
+ * A sample is a 32-bit word: a sign, and 31 bits whose magnitude is the number of table entries that they
+ * reach. The low half matters only if the high half ties with an entry's, about once in 1,500 samples. So a
+ * chunk draws 32 high halves but only four low ones, and moves on to the next of those after each tie. That
+ * nearly halves the calls of ChaCha20, which take most of the time.
+ */
 
-#define RLWE_CDT_ENTRIES 31
+#define RLWE_CDT_ENTRIES    31
+#define RLWE_CDT_LOW_HALVES 4
 
 /* Entry i is 2^31 times the probability of a magnitude of at most i. */
 extern const uint32_t wattle_rlwe256_cdt[RLWE_CDT_ENTRIES];
 extern const uint32_t wattle_rlwe512_cdt[RLWE_CDT_ENTRIES];
 
-/* Needs coins->left == 0, and keeps it so. */
+/* `out` is aligned for a ChaCha20 block, and coins->left is a multiple of 8. */
 wattle_rlwe_noise_sampler wattle_rlwe_noise_by_cdt;
 
-/* Kernel: a value from each of the block's 16 little-endian words. The top bit is the sign, and the magnitude
- * is the number of entries that the other 31 reach. */
-void wattle_rlwe_cdt_search(wattle_i16 *out, const wattle_chacha20_buffer *block, const uint32_t *cdt);
+/* Kernel: replace a chunk of high halves by their samples. All halves are little-endian. */
+void wattle_rlwe_cdt_search(wattle_i16 *chunk, const uint8_t *low_halves, const uint32_t *cdt);
 
 /* ---- Knuth and Yao's random walk, whose time and addresses reveal its output ---- */
 

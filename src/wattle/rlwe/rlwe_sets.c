@@ -24,8 +24,8 @@
         .noise_table = table,                                                                                \
     }
 
-SET(wattle_rlwe256, WATTLE_RLWE256, 256, 7681, 13, scaling, cdt, wattle_rlwe256_cdt);
-SET(wattle_rlwe512, WATTLE_RLWE512, 512, 12289, 14, scaling, cdt, wattle_rlwe512_cdt);
+SET(wattle_rlwe256, WATTLE_RLWE256, 256, 7681, 13, quota, cdt, wattle_rlwe256_cdt);
+SET(wattle_rlwe512, WATTLE_RLWE512, 512, 12289, 14, quota, cdt, wattle_rlwe512_cdt);
 SET(wattle_rlwe256_vartime, WATTLE_RLWE256_VARTIME, 256, 7681, 13, rejection, knuth_yao,
     &wattle_rlwe256_walk);
 SET(wattle_rlwe512_vartime, WATTLE_RLWE512_VARTIME, 512, 12289, 14, rejection, knuth_yao,

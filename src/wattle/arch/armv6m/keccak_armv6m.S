@@ -206,7 +206,7 @@
  * Registers  r0-r6 words at work; r7 walks a copy; r8-r12 and lr theta's effects.
  * Clobbers   r0-r3, r12, flags.
  * Stack      480 bytes; the frame is wiped.
- * Cycles     18,142, of which 2,100 change the bit order.
+ * Cycles     18,142, of which 2,000 change the bit order.
  */
 routine wattle_keccak_permute
     save_all

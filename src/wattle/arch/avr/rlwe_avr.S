@@ -60,7 +60,7 @@
  *            r22 counts periods, r24 fields of q or more.
  * Clobbers   r18-r22, r24-r27, r30, r31, flags.
  * Stack      none.
- * Cycles     UNPACK.
+ * Cycles     612 for 13 bits, 640 for 14.
  */
 .macro unpack q, bits
 routine wattle_rlwe\q\()_unpack
@@ -126,7 +126,7 @@ end_routine wattle_rlwe\q\()_unpack
  *            r23 zero; r24 the reciprocal.
  * Clobbers   r0, r18-r27, r30, r31, flags.
  * Stack      none.
- * Cycles     PACK.
+ * Cycles     1,010 for 13 bits, 1,034 for 14.
  */
 .macro pack q, bits
 routine wattle_rlwe\q\()_pack
@@ -181,7 +181,7 @@ end_routine wattle_rlwe\q\()_pack
  *            r11:r10 and r23:r22 the twiddle 2^16, if the result is exact; r24 counts.
  * Clobbers   r0, r18-r27, r30, r31, flags.
  * Stack      10 bytes.
- * Cycles     MULTIPLY.
+ * Cycles     2,423, or 1,746 if scaled.
  */
 .macro multiply_add name, q, exact
 routine \name
@@ -263,7 +263,7 @@ end_routine \name
  *            r22 a byte of the message.
  * Clobbers   r0, r18-r23, r26, r27, r30, r31, flags.
  * Stack      none.
- * Cycles     9n + 7.
+ * Cycles     9n + 6.
  */
 routine wattle_rlwe_encode
     movw    r30, r24
@@ -292,7 +292,7 @@ end_routine wattle_rlwe_encode
  *            r0 its sign; r24 a byte of the message.
  * Clobbers   r0, r18-r27, r30, r31, flags.
  * Stack      none.
- * Cycles     DECODE.
+ * Cycles     127n/8 + 12.
  */
 routine wattle_rlwe_decode
     movw    r30, r24
@@ -304,9 +304,9 @@ routine wattle_rlwe_decode
 1:  .rept 8
     ld      r22, X+
     ld      r23, X+
-    cpi     r23, 0x80
-    sbc     r0, r0                  /* all ones, and carry, unless a is negative */
-    com     r0
+    mov     r0, r23
+    lsl     r0
+    sbc     r0, r0
     eor     r22, r0
     eor     r23, r0
     sub     r22, r0
@@ -322,43 +322,52 @@ routine wattle_rlwe_decode
 2:  ret
 end_routine wattle_rlwe_decode
 
-/* void wattle_rlwe_cdt_search(int16_t *out, const wattle_chacha20_buffer *block, const uint32_t *cdt)
+/* void wattle_rlwe_cdt_search(int16_t *chunk, const uint8_t *low_halves, const uint32_t *cdt)
  *
- * A binary search of five steps. Flash has no cache, so its address may be secret.
+ * A binary search of five steps. It passes the entries on both sides of the word, so it sees any tie.
  *
- * Registers  X walks the block, Y walks out; r21:r20 the middle entry, Z the one at hand; r19:r18:r23:r22 a
- *            word without its sign, which waits in T; r25 the magnitude's complement; r24 counts.
+ * Registers  X walks the chunk; r23:r22 the low halves, r15 twice the number of ties; r21:r20 the middle
+ *            entry, Z the one at hand; r19:r18:r29:r28 a word without its sign, which waits in T;
+ *            r16 gathers flags; r25 the magnitude's complement; r24 counts.
  * Clobbers   r0, r18-r27, r30, r31, flags.
- * Stack      3 bytes.
- * Cycles     SEARCH.
+ * Stack      6 bytes.
+ * Cycles     5,376.
  */
 routine wattle_rlwe_cdt_search
-    save    17, 28, 29
-    movw    r28, r24
-    movw    r26, r22
+    save    14, 15, 16, 17, 28, 29
+    movw    r26, r24
     addi16  20, 4 * 15
-    ldi     r24, 16
-1:  ld      r22, X+
-    ld      r23, X+
+    ldi     r24, CHUNK
+    clr     r15
+1:  ldi     r30, 6
+    and     r30, r15
+    clr     r31
+    add16   30, 22
+    load    28, Z, 0
     ld      r18, X+
-    ld      r19, X+
+    ld      r19, X
     bst     r19, 7
     andi    r19, 0x7f
     movw    r30, r20
     ldi     r25, 0xff
+    clr     r16
     .irp step, 8, 4, 2, 1, 0
     lpm     r0, Z+
-    cp      r22, r0
+    cp      r28, r0
     lpm     r0, Z+
-    cpc     r23, r0
+    cpc     r29, r0
     lpm     r0, Z+
     cpc     r18, r0
-    lpm     r0, Z
-    cpc     r19, r0
+    lpm     r14, Z
+    cpc     r19, r14
     .if \step != 0
     sbc     r17, r17
     .endif
     rol     r25
+    cp      r18, r0
+    cpc     r19, r14
+    in      r0, SREG
+    or      r16, r0
     .if \step != 0
     andi    r17, 8 * \step          /* `step` entries down if the word is below this one, else up */
     sub     r30, r17
@@ -366,19 +375,22 @@ routine wattle_rlwe_cdt_search
     adiw    r30, 4 * \step - 3
     .endif
     .endr
+    andi    r16, 2                  /* the zero flag */
+    add     r15, r16
 
-    clr     r17                     /* r17 = all ones for a positive value */
+    clr     r17
     bld     r17, 0
-    dec     r17
+    dec     r17                     /* all ones for a positive sample */
     eor     r25, r17                /* ~m becomes m, or stays and takes 1 to become -m */
     subi    r25, -1
     add     r25, r17
-    st      Y+, r25
+    st      -X, r25
+    adiw    r26, 1
     lsl     r25
     sbc     r25, r25
-    st      Y+, r25
+    st      X+, r25
     repeat_from 1b, r24
-    restore 17, 28, 29
+    restore 14, 15, 16, 17, 28, 29
     ret
 end_routine wattle_rlwe_cdt_search
 
