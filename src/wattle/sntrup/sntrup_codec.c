@@ -1,5 +1,6 @@
 #include "sntrup_codec.h"
 
+#include "../arch/avx2/sntrup_avx2.h"
 #include "../core/rom.h"
 
 /* The pairs of a level, or of its tail, that do not hold the last entry. */
@@ -11,6 +12,14 @@ static uint16_t regular_pairs(uint16_t count)
 void wattle_sntrup_join(wattle_u16 *entries, uint8_t *out, uint16_t pairs, uint8_t bytes, uint16_t bound)
 {
     const wattle_u16 *pair = entries;
+
+#if WATTLE_AVX2
+    if (pairs >= 8 && wattle_cpu_has(WATTLE_CPU_AVX2)) {
+        const uint16_t most = pairs / 8 * 8;
+        wattle_sntrup_join_avx2(entries, out, most, bytes, bound);
+        pair += 2 * most, entries += most, out += most * bytes, pairs -= most;
+    }
+#endif
 
     for (; pairs != 0; pairs--, pair += 2) {
         uint32_t joined = pair[0] + sntrup_widen(pair[1], bound);
@@ -52,9 +61,13 @@ void wattle_sntrup_split(wattle_u16 *entries, const uint8_t *in, uint16_t pairs,
     const uint16_t bound = level->bound, odd_bound = level->last_bound;
     const uint8_t bytes = level->bytes;
     wattle_u16 *out = entries + 2 * pairs;
+    uint16_t in_vectors = 0;
 
+#if WATTLE_AVX2
+    in_vectors = wattle_cpu_has(WATTLE_CPU_AVX2) ? pairs / 8 * 8 : 0;
+#endif
     in += pairs * bytes;
-    for (const wattle_u16 *from = entries + pairs; from != entries;) {
+    for (const wattle_u16 *from = entries + pairs; from != entries + in_vectors;) {
         uint32_t joined = *--from;
         if (bytes == 2) {
             joined = joined << 8 | *--in;
@@ -76,6 +89,11 @@ void wattle_sntrup_split(wattle_u16 *entries, const uint8_t *in, uint16_t pairs,
         out[0] = (uint16_t)(remainder + (bound & over));
         out[1] = sntrup_reduce_once((uint16_t)(quotient + over), odd_bound);
     }
+#if WATTLE_AVX2
+    if (in_vectors != 0) {
+        wattle_sntrup_split_avx2(entries, in - in_vectors * bytes, in_vectors, level);
+    }
+#endif
 }
 #endif
 
@@ -111,9 +129,18 @@ int wattle_sntrup_decode(const sntrup_code *code, const wattle_source *in, wattl
 
 void wattle_sntrup_small_pack(uint8_t *small, const wattle_u16 *digits, uint16_t p)
 {
+    SNTRUP_TRY_AVX2(wattle_sntrup_small_pack, small, digits, p);
     for (p /= 4; p != 0; p--, digits += 4) {
         uint8_t low = (uint8_t)(digits[0] + 4 * digits[1]), high = (uint8_t)(digits[2] + 4 * digits[3]);
         *small++ = (uint8_t)(low | high << 4);
     }
     *small = (uint8_t)digits[0]; /* p is 1 modulo 4 */
+}
+
+void wattle_sntrup_small_unpack(wattle_u16 *digits, const uint8_t *small, uint16_t p)
+{
+    SNTRUP_TRY_AVX2(wattle_sntrup_small_unpack, digits, small, p);
+    for (uint16_t i = 0; i < p; i++) {
+        digits[i] = small[i / 4] >> (i % 4 * 2) & 3;
+    }
 }

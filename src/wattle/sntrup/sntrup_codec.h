@@ -19,13 +19,8 @@ void wattle_sntrup_join(wattle_u16 *entries, uint8_t *out, uint16_t pairs, uint8
 /* Undo that, for pairs that emitted level->bytes and whose bounds are level->bound and level->last_bound. */
 void wattle_sntrup_split(wattle_u16 *entries, const uint8_t *in, uint16_t pairs, const sntrup_level *level);
 
-/* Make a small polynomial of p digits, each a coefficient plus one. */
+/* Between a small polynomial and its p digits, each a coefficient plus one. */
 void wattle_sntrup_small_pack(uint8_t *small, const wattle_u16 *digits, uint16_t p);
-
-/* Coefficient i of a small polynomial, plus one. */
-WATTLE_INLINE uint8_t sntrup_small_digit(const uint8_t *small, uint16_t i)
-{
-    return small[i / 4] >> (i % 4 * 2) & 3;
-}
+void wattle_sntrup_small_unpack(wattle_u16 *digits, const uint8_t *small, uint16_t p);
 
 #endif

@@ -4,10 +4,11 @@
  * by a Hankel matrix: one whose entry (i, j) is h[i + j]. Such a product splits into three of half the size.
  *
  * Scratch memory, for p padded to n: the n entries of the vector, which the result replaces; the 2n of the
- * matrix; n sums; and 10n bytes for the recursion.
+ * matrix; n sums; and 14n bytes for the recursion.
  */
 #include <string.h>
 
+#include "../arch/avx2/sntrup_avx2.h"
 #include "sntrup_kernels.h"
 
 #if !WATTLE_SECRET_INDEXING
@@ -66,64 +67,69 @@ static void hankel(wide *sums, const wattle_i16 *matrix, const wattle_i16 *vecto
     }
 }
 
-/* Multiply the reversed vector at the start of the scratch memory by `small`. Returns the sums. */
-static wide *multiply_vector(const sntrup_call *call, const uint8_t *small)
+/* The vector is the entries that lie in the matrix's place, scaled, centred and reversed. */
+static void make_vector(const sntrup_call *call, uint8_t scale, uint16_t modulus)
 {
+    SNTRUP_TRY_AVX2(wattle_sntrup_make_vector, call, scale, modulus);
+    const size_t p = call->set.p;
+    wattle_i16 *vector = call->scratch;
+    const wattle_i16 *entries = vector + WATTLE_SNTRUP_PADDED_(p);
+
+    for (size_t i = 0; i < p; i++) {
+        vector[i] = (int16_t)(scale * entries[p - 1 - i] - modulus / 2);
+    }
+}
+
+/* Replace the vector by its product with `small`: by values if the modulus is q, and by digits if it is 3. */
+static void multiply_vector(const sntrup_call *call, const uint8_t *small, uint16_t modulus)
+{
+    SNTRUP_TRY_AVX2(wattle_sntrup_multiply_vector, call, small, modulus);
     const size_t p = call->set.p, n = WATTLE_SNTRUP_PADDED_(p);
     wattle_i16 *vector = call->scratch, *matrix = vector + n, *factor = matrix + p - 1;
     wide *sums = (wide *)(matrix + 2 * n);
+    wattle_u16 *digits = (wattle_u16 *)sums;
 
+    wattle_sntrup_small_unpack(digits, small, call->set.p);
+    for (size_t i = 0; i < p - 1; i++) {
+        matrix[i] = (int16_t)(digits[i] + digits[i + 1] - 2);
+        factor[i + 1] = (int16_t)(digits[i + 1] - 1);
+    }
+    factor[0] = (int16_t)(digits[0] + digits[p - 1] - 2);
     memset(vector + p, 0, (n - p) * sizeof *vector);
     memset(factor + p, 0, (2 * (n - p) + 1) * sizeof *matrix);
-    for (uint16_t i = 0; i < p; i++) {
-        factor[i] = (int16_t)(sntrup_small_digit(small, i) - 1);
-    }
-    for (size_t i = 0; i < p - 1; i++) {
-        matrix[i] = (int16_t)(factor[i] + factor[i + 1]);
-    }
-    factor[0] = (int16_t)(factor[0] + factor[p - 1]);
-    hankel(sums, matrix, vector, n, call->set.q, LEVELS, sums + n);
 
+    hankel(sums, matrix, vector, n, call->set.q, LEVELS, sums + n);
     /* Row 0 also took the term of degree p - 1, which is row p - 1 less the term of degree 2p - 2. */
     sums[0] -= sums[p - 1] - factor[p - 1] * vector[0];
-    return sums;
+
+    for (size_t i = 0; i < p; i++) {
+        uint32_t sum = (uint32_t)(sums[i] + 4096 * modulus + modulus / 2);
+        vector[i] = (int16_t)(modulus == 3 ? sum - 3 * sntrup_third((uint16_t)sum)
+                                           : sntrup_reduce(sum, modulus, call->set.reciprocal));
+    }
 }
 
 int wattle_sntrup_multiply(const sntrup_call *call, const sntrup_code *code, const wattle_source *a,
                            const uint8_t *small)
 {
-    const size_t p = call->set.p, n = WATTLE_SNTRUP_PADDED_(p);
-    const uint16_t q = call->set.q;
-    wattle_i16 *vector = call->scratch;
-    wattle_u16 *values = call->scratch, *entries = values + n;
+    const size_t n = WATTLE_SNTRUP_PADDED_(call->set.p);
+    wattle_u16 *entries = (wattle_u16 *)call->scratch + n;
 
     entries[0] = 0;
     WATTLE_TRY(wattle_sntrup_decode(code, a, entries, code->depth, 0, 0, (uint8_t *)(entries + 2 * n)));
-    for (size_t i = 0; i < p; i++) {
-        vector[i] = (int16_t)(code->scale * entries[p - 1 - i] - q / 2);
-    }
-    const wide *sums = multiply_vector(call, small);
-    for (size_t i = 0; i < p; i++) {
-        values[i] = sntrup_reduce((uint32_t)(sums[i] + 4096 * q + q / 2), q, call->set.reciprocal);
-    }
+    make_vector(call, code->scale, call->set.q);
+    multiply_vector(call, small, call->set.q);
     return wattle_sntrup_heartbeat(call);
 }
 
 void wattle_sntrup_multiply3(const sntrup_call *call, uint8_t *a, const uint8_t *b)
 {
     const uint16_t p = call->set.p;
-    wattle_i16 *vector = call->scratch;
-    wattle_u16 *digits = call->scratch;
 
-    for (uint16_t i = 0; i < p; i++) {
-        vector[p - 1 - i] = (int16_t)(sntrup_small_digit(a, i) - 1);
-    }
-    const wide *sums = multiply_vector(call, b);
-    for (uint16_t i = 0; i < p; i++) {
-        uint16_t x = (uint16_t)(sums[i] + 3 * p + 1);
-        digits[i] = (uint16_t)(x - 3 * sntrup_third(x));
-    }
-    wattle_sntrup_small_pack(a, digits, p);
+    wattle_sntrup_small_unpack((wattle_u16 *)call->scratch + WATTLE_SNTRUP_PADDED_(p), a, p);
+    make_vector(call, 1, 3);
+    multiply_vector(call, b, 3);
+    wattle_sntrup_small_pack(a, call->scratch, p);
 }
 
 #endif

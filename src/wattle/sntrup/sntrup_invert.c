@@ -6,6 +6,7 @@
  */
 #include <string.h>
 
+#include "../arch/avx2/sntrup_avx2.h"
 #include "sntrup_kernels.h"
 
 /* x / 2^16 modulo q, below x / 2^16 + q. */
@@ -20,6 +21,7 @@ WATTLE_INLINE uint16_t montgomery(uint32_t x, uint16_t q, uint16_t minus_q_inver
 void wattle_sntrup_eliminate(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_u16 *x, const wattle_u16 *y,
                              uint16_t count, const sntrup_divstep *step)
 {
+    SNTRUP_TRY_AVX2(wattle_sntrup_eliminate, x_out, y_out, x, y, count, step);
     const sntrup_divstep s = *step;
 
     for (const wattle_u16 *end = x + count; x != end;) {
@@ -69,8 +71,10 @@ void wattle_sntrup_invert(const sntrup_call *call, const uint8_t *small)
     memset(v, 0, 4 * (size_t)row * sizeof *v);
     r[p] = f[0] = 1;
     f[p - 1] = f[p] = q - 1;
+    wattle_sntrup_small_unpack(v, small, p);
     for (uint16_t i = 0; i < p; i++) {
-        g[p - 1 - i] = (uint16_t)(q - 1 + sntrup_small_digit(small, i));
+        g[p - 1 - i] = (uint16_t)(q - 1 + v[i]);
+        v[i] = 0;
     }
 
     for (uint16_t done = 0, left = 2 * p - 1; left != 0; done++, left--) {

@@ -1,6 +1,7 @@
 /* Encapsulation and decapsulation. The short polynomial r lives in the head of the workspace. */
 #include <string.h>
 
+#include "../arch/avx2/sntrup_avx2.h"
 #include "../core/io.h"
 #include "sntrup_ring.h"
 
@@ -21,6 +22,7 @@ static uint8_t *spare_ciphertext(const sntrup_call *call)
 /* Replace each value by a third of the multiple of 3 nearest to it. */
 static void round_values(wattle_u16 *values, uint16_t p)
 {
+    SNTRUP_TRY_AVX2(wattle_sntrup_round, values, p);
     for (const wattle_u16 *end = values + p; values != end; values++) {
         *values = sntrup_third(*values + 1);
     }
@@ -75,6 +77,7 @@ static uint8_t is_malformed(const uint8_t *small, size_t len)
  * As q is 1 modulo 3, that only counts the multiples of q that centring takes away. */
 static void triple_modulo_3(wattle_u16 *values, uint16_t p, uint16_t q)
 {
+    SNTRUP_TRY_AVX2(wattle_sntrup_triple_modulo_3, values, p, q);
     const uint16_t third = sntrup_third(q);
 
     for (const wattle_u16 *end = values + p; values != end; values++) {

@@ -1,4 +1,5 @@
 /* The sort where no address may depend on a secret: Batcher's merge-exchange network. */
+#include "../arch/avx2/sntrup_avx2.h"
 #include "../core/bytes.h"
 #include "sntrup_ring.h"
 
@@ -25,8 +26,9 @@ static void order_all(wattle_u32 *words, size_t count, size_t distance, size_t b
     }
 }
 
-int wattle_sntrup_shuffle(const sntrup_call *call, uint8_t *small)
+static void sort(const sntrup_call *call, uint8_t *small)
 {
+    SNTRUP_TRY_AVX2(wattle_sntrup_sort, call, small);
     const uint16_t p = call->set.p;
     const size_t top = p > 1024 ? 1024 : 512;
     wattle_u32 *words = call->scratch;
@@ -47,6 +49,11 @@ int wattle_sntrup_shuffle(const sntrup_call *call, uint8_t *small)
         digits[i] = words[i] & 3;
     }
     wattle_sntrup_small_pack(small, digits, p);
+}
+
+int wattle_sntrup_shuffle(const sntrup_call *call, uint8_t *small)
+{
+    sort(call, small);
     return WATTLE_OK;
 }
 

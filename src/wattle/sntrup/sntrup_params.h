@@ -101,10 +101,13 @@ WATTLE_INLINE uint16_t sntrup_reduce_once(uint16_t x, uint16_t m)
     return (uint16_t)(x + (m & wattle_ct_sign_mask(x)));
 }
 
-/* floor(x / 3), for x < 2^15: 21846 / 2^16 exceeds 1/3 by less than 1 / (3 * 2^15). */
+/* Over 2^16, this exceeds 1/3 by 1 / (3 * 2^15). */
+#define SNTRUP_ONE_THIRD 21846
+
+/* floor(x / 3), for x < 2^15. */
 WATTLE_INLINE uint16_t sntrup_third(uint16_t x)
 {
-    return (uint16_t)(sntrup_widen(x, 21846) >> 16);
+    return (uint16_t)(sntrup_widen(x, SNTRUP_ONE_THIRD) >> 16);
 }
 
 /* x modulo q, for x < 2^26. The quotient loses less than 2^10 / q + x / 2^28 < 1. */

@@ -1,6 +1,7 @@
 /* Arithmetic modulo 3, bit-sliced: the inverse, and the product where a secret may index RAM. */
 #include <string.h>
 
+#include "../arch/avx2/sntrup_avx2.h"
 #include "sntrup_kernels.h"
 
 #define BITS (8 * (unsigned)sizeof(sntrup_bits))
@@ -60,6 +61,11 @@ static void set_digit(sntrup_trits *words, uint16_t i, uint8_t digit)
  * `a` must be multiplied by to give f and g. */
 uint8_t wattle_sntrup_invert3(const sntrup_call *call, uint8_t *inverse, const uint8_t *a)
 {
+#if WATTLE_AVX2
+    if (wattle_cpu_has(WATTLE_CPU_AVX2)) {
+        return wattle_sntrup_invert3_avx2(call, inverse, a);
+    }
+#endif
     const uint16_t p = call->set.p, words = p / BITS + 1;
     const sntrup_trits zero = {0, 0};
     wattle_u16 *digits = call->scratch;
@@ -72,8 +78,9 @@ uint8_t wattle_sntrup_invert3(const sntrup_call *call, uint8_t *inverse, const u
     set_digit(f, p - 1, 0);
     set_digit(f, p, 0);
     set_digit(r, 0, 2);
+    wattle_sntrup_small_unpack(digits, a, p);
     for (uint16_t i = 0; i < p; i++) {
-        set_digit(g, p - 1 - i, sntrup_small_digit(a, i));
+        set_digit(g, p - 1 - i, (uint8_t)digits[i]);
     }
 
     for (uint16_t done = 0, left = 2 * p - 1; left != 0; done++, left--) {

@@ -28,6 +28,8 @@ void wattle_sha512_finish(wattle_sha512_ctx *ctx);
 /* The kernel: absorb the block into the state, and leave the line undefined. */
 void wattle_sha512_compress(wattle_sha512_ctx *ctx);
 
+void wattle_sha512_compress_avx2(wattle_sha512_ctx *ctx);
+
 extern const uint64_t wattle_sha512_constants[80];
 
 WATTLE_INLINE uint64_t wattle_sha512_rotate(uint64_t x, unsigned bits)
