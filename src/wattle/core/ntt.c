@@ -3,6 +3,7 @@
 
 #if !WATTLE_AVR && !WATTLE_ARMV6M
 
+#include "../arch/avx2/ntt_avx2.h"
 #include "rom.h"
 
 typedef struct {
@@ -80,11 +81,13 @@ WATTLE_INLINE void inverse(wattle_i16 *a, ring r)
 
 void wattle_ntt3329_forward(wattle_i16 a[256])
 {
+    WATTLE_PREFER_AVX2(wattle_ntt3329_forward_avx2(a));
     forward(a, RING_3329);
 }
 
 void wattle_ntt3329_inverse(wattle_i16 a[256])
 {
+    WATTLE_PREFER_AVX2(wattle_ntt3329_inverse_avx2(a));
     inverse(a, RING_3329);
 }
 

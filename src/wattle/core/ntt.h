@@ -57,6 +57,12 @@ WATTLE_INLINE int32_t wattle_ntt_times(int32_t x, uint32_t k)
 #endif
 }
 
+/* x >> 16, which avr-gcc would compile with a skip on the sign. */
+WATTLE_INLINE int16_t wattle_ntt_high(int32_t x)
+{
+    return (int16_t)((uint32_t)x >> 16);
+}
+
 /* b w mod q for a constant w (Plantard, "Efficient Word Size Modular Arithmetic").
  * In: |b| <= 2^18 (secret), q <= 12289.   Out: |result| <= q/2 + 1.
  *
@@ -66,7 +72,7 @@ WATTLE_INLINE int32_t wattle_ntt_times(int32_t x, uint32_t k)
  */
 WATTLE_INLINE int16_t wattle_ntt_multiply(int32_t b, uint32_t fraction, uint16_t q)
 {
-    return (int16_t)(wattle_ntt_times((wattle_ntt_times(b, fraction) >> 16) + 3, q) >> 16);
+    return wattle_ntt_high(wattle_ntt_times((int32_t)wattle_ntt_high(wattle_ntt_times(b, fraction)) + 3, q));
 }
 
 #endif

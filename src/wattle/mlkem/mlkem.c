@@ -6,11 +6,12 @@
 
 #include <string.h>
 
+#include "../arch/avx2/cpu.h"
 #include "../core/callback.h"
 #include "../core/ct.h"
 #include "../core/io.h"
 #include "../core/set.h"
-#include "mlkem_pke.h"
+#include "mlkem_batch.h"
 
 struct wattle_mlkem_set {
     wattle_sizes sizes;
@@ -28,16 +29,14 @@ const wattle_mlkem_set wattle_mlkem1024 WATTLE_FLASH(wattle_mlkem1024) =
 
 typedef char base_work_suffices[sizeof(wattle_mlkem_work) <= WATTLE_MLKEM_BASE_WORK_ ? 1 : -1];
 
-/* How much of a public key is hashed between heartbeats. */
-#define PIECE_BYTES 192
-
 size_t wattle_mlkem_size(const wattle_mlkem_set *set, wattle_size what)
 {
     return wattle_set_size(set, what);
 }
 
-/* Check the workspace against the size `need`, and lay out as much of it as encryption can use: first the
- * wattle_mlkem_work, then entries of the secret vector. Its own frame keeps the set off the deep stack. */
+/* Check the workspace against the size `need`, and lay out as much of it as encryption can use: the
+ * wattle_mlkem_work, the batch, and entries of the secret vector. Its own frame keeps the set off the deep
+ * stack. */
 WATTLE_NOINLINE static int open_work(const wattle_mlkem_set *flash_set, wattle_size need, void *work,
                                      size_t work_len)
 {
@@ -47,8 +46,16 @@ WATTLE_NOINLINE static int open_work(const wattle_mlkem_set *flash_set, wattle_s
     WATTLE_TRY(wattle_set_open(&set, flash_set, sizeof set, need, work, work_len));
     w->shape = set.shape;
     w->vector = (uint8_t *)work + WATTLE_MLKEM_BASE_WORK_;
-    w->kept = 0;
-    for (work_len -= WATTLE_MLKEM_BASE_WORK_; work_len >= MLKEM_ENCODED_BYTES && w->kept < set.shape.k;
+    work_len -= WATTLE_MLKEM_BASE_WORK_;
+#if WATTLE_AVX2
+    w->batch = NULL;
+    if (work_len >= WATTLE_MLKEM_BATCH_WORK_((size_t)set.shape.k) && wattle_cpu_has(WATTLE_CPU_AVX2)) {
+        w->batch = w->vector;
+        w->vector += WATTLE_MLKEM_BATCH_WORK_((size_t)set.shape.k);
+        work_len -= WATTLE_MLKEM_BATCH_WORK_((size_t)set.shape.k);
+    }
+#endif
+    for (w->kept = 0; work_len >= MLKEM_ENCODED_BYTES && w->kept < set.shape.k;
          work_len -= MLKEM_ENCODED_BYTES) {
         w->kept++;
     }
@@ -57,7 +64,7 @@ WATTLE_NOINLINE static int open_work(const wattle_mlkem_set *flash_set, wattle_s
 
 static void close_work(wattle_mlkem_work *w)
 {
-    wattle_wipe(w, WATTLE_MLKEM_BASE_WORK_ + (size_t)w->kept * MLKEM_ENCODED_BYTES);
+    wattle_wipe(w, (size_t)(w->vector - (uint8_t *)w) + (size_t)w->kept * MLKEM_ENCODED_BYTES);
 }
 
 /* Close an encapsulation's or a decapsulation's workspace, if it has one, and pass on the result. */
@@ -72,33 +79,51 @@ static int conclude(int result, uint8_t *secret, wattle_mlkem_work *w)
     return result;
 }
 
-/* (first, w->seed) = G(w->message, the first `len` bytes of w->seed). */
-static void hash_g(wattle_mlkem_work *w, uint8_t *first, uint8_t len)
+/* (first, w->seed) = G(w->message, tail). */
+static void hash_g(wattle_mlkem_work *w, uint8_t *first, const uint8_t *tail, uint8_t tail_len)
 {
     wattle_keccak *sponge = wattle_mlkem_sponge(w);
 
     wattle_keccak_init(sponge, WATTLE_SHA3_512_RATE);
     wattle_keccak_absorb(sponge, w->message, MLKEM_SEED_BYTES);
-    wattle_keccak_absorb(sponge, w->seed, len);
+    wattle_keccak_absorb(sponge, tail, tail_len);
     wattle_keccak_finish(sponge, WATTLE_SHA3_SUFFIX);
     wattle_keccak_squeeze(sponge, first, MLKEM_SEED_BYTES);
     wattle_keccak_squeeze(sponge, w->seed, MLKEM_SEED_BYTES);
 }
 
-/* w->seed = H(w->pk). Returns WATTLE_OK, WATTLE_ERR_IO, or if `checked` WATTLE_ERR_KEY for a field of t that
- * is not reduced. */
-static int hash_key(wattle_mlkem_work *w, int checked)
+/* digest = H(pk). */
+static void hash_key(wattle_mlkem_work *w, uint8_t *digest, const uint8_t *pk)
+{
+    wattle_keccak *sponge = wattle_mlkem_sponge(w);
+
+    wattle_keccak_init(sponge, WATTLE_SHA3_256_RATE);
+    wattle_keccak_absorb(sponge, pk, wattle_mlkem_vector_bytes(w) + MLKEM_SEED_BYTES);
+    wattle_keccak_finish(sponge, WATTLE_SHA3_SUFFIX);
+    wattle_keccak_squeeze(sponge, digest, MLKEM_SEED_BYTES);
+}
+
+/* The modulus check of w->pk, and w->seed = H(w->pk). Returns WATTLE_OK, WATTLE_ERR_KEY or WATTLE_ERR_IO. */
+WATTLE_INLINE int check_and_hash_key(wattle_mlkem_work *w)
 {
     wattle_keccak *sponge = wattle_mlkem_sponge(w);
     uint8_t *piece = w->scratch.bytes;
 
+    if (MLKEM_BATCHED(w)) {
+        WATTLE_TRY(wattle_read(w->pk, wattle_mlkem_batch_key(w), 0, w->pk->len));
+        if (!wattle_mlkem_is_reduced(wattle_mlkem_batch_key(w), wattle_mlkem_vector_bytes(w))) {
+            return WATTLE_ERR_KEY;
+        }
+        wattle_mlkem_batch_public(w);
+        return WATTLE_OK;
+    }
     wattle_keccak_init(sponge, WATTLE_SHA3_256_RATE);
-    for (size_t at = 0; at < w->pk->len; at += PIECE_BYTES) {
-        uint8_t len = at < wattle_mlkem_vector_bytes(w) ? PIECE_BYTES : MLKEM_SEED_BYTES;
+    for (size_t at = 0; at < w->pk->len; at += MLKEM_PIECE_BYTES) {
+        uint8_t len = at < wattle_mlkem_vector_bytes(w) ? MLKEM_PIECE_BYTES : MLKEM_SEED_BYTES;
 
         WATTLE_TRY(wattle_mlkem_heartbeat(w));
         WATTLE_TRY(wattle_read(w->pk, piece, at, len));
-        if (checked && len == PIECE_BYTES && !wattle_mlkem_is_reduced(piece, len)) {
+        if (len == MLKEM_PIECE_BYTES && !wattle_mlkem_is_reduced(piece, len)) {
             return WATTLE_ERR_KEY;
         }
         wattle_keccak_absorb(sponge, piece, len);
@@ -140,10 +165,12 @@ static void generate(wattle_mlkem_work *w, uint8_t *pk, uint8_t *sk, const uint8
 
     memcpy(w->message, seed, MLKEM_SEED_BYTES);
     memcpy(z, seed + MLKEM_SEED_BYTES, MLKEM_SEED_BYTES);
-    w->seed[0] = w->shape.k;
-    hash_g(w, pk + t_len, 1);
+    hash_g(w, pk + t_len, &w->shape.k, 1);
     WATTLE_DECLASSIFY(pk + t_len, MLKEM_SEED_BYTES); /* rho is part of the public key */
 
+    if (MLKEM_BATCHED(w)) {
+        wattle_mlkem_batch_keygen(w, pk + t_len);
+    }
     w->pk = &source;
     w->ct = NULL;
     w->vector = sk;
@@ -151,9 +178,8 @@ static void generate(wattle_mlkem_work *w, uint8_t *pk, uint8_t *sk, const uint8
     wattle_mlkem_pke_keygen(w, pk);
     WATTLE_DECLASSIFY(pk, t_len); /* and so is t */
 
-    (void)hash_key(w, 0);
+    hash_key(w, digest, pk);
     memcpy(sk + t_len, pk, pk_len);
-    memcpy(digest, w->seed, MLKEM_SEED_BYTES);
 }
 
 int wattle_mlkem_keygen(const wattle_mlkem_set *set, uint8_t *pk, size_t pk_cap, uint8_t *sk, size_t sk_cap,
@@ -183,9 +209,12 @@ WATTLE_INLINE int encapsulate(wattle_mlkem_work *w, uint8_t *secret, const wattl
     if (w->pk->len != wattle_mlkem_vector_bytes(w) + MLKEM_SEED_BYTES) {
         return WATTLE_ERR_SIZE;
     }
-    WATTLE_TRY(hash_key(w, 1));
+    WATTLE_TRY(check_and_hash_key(w));
     WATTLE_TRY(wattle_draw(rng, w->message, MLKEM_SEED_BYTES));
-    hash_g(w, secret, MLKEM_SEED_BYTES);
+    hash_g(w, secret, w->seed, MLKEM_SEED_BYTES);
+    if (MLKEM_BATCHED(w)) {
+        wattle_mlkem_batch_coins(w);
+    }
     return wattle_mlkem_pke_encrypt(w);
 }
 
@@ -247,21 +276,27 @@ static int decapsulate(wattle_mlkem_work *w, uint8_t *secret, const uint8_t *ct,
     comparison check = {ct, 0};
     const wattle_sink sink = {compare, &check};
     const wattle_source source = {wattle_ram_read, pk, pk_len};
-    uint8_t accepted[MLKEM_SEED_BYTES];
+    uint8_t accepted[MLKEM_SEED_BYTES], *true_digest = (uint8_t *)w->product.sum;
+    int result = WATTLE_ERR_KEY;
 
     WATTLE_DECLASSIFY(pk, pk_len + MLKEM_SEED_BYTES); /* the public key and its hash */
-    w->pk = &source;
-    w->ct = &sink;
-    WATTLE_TRY(hash_key(w, 0));
-    if (wattle_ct_differ(w->seed, digest, MLKEM_SEED_BYTES)) {
-        return WATTLE_ERR_KEY;
-    }
-    hash_rejection(w, secret, z, ct, ct_len);
-
     wattle_mlkem_pke_decrypt(w, ct, sk);
-    hash_g(w, accepted, MLKEM_SEED_BYTES);
-    int result = wattle_mlkem_pke_encrypt(w);
-    wattle_ct_copy_if((uint8_t)~check.differs, secret, accepted, MLKEM_SEED_BYTES);
+    hash_g(w, accepted, digest, MLKEM_SEED_BYTES);
+
+    /* The hash check comes this late so that it can share a batch with the noise. */
+    if (MLKEM_BATCHED(w)) {
+        memcpy(wattle_mlkem_batch_key(w), pk, pk_len);
+        wattle_mlkem_batch_decaps(w, true_digest, secret, z, ct, ct_len);
+    } else {
+        hash_key(w, true_digest, pk);
+        hash_rejection(w, secret, z, ct, ct_len);
+    }
+    if (memcmp(true_digest, digest, MLKEM_SEED_BYTES) == 0) {
+        w->pk = &source;
+        w->ct = &sink;
+        result = wattle_mlkem_pke_encrypt(w);
+        wattle_ct_copy_if((uint8_t)~check.differs, secret, accepted, MLKEM_SEED_BYTES);
+    }
     wattle_wipe(accepted, sizeof accepted);
     wattle_wipe(&check, sizeof check);
     return result;

@@ -4,11 +4,7 @@
 
 #include "../core/callback.h"
 #include "../core/ntt.h"
-
-/* Half of an encoded polynomial: the most whole fields that fit in an idle sponge. */
-#define PIECE_BYTES (MLKEM_ENCODED_BYTES / 2)
-
-#define ETA2 2
+#include "mlkem_batch.h"
 
 int wattle_mlkem_heartbeat(const wattle_mlkem_work *w)
 {
@@ -21,12 +17,16 @@ static void sample_noise(wattle_mlkem_work *w, uint8_t nonce, uint8_t eta)
     wattle_keccak *sponge = wattle_mlkem_sponge(w);
     uint8_t *bytes = w->scratch.bytes;
 
-    memcpy(bytes, w->seed, MLKEM_SEED_BYTES);
-    bytes[MLKEM_SEED_BYTES] = nonce;
-    wattle_keccak_init(sponge, WATTLE_SHAKE256_RATE);
-    wattle_keccak_absorb(sponge, bytes, MLKEM_SEED_BYTES + 1);
-    wattle_keccak_finish(sponge, WATTLE_SHAKE_SUFFIX);
-    wattle_keccak_squeeze(sponge, bytes, 64u * eta);
+    if (MLKEM_BATCHED(w)) {
+        bytes = wattle_mlkem_batch_noise(w, nonce);
+    } else {
+        memcpy(bytes, w->seed, MLKEM_SEED_BYTES);
+        bytes[MLKEM_SEED_BYTES] = nonce;
+        wattle_keccak_init(sponge, WATTLE_SHAKE256_RATE);
+        wattle_keccak_absorb(sponge, bytes, MLKEM_SEED_BYTES + 1);
+        wattle_keccak_finish(sponge, WATTLE_SHAKE_SUFFIX);
+        wattle_keccak_squeeze(sponge, bytes, 64u * eta);
+    }
     if (eta == 2) {
         wattle_mlkem_noise2(w->scratch.poly, bytes);
     } else {
@@ -55,6 +55,16 @@ static int sample_kept_entries(wattle_mlkem_work *w)
 WATTLE_INLINE int multiply_by_matrix(wattle_mlkem_work *w, const uint8_t *b, uint8_t first, uint8_t second)
 {
     wattle_keccak *sponge = wattle_mlkem_sponge(w);
+    uint8_t blocks_done = 0;
+
+    if (MLKEM_BATCHED(w)) {
+        wattle_mlkem_multiply(&w->product, b, wattle_mlkem_batch_entry(w, first, second),
+                              MLKEM_BATCH_ENTRY_BYTES, MLKEM_Q);
+        if (w->product.count == MLKEM_N) {
+            return WATTLE_OK;
+        }
+        blocks_done = MLKEM_BATCH_BLOCKS;
+    }
 
     /* There is no room for a copy of rho, and reading into a blank state is the same as absorbing. */
     wattle_keccak_init(sponge, WATTLE_SHAKE128_RATE);
@@ -64,6 +74,9 @@ WATTLE_INLINE int multiply_by_matrix(wattle_mlkem_work *w, const uint8_t *b, uin
     sponge->used = MLKEM_SEED_BYTES + 2;
     wattle_keccak_finish(sponge, WATTLE_SHAKE_SUFFIX);
 
+    for (; blocks_done > 0; blocks_done--) {
+        (void)wattle_keccak_squeeze_block(sponge);
+    }
     while (w->product.count < MLKEM_N) {
         WATTLE_TRY(wattle_mlkem_heartbeat(w));
         wattle_mlkem_multiply(&w->product, b, wattle_keccak_squeeze_block(sponge), WATTLE_SHAKE128_RATE,
@@ -76,10 +89,15 @@ WATTLE_INLINE int multiply_by_matrix(wattle_mlkem_work *w, const uint8_t *b, uin
 WATTLE_INLINE int multiply_by_key(wattle_mlkem_work *w, const uint8_t *b, uint8_t j)
 {
     uint8_t *piece = wattle_mlkem_sponge(w)->state.bytes;
+    size_t at = (size_t)j * MLKEM_ENCODED_BYTES;
 
-    for (size_t at = (size_t)j * MLKEM_ENCODED_BYTES; w->product.count < MLKEM_N; at += PIECE_BYTES) {
-        WATTLE_TRY(wattle_read(w->pk, piece, at, PIECE_BYTES));
-        wattle_mlkem_multiply(&w->product, b, piece, PIECE_BYTES, MLKEM_ANY_FIELD);
+    if (MLKEM_BATCHED(w)) {
+        wattle_mlkem_multiply(&w->product, b, wattle_mlkem_batch_key(w) + at, MLKEM_ENCODED_BYTES,
+                              MLKEM_ANY_FIELD);
+    }
+    for (; w->product.count < MLKEM_N; at += MLKEM_PIECE_BYTES) {
+        WATTLE_TRY(wattle_read(w->pk, piece, at, MLKEM_PIECE_BYTES));
+        wattle_mlkem_multiply(&w->product, b, piece, MLKEM_PIECE_BYTES, MLKEM_ANY_FIELD);
     }
     return WATTLE_OK;
 }
@@ -127,7 +145,7 @@ int wattle_mlkem_pke_encrypt(wattle_mlkem_work *w)
     for (uint8_t i = 0; i <= w->shape.k; i++) {
         WATTLE_TRY(multiply_row(w, i, 1));
         wattle_ntt3329_inverse(w->product.sum);
-        sample_noise(w, (uint8_t)(w->shape.k + i), ETA2);
+        sample_noise(w, (uint8_t)(w->shape.k + i), MLKEM_ETA2);
         wattle_mlkem_add(w->product.sum, w->scratch.poly);
 
         uint8_t bits = w->shape.du;

@@ -11,6 +11,11 @@
 #include "mlkem_poly.h"
 
 #define MLKEM_SEED_BYTES 32 /* also of a message, a digest and a secret */
+#define MLKEM_ETA2       2
+
+/* How much of t is read at a time. It fits in an idle sponge, and hashing it takes at most two permutations.
+ */
+#define MLKEM_PIECE_BYTES (MLKEM_ENCODED_BYTES / 2)
 
 typedef struct {
     uint8_t k, eta1, du, dv;
@@ -21,7 +26,7 @@ typedef struct WATTLE_MAY_ALIAS {
     const wattle_sink *ct; /* also takes the heartbeats; key generation has none */
     uint8_t *vector;       /* the first `kept` entries of the secret vector */
 #if WATTLE_AVX2
-    uint8_t *batch; /* hashes made ahead, four at a time; NULL if there is no room or no AVX2 */
+    uint8_t *batch; /* see mlkem_batch.h; NULL if there is no room or no AVX2 */
 #endif
     wattle_mlkem_shape shape;
     uint8_t kept;

@@ -1,6 +1,8 @@
 /* The portable twins of ML-KEM's kernels. No secret meets a division, a comparison or a table. */
 #include "mlkem_poly.h"
 
+#include "../arch/avx2/mlkem_avx2.h"
+#include "../arch/avx2/ntt_avx2.h"
 #include "../core/ntt.h"
 #include "../core/rom.h"
 
@@ -21,7 +23,24 @@ WATTLE_INLINE int16_t montgomery(int32_t t)
 {
     /* q (2 - q) = 1 - (q - 1)^2 = 1 modulo 2^16, because 256 divides q - 1. */
     int16_t m = (int16_t)wattle_ntt_times(t, (uint16_t)(2 - MLKEM_Q));
-    return (int16_t)((t - wattle_ntt_times(m, MLKEM_Q)) >> 16);
+    return wattle_ntt_high(t - wattle_ntt_times(m, MLKEM_Q));
+}
+
+/* x times a 12-bit field. In decryption the field comes from the ciphertext, so it may not steer time either.
+ */
+WATTLE_INLINE int32_t times_field(int32_t x, uint16_t field)
+{
+#if defined(__AVR__) && !defined(__AVR_HAVE_MUL__)
+    uint32_t product = 0;
+
+    for (uint8_t bit = 0; bit < 12; bit++, field <<= 1) {
+        uint16_t mask = wattle_ct_sign_mask((uint16_t)(field << 4));
+        product = (product << 1) + ((uint32_t)x & ((uint32_t)mask << 16 | mask));
+    }
+    return (int32_t)product;
+#else
+    return wattle_ntt_times(x, field);
+#endif
 }
 
 /* Add (a0 + a1 x) times pair `i` of b, modulo x^2 - zeta. */
@@ -31,9 +50,8 @@ WATTLE_INLINE void multiply_pair(wattle_i16 *sum, const uint8_t *b, unsigned i, 
     int32_t b0 = first_field(b + 3 * i), b1 = second_field(b + 3 * i);
     int32_t b1_zeta = wattle_ntt_multiply(b1, zeta, MLKEM_Q);
 
-    sum[2 * i] = (int16_t)(sum[2 * i] + montgomery(wattle_ntt_times(b0, a0) + wattle_ntt_times(b1_zeta, a1)));
-    sum[2 * i + 1] =
-        (int16_t)(sum[2 * i + 1] + montgomery(wattle_ntt_times(b1, a0) + wattle_ntt_times(b0, a1)));
+    sum[2 * i] = (int16_t)(sum[2 * i] + montgomery(times_field(b0, a0) + times_field(b1_zeta, a1)));
+    sum[2 * i + 1] = (int16_t)(sum[2 * i + 1] + montgomery(times_field(b1, a0) + times_field(b0, a1)));
 }
 
 void wattle_mlkem_multiply(wattle_mlkem_product *product, const uint8_t b[MLKEM_ENCODED_BYTES],
@@ -42,6 +60,13 @@ void wattle_mlkem_multiply(wattle_mlkem_product *product, const uint8_t b[MLKEM_
     unsigned count = product->count;
     uint16_t pending = product->pending;
 
+#if WATTLE_AVX2
+    if (count == 0 && len >= MLKEM_ENCODED_BYTES && wattle_cpu_has(WATTLE_CPU_AVX2) &&
+        wattle_mlkem_multiply_avx2(product->sum, b, stream, len, limit)) {
+        product->count = MLKEM_N;
+        return;
+    }
+#endif
     for (const uint8_t *end = stream + len; stream < end && count < MLKEM_N; stream += 3) {
         uint16_t field = first_field(stream);
         for (int half = 0; half < 2 && count < MLKEM_N; half++, field = second_field(stream)) {
@@ -62,22 +87,34 @@ void wattle_mlkem_multiply(wattle_mlkem_product *product, const uint8_t b[MLKEM_
 /* Both samplers run backwards, so that they overwrite only bytes that they have read. */
 void wattle_mlkem_noise2(wattle_i16 a[MLKEM_N], const uint8_t bytes[128])
 {
-    for (unsigned i = MLKEM_N / 2; i-- > 0;) {
-        uint8_t sums = (uint8_t)((bytes[i] & 0x55) + (bytes[i] >> 1 & 0x55));
-        a[2 * i] = (int16_t)((sums & 3) - (sums >> 2 & 3));
-        a[2 * i + 1] = (int16_t)((sums >> 4 & 3) - (sums >> 6));
+    WATTLE_PREFER_AVX2(wattle_mlkem_noise2_avx2(a, bytes));
+    a += MLKEM_N;
+    for (const uint8_t *in = bytes + 128; in != bytes;) {
+        uint8_t byte = *--in, sums = (uint8_t)((byte & 0x55) + (byte >> 1 & 0x55));
+        *--a = (int16_t)((sums >> 4 & 3) - (sums >> 6));
+        *--a = (int16_t)((sums & 3) - (sums >> 2 & 3));
     }
+}
+
+/* Two coefficients from four groups of three bits. */
+WATTLE_INLINE void noise3_pair(wattle_i16 *a, uint16_t field)
+{
+    int sums = (field & 01111) + (field >> 1 & 01111) + (field >> 2 & 01111);
+
+    a[0] = (int16_t)((sums & 7) - (sums >> 3 & 7));
+    a[1] = (int16_t)((sums >> 6 & 7) - (sums >> 9));
 }
 
 void wattle_mlkem_noise3(wattle_i16 a[MLKEM_N], const uint8_t bytes[192])
 {
-    for (unsigned i = MLKEM_N / 4; i-- > 0;) {
-        uint16_t fields[2] = {first_field(bytes + 3 * i), second_field(bytes + 3 * i)};
-        for (unsigned j = 0; j < 2; j++) {
-            unsigned sums = (fields[j] & 01111) + (fields[j] >> 1 & 01111) + (fields[j] >> 2 & 01111);
-            a[4 * i + 2 * j] = (int16_t)((int)(sums & 7) - (int)(sums >> 3 & 7));
-            a[4 * i + 2 * j + 1] = (int16_t)((int)(sums >> 6 & 7) - (int)(sums >> 9));
-        }
+    WATTLE_PREFER_AVX2(wattle_mlkem_noise3_avx2(a, bytes));
+    a += MLKEM_N;
+    for (const uint8_t *in = bytes + 192; in != bytes;) {
+        in -= 3;
+        a -= 4;
+        uint16_t first = first_field(in), second = second_field(in);
+        noise3_pair(a, first);
+        noise3_pair(a + 2, second);
     }
 }
 
@@ -90,11 +127,13 @@ WATTLE_INLINE uint32_t fraction(int16_t x)
 /* x mod q, from 0 to q - 1. Adding 2^17 lifts the fraction over its error and what the shift drops. */
 WATTLE_INLINE uint16_t canonical(int16_t x)
 {
-    return (uint16_t)(wattle_ntt_times((int32_t)((fraction(x) + ((uint32_t)1 << 17)) >> 16), MLKEM_Q) >> 16);
+    uint32_t part = (fraction(x) + ((uint32_t)1 << 17)) >> 16;
+    return (uint16_t)wattle_ntt_high(wattle_ntt_times((int32_t)part, MLKEM_Q));
 }
 
 void wattle_mlkem_encode(uint8_t out[MLKEM_ENCODED_BYTES], const wattle_i16 a[MLKEM_N])
 {
+    WATTLE_PREFER_AVX2(wattle_mlkem_encode_avx2(out, a));
     for (unsigned i = 0; i < MLKEM_N; i += 2, out += 3) {
         uint16_t first = canonical(a[i]), second = canonical(a[i + 1]);
         out[0] = (uint8_t)first;
@@ -107,6 +146,7 @@ void wattle_mlkem_encode(uint8_t out[MLKEM_ENCODED_BYTES], const wattle_i16 a[ML
  * of a tie, so the fraction's error never shows. */
 void wattle_mlkem_compress(uint8_t *out, const wattle_i16 a[MLKEM_N], uint8_t bits)
 {
+    WATTLE_PREFER_AVX2(wattle_mlkem_compress_avx2(out, a, bits));
     uint32_t half = (uint32_t)1 << (31 - bits), buffer = 0;
     unsigned filled = 0;
 
@@ -120,6 +160,7 @@ void wattle_mlkem_compress(uint8_t *out, const wattle_i16 a[MLKEM_N], uint8_t bi
 
 void wattle_mlkem_decompress(wattle_i16 a[MLKEM_N], const uint8_t *in, uint8_t bits)
 {
+    WATTLE_PREFER_AVX2(wattle_mlkem_decompress_avx2(a, in, bits));
     uint32_t mask = (1u << bits) - 1, half = 1u << (bits - 1), buffer = 0;
     unsigned filled = 0;
 
@@ -133,6 +174,7 @@ void wattle_mlkem_decompress(wattle_i16 a[MLKEM_N], const uint8_t *in, uint8_t b
 
 void wattle_mlkem_add_scaled(wattle_i16 a[MLKEM_N], const wattle_i16 b[MLKEM_N])
 {
+    WATTLE_PREFER_AVX2(wattle_mlkem_add_scaled_avx2(a, b));
     const uint32_t scale = WATTLE_NTT_FRACTION(65536 % MLKEM_Q, MLKEM_Q);
 
     for (unsigned i = 0; i < MLKEM_N; i++) {
@@ -146,6 +188,7 @@ void wattle_mlkem_add_scaled(wattle_i16 a[MLKEM_N], const wattle_i16 b[MLKEM_N])
 
 void wattle_mlkem_add(wattle_i16 *restrict a, const wattle_i16 *restrict b)
 {
+    WATTLE_PREFER_AVX2(wattle_mlkem_add_avx2(a, b));
     for (unsigned i = 0; i < MLKEM_N; i++) {
         a[i] = (int16_t)(a[i] + b[i]);
     }
@@ -153,6 +196,7 @@ void wattle_mlkem_add(wattle_i16 *restrict a, const wattle_i16 *restrict b)
 
 void wattle_mlkem_subtract(wattle_i16 *restrict a, const wattle_i16 *restrict b)
 {
+    WATTLE_PREFER_AVX2(wattle_mlkem_subtract_avx2(a, b));
     for (unsigned i = 0; i < MLKEM_N; i++) {
         a[i] = (int16_t)(a[i] - b[i]);
     }
@@ -162,6 +206,11 @@ void wattle_mlkem_subtract(wattle_i16 *restrict a, const wattle_i16 *restrict b)
 
 int wattle_mlkem_is_reduced(const uint8_t *fields, size_t len)
 {
+#if WATTLE_AVX2
+    if (wattle_cpu_has(WATTLE_CPU_AVX2)) {
+        return wattle_mlkem_is_reduced_avx2(fields, len);
+    }
+#endif
     for (const uint8_t *end = fields + len; fields < end; fields += 3) {
         if (first_field(fields) >= MLKEM_Q || second_field(fields) >= MLKEM_Q) {
             return 0;

@@ -48,15 +48,6 @@
     add     at, array_end
 .endm
 
-/* Leave a within q + |a|/16 of zero. 5 cycles. */
-.macro reduce a, q
-    movs    t, #(65536 + \q / 2) / \q
-    muls    t, \a
-    asrs    t, #16
-    muls    t, modulus
-    subs    \a, t
-.endm
-
 /* (a, b) = (a + b w, a - b w). 8 cycles. */
 .macro forward_butterfly a, b, w
     mov     t, \w
@@ -141,7 +132,7 @@
 2:  begin_block wattle_ntt\q\()_twiddles, 1
     .if \q > 3329
     sxth    a0, a0
-    reduce  a0, \q
+    reduce  a0, \q, modulus, t
     .endif
     forward_butterfly a0, a2, w_block
     forward_butterfly a1, a3, w_block
@@ -172,7 +163,7 @@
     inverse_butterfly a2, a3, w_first
     inverse_butterfly a0, a2, w_block
     inverse_butterfly a1, a3, w_block
-    reduce  a0, \q
+    reduce  a0, \q, modulus, t
     end_block
     ldr     a0, =wattle_ntt\q\()_twiddles - 4
     mov     t, twiddle              /* the pass ended at entry i - 1; the next starts at i/2 - 1 */

@@ -12,6 +12,15 @@
     asrs    \b, #16
 .endm
 
+/* Leave a within q + |a|/15 of zero. `modulus` holds q. 5 cycles. */
+.macro reduce a, q, modulus, scratch
+    movs    \scratch, #(65536 + \q / 2) / \q
+    muls    \scratch, \a
+    asrs    \scratch, #16
+    muls    \scratch, \modulus
+    subs    \a, \scratch
+.endm
+
 /* Load a signed coefficient, for which there is no immediate offset. 3 cycles. */
 .macro load_signed a, pointer, offset=0
     ldrh    \a, [\pointer, #\offset]
