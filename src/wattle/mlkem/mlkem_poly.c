@@ -164,6 +164,7 @@ void wattle_mlkem_decompress(wattle_i16 a[MLKEM_N], const uint8_t *in, uint8_t b
     uint32_t mask = (1u << bits) - 1, half = 1u << (bits - 1), buffer = 0;
     unsigned filled = 0;
 
+    WATTLE_OPAQUE(mask); /* a compiler that knew a field to be one bit of the message might branch on it */
     for (unsigned i = 0; i < MLKEM_N; i++, filled -= bits, buffer >>= bits) {
         for (; filled < bits; filled += 8) {
             buffer |= (uint32_t)*in++ << filled;
