@@ -20,25 +20,25 @@ WATTLE_TARGET_AVX2 WATTLE_INLINE __m256i rotate_left(__m256i x, int bits)
     return _mm256_slli_epi32(x, bits) | _mm256_srli_epi32(x, 32 - bits);
 }
 
-/* One line of a quarter round, on all four columns (slant 0) or diagonals (slant 1). a, b, c are rows. */
-WATTLE_TARGET_AVX2 WATTLE_INLINE void step(__m256i x[16], size_t slant, size_t a, size_t b, size_t c,
-                                           int bits)
+WATTLE_TARGET_AVX2 WATTLE_INLINE void step(__m256i *sum, __m256i term, __m256i *turned, int bits)
+{
+    *sum = _mm256_add_epi32(*sum, term);
+    *turned = rotate_left(*turned ^ *sum, bits);
+}
+
+/* On the columns (slant 0) or the diagonals (slant 1). */
+WATTLE_TARGET_AVX2 WATTLE_INLINE void one_round(__m256i x[16], size_t slant)
 {
     WATTLE_UNROLL(4)
     for (size_t i = 0; i < 4; i++) {
-        __m256i *sum = &x[4 * a + (i + slant * a) % 4], *turned = &x[4 * c + (i + slant * c) % 4];
+        __m256i *a = &x[i], *b = &x[4 + (i + slant) % 4], *c = &x[8 + (i + 2 * slant) % 4],
+                *d = &x[12 + (i + 3 * slant) % 4];
 
-        *sum = _mm256_add_epi32(*sum, x[4 * b + (i + slant * b) % 4]);
-        *turned = rotate_left(*turned ^ *sum, bits);
+        step(a, *b, d, 16);
+        step(c, *d, b, 12);
+        step(a, *b, d, 8);
+        step(c, *d, b, 7);
     }
-}
-
-WATTLE_TARGET_AVX2 WATTLE_INLINE void one_round(__m256i x[16], size_t slant)
-{
-    step(x, slant, 0, 1, 3, 16);
-    step(x, slant, 2, 3, 1, 12);
-    step(x, slant, 0, 1, 3, 8);
-    step(x, slant, 2, 3, 1, 7);
 }
 
 /* Transpose four vectors within each half. */
