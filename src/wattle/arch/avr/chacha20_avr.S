@@ -1,76 +1,112 @@
+/* ChaCha20 for AVR.
+ *
+ * The registers hold six of the state's 16 words: two of row a, two of row c, one each of b and d. The quarter
+ * rounds are so ordered that every word of a and c, and two of d, are loaded once for both of their turns in a
+ * double round: 22 loads and stores where 32 would be plain.
+ */
 #include "../kernel.inc"
 #if WATTLE_AVR
 #include "word32_avr.inc"
 
-    .set VAR_A, 2
-    .set VAR_C, 6
-    .set VAR_D, 10
-    .set WORD_0, 18                             /* two words of the state never leave the registers */
-    .set WORD_1, 24
+    .set WORD_0_1, 2                            /* word 0 or word 1 */
+    .set WORD_2_3, 6
+    .set WORD_9_10, 10
+    .set WORD_8_11, 14
+    .set VAR_B, 18                              /* and two more registers, r22 and r23 */
+    .set VAR_D, 24
     .set SIXTEEN, 30
     .set DOUBLE_ROUNDS, 31
-/* b's bytes lie so that MUL can rotate it with one spare pair of registers, and it comes out elsewhere. */
-#define B_IN      14, 16, 15, 17
-#define B_OUT     14, 15, 22, 23
-#define A_BYTES   2, 3, 4, 5
-#define C_BYTES   6, 7, 8, 9
-#define D_IN      10, 11, 12, 13
-#define D_OUT     11, 12, 13, 10                /* d <<< 24 */
 
-.macro bytes_add t0, t1, t2, t3, f0, f1, f2, f3
-    add     \t0, \f0
-    adc     \t1, \f1
-    adc     \t2, \f2
-    adc     \t3, \f3
+/* b's bytes, least significant first. They start so that MUL can rotate them with one spare pair. */
+#define B_LOADED  18, 20, 19, 21
+#define B_BY_12   19, 22, 23, 18
+#define B_BY_19   18, 19, 22, 23
+
+.macro add_b to, b0, b1, b2, b3
+    add     \to, \b0
+    adc     \to + 1, \b1
+    adc     \to + 2, \b2
+    adc     \to + 3, \b3
 .endm
 
-.macro bytes_xor t0, t1, t2, t3, f0, f1, f2, f3
-    eor     \t0, \f0
-    eor     \t1, \f1
-    eor     \t2, \f2
-    eor     \t3, \f3
+.macro xor_into_b from, b0, b1, b2, b3
+    eor     \b0, \from
+    eor     \b1, \from + 1
+    eor     \b2, \from + 2
+    eor     \b3, \from + 3
 .endm
 
-.macro bytes_load word, b0, b1, b2, b3
+.macro load_b word, b0, b1, b2, b3
     ldd     \b0, Y + 4 * \word
     ldd     \b1, Y + 4 * \word + 1
     ldd     \b2, Y + 4 * \word + 2
     ldd     \b3, Y + 4 * \word + 3
 .endm
 
-.macro bytes_store word, b0, b1, b2, b3
+.macro store_b word, b0, b1, b2, b3
     std     Y + 4 * \word, \b0
     std     Y + 4 * \word + 1, \b1
     std     Y + 4 * \word + 2, \b2
     std     Y + 4 * \word + 3, \b3
 .endm
 
-/* A quarter round on four words of the state. Where two in a row share c, it stays in its registers. */
-.macro quarter a, b, c, d, load_c=1, store_c=1
-    .if \a < 2
-    word_copy VAR_A, WORD_\a
-    .else
-    bytes_load \a, A_BYTES
-    .endif
-    bytes_load \b, B_IN
-    .if \load_c
-    bytes_load \c, C_BYTES
-    .endif
-    bytes_load \d, D_IN
-    rcall   mix
-    .if \a < 2
-    word_copy WORD_\a, VAR_A
-    .else
-    bytes_store \a, A_BYTES
-    .endif
-    bytes_store \b, B_OUT
-    .if \store_c
-    bytes_store \c, C_BYTES
-    .endif
-    bytes_store \d, D_OUT
+/* d is VAR_D rotated right by TURN bytes. */
+.macro load_d word, turn=0
+    .set TURN, \turn
+    .irp i, 0, 1, 2, 3
+    ldd     VAR_D + ((\i + TURN) & 3), Y + 4 * \word + \i
+    .endr
 .endm
 
-/* Apply `do` to the three parts of the cipher's input, as Y walks the state. X is the cipher. */
+.macro store_d word
+    .irp i, 0, 1, 2, 3
+    std     Y + 4 * \word + \i, VAR_D + ((\i + TURN) & 3)
+    .endr
+.endm
+
+.macro replace_d old, new, turn=0
+    store_d \old
+    load_d  \new, \turn
+.endm
+
+.macro replace registers, old, new
+    word_store \registers, Y, (4 * \old)
+    word_load \registers, Y, (4 * \new)
+.endm
+
+/* A quarter round on the registers a and c, the word b of the state, and d. 68 cycles. */
+.macro quarter a, b, c
+    load_b  \b, B_LOADED
+    add_b   \a, B_LOADED
+    word_op eor, VAR_D, \a, -TURN
+    .set TURN, TURN + 2                         /* d <<< 16 */
+    word_add \c, VAR_D, TURN
+    xor_into_b \c, B_LOADED
+    mul     r18, SIXTEEN                        /* b <<< 12: four bits, and a byte by renaming */
+    movw    r22, r0
+    mul     r19, SIXTEEN
+    movw    r18, r0
+    mul     r20, SIXTEEN
+    or      r23, r0
+    or      r18, r1
+    mul     r21, SIXTEEN
+    or      r19, r0
+    or      r22, r1
+    add_b   \a, B_BY_12
+    word_op eor, VAR_D, \a, -TURN
+    .set TURN, TURN + 3                         /* d <<< 8 */
+    word_add \c, VAR_D, TURN
+    xor_into_b \c, B_BY_12
+    mov     r0, r18                             /* b <<< 7: a byte by renaming, and a bit back */
+    lsr     r0
+    .irp byte, 23, 22, 19, 18
+    ror     \byte
+    .endr
+    store_b \b, B_BY_19
+.endm
+
+/* Apply `do` to the key, then to counter and nonce, as Y walks the state from word 4 and returns to word 0.
+ * X is the cipher, and ends at its counter. */
 .macro over_input do
     ld      r30, X+
     ld      r31, X+
@@ -92,7 +128,7 @@ flash_table wattle_chacha20_sigma
  * Secret     key, counter, nonce and out.
  * Registers  as named above; Y is out.
  * Stack      22 bytes, none of them secret.
- * Cycles     10,139.
+ * Cycles     8,799.
  */
 routine wattle_chacha20_block
     save_kept
@@ -110,25 +146,46 @@ routine wattle_chacha20_block
     brne    1b
     over_input copy_words
 
-    word_load WORD_0, Y, 0
-    word_load WORD_1, Y, 4
-    bytes_load 8, C_BYTES
+    word_load WORD_0_1, Y, (4 * 1)
+    word_load WORD_2_3, Y, (4 * 2)
+    word_load WORD_9_10, Y, (4 * 9)
+    word_load WORD_8_11, Y, (4 * 8)
+    load_d  13
     ldi     SIXTEEN, 16
     ldi     DOUBLE_ROUNDS, 10
-1:  quarter 0, 4,  8, 12, load_c=0
-    quarter 1, 5,  9, 13
-    quarter 2, 6, 10, 14
-    quarter 3, 7, 11, 15, store_c=0
-    quarter 1, 6, 11, 12, load_c=0
-    quarter 0, 5, 10, 15
-    quarter 3, 4,  9, 14
-    quarter 2, 7,  8, 13, store_c=0
+
+1:  quarter WORD_0_1, 5, WORD_9_10              /* the columns: 1, 5, 9, 13 */
+    replace WORD_0_1, 1, 0
+    replace_d 13, 12
+    quarter WORD_0_1, 4, WORD_8_11              /* 0, 4, 8, 12 */
+    replace WORD_9_10, 9, 10
+    replace_d 12, 14
+    quarter WORD_2_3, 6, WORD_9_10              /* 2, 6, 10, 14 */
+    replace WORD_2_3, 2, 3
+    replace WORD_8_11, 8, 11
+    replace_d 14, 15
+    quarter WORD_2_3, 7, WORD_8_11              /* 3, 7, 11, 15 */
+
+    quarter WORD_0_1, 5, WORD_9_10              /* the diagonals: 0, 5, 10, 15 */
+    replace WORD_0_1, 0, 1
+    replace_d 15, 12
+    quarter WORD_0_1, 6, WORD_8_11              /* 1, 6, 11, 12 */
+    replace WORD_9_10, 10, 9
+    replace_d 12, 14
+    quarter WORD_2_3, 4, WORD_9_10              /* 3, 4, 9, 14 */
+    replace WORD_2_3, 3, 2
+    replace WORD_8_11, 11, 8
+    replace_d 14, 13, turn=3                    /* so that it ends unturned, as the loop began */
+    quarter WORD_2_3, 7, WORD_8_11              /* 2, 7, 8, 13 */
     dec     DOUBLE_ROUNDS
     breq    2f
     rjmp    1b
-2:  bytes_store 8, C_BYTES
-    word_store WORD_0, Y, 0
-    word_store WORD_1, Y, 4
+
+2:  word_store WORD_0_1, Y, (4 * 1)
+    word_store WORD_2_3, Y, (4 * 2)
+    word_store WORD_9_10, Y, (4 * 9)
+    word_store WORD_8_11, Y, (4 * 8)
+    store_d 13
 
     ldi     r30, lo8(wattle_chacha20_sigma)
     ldi     r31, hi8(wattle_chacha20_sigma)
@@ -145,41 +202,13 @@ routine wattle_chacha20_block
     over_input add_words
 
     clr     r1
-    ldi     r24, 4
     sec
-1:  ld      r0, X                               /* the counter */
+    .rept 4                                     /* the counter */
+    ld      r0, X
     adc     r0, r1
     st      X+, r0
-    dec     r24
-    brne    1b
-    restore_kept
-    ret
-
-/* The quarter round itself: 52 cycles. */
-mix:
-    bytes_add A_BYTES, B_IN
-    bytes_xor D_IN, A_BYTES
-    word_add VAR_C, VAR_D, 2                    /* d <<< 16 */
-    bytes_xor B_IN, C_BYTES
-    mul     r14, SIXTEEN                        /* b <<< 4, into r22, r23, r14, r15 */
-    movw    r22, r0
-    mul     r15, SIXTEEN
-    movw    r14, r0
-    mul     r16, SIXTEEN
-    or      r23, r0
-    or      r14, r1
-    mul     r17, SIXTEEN
-    or      r15, r0
-    or      r22, r1
-    bytes_add A_BYTES, 15, 22, 23, 14           /* b <<< 12 */
-    word_op eor, VAR_D, VAR_A, 2
-    bytes_add C_BYTES, D_OUT
-    bytes_xor 15, 22, 23, 14, C_BYTES
-    mov     r0, r14                             /* b <<< 7: left by a byte, right by a bit */
-    lsr     r0
-    .irp byte, 23, 22, 15, 14
-    ror     \byte
     .endr
+    restore_kept
     ret
 
 /* r24 words from Z to Y, advancing both. */
