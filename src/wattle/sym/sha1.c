@@ -47,12 +47,7 @@ static void compress(wattle_u32 *state, const uint8_t *block)
 
 void wattle_sha1_compress(wattle_u32 *state, const uint8_t *block)
 {
-#if WATTLE_AVX2
-    if (wattle_cpu_has(WATTLE_CPU_SHA)) {
-        wattle_sha1_compress_avx2(state, block);
-        return;
-    }
-#endif
+    WATTLE_TRY_WITH(WATTLE_CPU_SHA, wattle_sha1_compress, state, block);
     compress(state, block);
 }
 #endif
@@ -62,12 +57,7 @@ void wattle_sha1_expand(uint8_t *out, const uint8_t *z, uint8_t first, uint8_t c
 {
     wattle_md md;
 
-#if WATTLE_AVX2
-    if (wattle_cpu_has(WATTLE_CPU_SHA)) {
-        wattle_sha1_expand_avx2(out, z, first, count);
-        return;
-    }
-#endif
+    WATTLE_TRY_WITH(WATTLE_CPU_SHA, wattle_sha1_expand, out, z, first, count);
     wattle_md_use_sha1(&md);
     wattle_md_expand(&md, out, z, first, count);
 }

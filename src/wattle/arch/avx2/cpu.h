@@ -7,12 +7,7 @@
  *
  *     void wattle_poly_add(...)
  *     {
- *     #if WATTLE_AVX2
- *         if (wattle_cpu_has(WATTLE_CPU_AVX2)) {
- *             wattle_poly_add_avx2(...);
- *             return;
- *         }
- *     #endif
+ *         WATTLE_TRY_AVX2(wattle_poly_add, ...);
  *         ...
  *     }
  */
@@ -47,5 +42,28 @@ WATTLE_INLINE int wattle_cpu_has(unsigned feature)
     return (features & feature) != 0;
 }
 
+/* The first line of a C twin, for a kernel that returns nothing, a value, or how much of the work it did. */
+#define WATTLE_TRY_WITH(feature, kernel, ...)                                                                \
+    do {                                                                                                     \
+        if (wattle_cpu_has(feature)) {                                                                       \
+            kernel##_avx2(__VA_ARGS__);                                                                      \
+            return;                                                                                          \
+        }                                                                                                    \
+    } while (0)
+#define WATTLE_RETURN_AVX2(kernel, ...)                                                                      \
+    do {                                                                                                     \
+        if (wattle_cpu_has(WATTLE_CPU_AVX2)) {                                                               \
+            return kernel##_avx2(__VA_ARGS__);                                                               \
+        }                                                                                                    \
+    } while (0)
+#define WATTLE_DONE_BY_AVX2(kernel, ...) (wattle_cpu_has(WATTLE_CPU_AVX2) ? kernel##_avx2(__VA_ARGS__) : 0)
+
+#else
+#define WATTLE_TRY_WITH(feature, kernel, ...) ((void)0)
+#define WATTLE_RETURN_AVX2(kernel, ...)       ((void)0)
+#define WATTLE_DONE_BY_AVX2(kernel, ...)      0
 #endif
+
+#define WATTLE_TRY_AVX2(kernel, ...) WATTLE_TRY_WITH(WATTLE_CPU_AVX2, kernel, __VA_ARGS__)
+
 #endif
