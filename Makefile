@@ -7,7 +7,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 PYTEST := $(PYTHON) -m pytest -q -n $(JOBS) --dist worksteal
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: help setup test test-all lint bench docs demo-ntru clean
+.PHONY: help setup test test-all lint bench audit docs demo-ntru clean
 .NOTPARALLEL:
 
 help:
@@ -16,6 +16,7 @@ help:
 	@echo "make test       the tests; make test-all adds the slow ones"
 	@echo "make lint       formatting, static analysis, compiler warnings and types"
 	@echo "make bench      cycles, RAM and flash against their musts; TOPICS=ntru picks some"
+	@echo "make audit      constant time, wiping and the kernels' heads, under many compilers and flags"
 	@echo "make docs       run the benchmark and rewrite the tables in docs/"
 
 setup:
@@ -35,6 +36,9 @@ lint: setup
 
 bench: setup
 	$(PYTHON) -m lab.bench --jobs $(JOBS) --json build/bench.json $(TOPICS)
+
+audit: setup
+	$(PYTEST) --slow tests/audit tests/schemes/test_secrets.py tests/schemes/test_planted_faults.py
 
 docs: bench
 	$(PYTHON) -m lab.tables build/bench.json

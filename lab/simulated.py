@@ -12,9 +12,10 @@ from .errors import DoesNotFit, Fault
 from .interface import UNWRITTEN, Machine, round_up
 from .platforms import Target
 from .simulator import Chip, Stop, library
-from .values import Buffer, Cost, Result, Sized
+from .values import Buffer, Cost, Footprint, Result, Sized
 
 _LONGEST_PATH = 1 << 27
+_SITE_WORDS = 5  # in a sim_site
 _FLASH_READ = 0x40000000  # marks a read in a path
 
 
@@ -116,7 +117,7 @@ class SimulatedMachine(Machine):
         state.pc = address & ~1
         state.cycles = state.multiplies = state.trace = state.depth = state.path_len = 0
         state.cycle_limit, state.interrupts, state.path_cap = self.cycle_limit, interrupts, _LONGEST_PATH
-        sites = array("Q", bytes(24 * (state.flash_size // 2 + 1) * profile))
+        sites = array("Q", bytes(8 * _SITE_WORDS * (state.flash_size // 2 + 1) * profile))
         state.profile = sites.buffer_info()[0] if profile else None
         steps = mmap.mmap(-1, 4 * _LONGEST_PATH) if path else None
         state.path = ctypes.addressof(ctypes.c_char.from_buffer(steps)) if steps else None
@@ -136,6 +137,7 @@ class SimulatedMachine(Machine):
             trace=state.trace,
             multiplies=state.multiplies,
             profile=self._by_function(sites, address) if profile else {},
+            footprints=self._footprints(sites) if profile else {},
             path=memoryview(steps).cast("I")[: state.path_len] if steps else (),
         )
 
@@ -151,13 +153,27 @@ class SimulatedMachine(Machine):
             self._answer(function(*map(self._narrow, types, received)) or 0)
         raise self._chip.failure(stop)
 
+    def _visited(self, sites: Sequence[int]) -> Iterator[tuple[str, int, Sequence[int]]]:
+        """Each instruction that ran: its function, its offset there, and its sim_site."""
+        for index, cycles in enumerate(sites[::_SITE_WORDS]):
+            if cycles:
+                name, start = self._chip.function_at(2 * index)
+                yield name, 2 * index - start, sites[_SITE_WORDS * index : _SITE_WORDS * (index + 1)]
+
+    def _footprints(self, sites: Sequence[int]) -> dict[str, Footprint]:
+        return {
+            name: Footprint(stack, frozenset(number for number in range(32) if changed >> number & 1))
+            for name, offset, (_, calls, _, stack, changed) in self._visited(sites)
+            if calls and offset == 0
+        }
+
     def _by_function(self, sites: Sequence[int], entry: int) -> dict[str, Cost]:
         totals: dict[str, Cost] = {}
-        for index, cycles in enumerate(sites[::3]):
-            if cycles:
-                name = self._chip.function_at(2 * index)[0]
-                own, calls, whole = totals.get(name, (0, 0, 0))
-                totals[name] = Cost(own + cycles, calls + sites[3 * index + 1], whole + sites[3 * index + 2])
+        for name, _, (cycles, calls, with_callees, _, _) in self._visited(sites):
+            before = totals.get(name, Cost(0, 0, 0))
+            totals[name] = Cost(
+                before.cycles + cycles, before.calls + calls, before.with_callees + with_callees
+            )
         name = self._chip.function_at(entry)[0]
         totals[name] = Cost(totals[name].cycles, 1, self.cycles)
         return dict(sorted(totals.items(), key=lambda item: -item[1].cycles))

@@ -72,6 +72,13 @@ class Cost(NamedTuple):
     with_callees: int  # from its calls to their returns; a function entered by a jump has none
 
 
+class Footprint(NamedTuple):
+    """What the calls of one function, with its callees, did to their callers."""
+
+    stack: int  # the most bytes below the return address
+    registers: frozenset[int]  # those that some call left different
+
+
 @dataclass(frozen=True)
 class Result:
     """A call's value. Only valgrind counts errors, and only the simulated chips give what follows them."""
@@ -83,6 +90,7 @@ class Result:
     trace: int = 0  # digest of instruction addresses, and on Cortex-M0 of flash reads too
     multiplies: int = 0
     profile: dict[str, Cost] = field(default_factory=dict, repr=False)  # costliest first
+    footprints: dict[str, Footprint] = field(default_factory=dict, repr=False)  # with the profile
     path: Sequence[int] = field(default=(), repr=False)  # all that the trace digests
 
 

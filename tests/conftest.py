@@ -5,7 +5,7 @@ from hypothesis import settings
 
 from lab import worktree
 
-pytest.register_assert_rewrite("schemes.harness")
+pytest.register_assert_rewrite("schemes.harness", "audit.exchange")
 
 # Property tests are seeded and never timed.
 settings.register_profile("wattle", derandomize=True, deadline=None, database=None)

@@ -14,6 +14,7 @@ from itertools import repeat
 from pathlib import Path
 
 from . import Bench, _targets
+from ._targets import number
 
 TOPICS = sorted(
     module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]) if module.name[0] != "_"
@@ -44,10 +45,6 @@ def is_timed(topic: str) -> bool:
     return topic in TOPICS and getattr(importlib.import_module(f"lab.bench.{topic}"), "TIMED", False)
 
 
-def number(value: float | None) -> str:
-    return "" if value is None else f"{value:,.0f}" if value >= 100 or value == int(value) else f"{value:.3g}"
-
-
 def print_figures(figures: Sequence[_targets.Figure]) -> None:
     width = max((len(figure.key) for figure in figures), default=0)
     print(f"{'':{width}} {'measured':>13} {'must':>13} {'published':>13}")
@@ -63,6 +60,11 @@ def print_profile(name: str, profile: Mapping[str, tuple[int, int, int]]) -> Non
     for function, (cycles, calls, whole) in profile.items():
         if cycles * 1000 >= total or whole * 20 >= total:
             print(f"  {function:42} {cycles:11,} {cycles / total:6.1%} {calls:7,} {whole:13,}")
+
+
+def as_row(figure: _targets.Figure, topic: str | None) -> dict[str, object]:
+    row = {**asdict(figure), "verdict": figure.verdict, "topic": topic}
+    return {name: value for name, value in row.items() if value is not None}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -86,8 +88,9 @@ def main() -> int:
     targets, sources = _targets.load()
     topics = arguments.topics or TOPICS
     timed = [topic for topic in topics if is_timed(topic)]
+    untimed = [topic for topic in topics if topic not in timed]
     with ProcessPoolExecutor(max(arguments.jobs, 1)) as pool:
-        runs = list(pool.map(run_topic, [t for t in topics if t not in timed], repeat(arguments.profile)))
+        runs = list(pool.map(run_topic, untimed, repeat(arguments.profile)))
     runs += [run_topic(topic, arguments.profile) for topic in timed]
 
     measured = {key: value for bench, _ in runs for key, value in bench.figures.items()}
@@ -99,9 +102,10 @@ def main() -> int:
     for name, profile in profiles.items() if arguments.profile else ():
         print_profile(name, profile)
     if arguments.json:
-        rows = [
-            {k: v for k, v in asdict(f).items() if v is not None} | {"verdict": f.verdict} for f in figures
-        ]
+        topic_of = {
+            key: t for t, (bench, _) in zip(untimed + timed, runs, strict=True) for key in bench.figures
+        }
+        rows = [as_row(figure, topic_of.get(figure.key)) for figure in figures]
         document = {"version": 1, "figures": rows, "sources": sources, "profiles": profiles}
         arguments.json.parent.mkdir(parents=True, exist_ok=True)
         arguments.json.write_text(json.dumps(document, indent=1) + "\n")

@@ -12,6 +12,7 @@ from lab import ROOT, TARGETS
 
 ARDUINO_MARGIN = 1.15
 KNOWN_MISS_DRIFT = 0.02
+PEERS = "peers"  # the target of ratios to other libraries, which `make bench-host` measures apart
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Figure:
             return "MISSED"
         # A simulator's figure may not slide any further. The host's depend on the machine and its load.
         slid = sign * (self.measured - self.known_miss) > KNOWN_MISS_DRIFT * self.known_miss
-        return "MISSED" if slid and self.key.split("/")[2] != "host" else "known miss"
+        return "MISSED" if slid and self.key.split("/")[2] not in ("host", PEERS) else "known miss"
 
     @property
     def failed(self) -> bool:
@@ -76,5 +77,10 @@ def judge(measured: Mapping[str, float], targets: Mapping[str, Figure], *, compl
             figure = replace(figure, must=int(at_o2 * ARDUINO_MARGIN))
         figures.append(figure)
     if complete:
-        figures += [figure for key, figure in targets.items() if key not in measured and figure.failed]
+        expected = (figure for key, figure in targets.items() if key.split("/")[2] != PEERS)
+        figures += [figure for figure in expected if figure.key not in measured and figure.failed]
     return figures
+
+
+def number(value: float | None) -> str:
+    return "" if value is None else f"{value:,.0f}" if value >= 100 or value == int(value) else f"{value:.3g}"

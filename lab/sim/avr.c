@@ -14,7 +14,7 @@
 /* simavr reports an access beyond memory and then makes it, so both memories span their address space. */
 enum { DATA_SPACE = 1 << 16, FLASH_SPACE = 1 << 24, RECEIVED_CAP = 1 << 16 };
 
-typedef enum { PLAIN, SKIP, MULTIPLY, OUT_SPH, OUT_SPL, CALL_SHORT, CALL_LONG, RETURN } kind;
+typedef enum { PLAIN, STORE, SKIP, MULTIPLY, OUT_SPH, OUT_SPL, CALL_SHORT, CALL_LONG, RETURN } kind;
 
 typedef struct {
     sim base;
@@ -31,6 +31,10 @@ static __thread sim *running;
 
 static kind classify(uint16_t opcode)
 {
+    /* ST with or without a step, but not STS or PUSH; STD */
+    if (((opcode & 0xfe00) == 0x9200 && (opcode + 1) % 16 > 1) || (opcode & 0xd200) == 0x8200) {
+        return STORE;
+    }
     /* CPSE; SBRC and SBRS; SBIC and SBIS */
     if ((opcode & 0xfc00) == 0x1000 || (opcode & 0xfc08) == 0xfc00 || (opcode & 0xfd00) == 0x9900) {
         return SKIP;
@@ -67,6 +71,16 @@ static uint32_t stack_pointer(const avr_t *avr)
     return avr->data[R_SPL] | (uint32_t)avr->data[R_SPH] << 8;
 }
 
+static void fetch_registers(sim *s)
+{
+    const avr_t *avr = ((chip *)s)->avr;
+
+    for (int i = 0; i < 32; i++) {
+        s->registers[i] = avr->data[i];
+    }
+    s->sp = stack_pointer(avr);
+}
+
 /* simavr takes ADIW and SBIW with a low nibble of 12 to 15 for two words long when it skips them. */
 static uint32_t mend_skip(chip *c, uint32_t pc, uint32_t next)
 {
@@ -75,6 +89,14 @@ static uint32_t mend_skip(chip *c, uint32_t pc, uint32_t next)
         return pc + 4;
     }
     return next;
+}
+
+/* The registers lie at address 0, so a store through a null pointer would go unnoticed. */
+static int stores_through_null(const avr_t *avr, uint16_t opcode)
+{
+    int pointer = (opcode & 0x100c) == 0x100c ? R_XL : opcode & 8 ? R_YL : R_ZL;
+
+    return avr->data[pointer + 1] == 0 && avr->data[pointer] < 32;
 }
 
 static inline __attribute__((always_inline)) sim_stop step(chip *c)
@@ -86,10 +108,13 @@ static inline __attribute__((always_inline)) sim_stop step(chip *c)
     uint64_t before = avr->cycle;
     uint32_t next;
 
+    if (what == STORE && stores_through_null(avr, sim_halfword(s, pc))) {
+        return sim_fault(s, "store through a null pointer");
+    }
     sim_trace(s, pc);
     avr->run_cycle_count = 0; /* one instruction only */
     next = avr_run_one(avr);
-    if (what != PLAIN) {
+    if (what > STORE) {
         if (what == SKIP) {
             next = mend_skip(c, pc, next);
         } else if (what == OUT_SPH || what == OUT_SPL) {
@@ -149,10 +174,7 @@ static sim_stop run(sim *s)
     if (stop == SIM_TRAP && !avr->sreg[S_I]) {
         stop = sim_fault(s, "interrupts were left disabled");
     }
-    for (int i = 0; i < 32; i++) {
-        s->registers[i] = avr->data[i];
-    }
-    s->sp = stack_pointer(avr);
+    fetch_registers(s);
     s->pc = avr->pc;
     running = NULL;
     return stop;
@@ -301,6 +323,7 @@ sim *sim_open_avr(const char *core, uint32_t flash_size, uint32_t ram_size)
     c->base.ram = avr->data + c->base.ram_start;
     c->base.ram_size = ram_size;
     c->base.run = run;
+    c->base.fetch_registers = fetch_registers;
     c->base.close = close_chip;
     return &c->base;
 }

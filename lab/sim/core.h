@@ -34,6 +34,9 @@ static inline uint16_t sim_halfword(const sim *s, uint32_t address)
 
 static inline sim_stop sim_note_stack(sim *s, uint32_t sp)
 {
+    if (sp < s->frames_lowest_sp) {
+        s->frames_lowest_sp = sp;
+    }
     if (sp < s->lowest_sp) {
         s->lowest_sp = sp;
         if (sp < s->stack_floor) {

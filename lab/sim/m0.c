@@ -179,6 +179,14 @@ static int register_id(int number)
     return number < SP ? UC_ARM_REG_R0 + number : number == SP ? UC_ARM_REG_SP : UC_ARM_REG_LR;
 }
 
+static void fetch_registers(sim *s)
+{
+    for (int i = 0; i < REGISTERS; i++) {
+        uc_reg_read(((chip *)s)->unicorn, register_id(i), &s->registers[i]);
+    }
+    s->sp = s->registers[SP];
+}
+
 static sim_stop run(sim *s)
 {
     chip *c = (chip *)s;
@@ -191,10 +199,7 @@ static sim_stop run(sim *s)
     c->started = 0;
     c->stop = SIM_RUNNING;
     error = uc_emu_start(c->unicorn, s->pc | 1, 0, 0, 0);
-    for (int i = 0; i < REGISTERS; i++) {
-        uc_reg_read(c->unicorn, register_id(i), &s->registers[i]);
-    }
-    s->sp = s->registers[SP];
+    fetch_registers(s);
     if (c->stop != SIM_RUNNING) {
         return c->stop;
     }
@@ -254,6 +259,7 @@ sim *sim_open_m0(uint32_t flash_size, uint32_t ram_size)
     c->base.ram_start = RAM_START;
     c->base.ram_size = ram_size;
     c->base.run = run;
+    c->base.fetch_registers = fetch_registers;
     c->base.close = close_chip;
     if (c->base.flash == NULL || c->base.ram == NULL || !start_unicorn(c)) {
         close_chip(&c->base);

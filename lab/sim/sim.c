@@ -33,17 +33,46 @@ sim_stop sim_fault(sim *s, const char *format, ...)
     return SIM_FAULT;
 }
 
+static void enter_frame(sim *s, uint32_t entry, uint32_t return_address)
+{
+    sim_frame *frame = &s->frames[s->depth++];
+
+    s->fetch_registers(s);
+    *frame = (sim_frame){entry, return_address, s->cycles, s->sp, s->frames_lowest_sp, {0}};
+    memcpy(frame->registers, s->registers, sizeof frame->registers);
+    s->frames_lowest_sp = s->sp;
+}
+
+static void credit(sim *s, const sim_frame *frame, uint32_t lowest_sp)
+{
+    sim_site *site = &s->profile[frame->entry / 2];
+
+    site->calls++;
+    site->cycles_with_callees += s->cycles - frame->start;
+    if (frame->sp - lowest_sp > site->stack) {
+        site->stack = frame->sp - lowest_sp;
+    }
+    s->fetch_registers(s);
+    for (int i = 0; i < 32; i++) {
+        site->changed |= (uint64_t)(s->registers[i] != frame->registers[i]) << i;
+    }
+}
+
 /* Frames above the one that returns were calls used as long jumps; they get no credit. */
 static void leave_frame(sim *s, uint32_t return_address)
 {
+    uint32_t lowest_sp = s->frames_lowest_sp;
+
     for (uint32_t depth = s->depth; depth-- > 0;) {
         const sim_frame *frame = &s->frames[depth];
+        uint32_t with_caller = frame->callers_lowest_sp < lowest_sp ? frame->callers_lowest_sp : lowest_sp;
         if (frame->return_address == return_address) {
-            s->profile[frame->entry / 2].calls++;
-            s->profile[frame->entry / 2].cycles_with_callees += s->cycles - frame->start;
+            credit(s, frame, lowest_sp);
+            s->frames_lowest_sp = with_caller;
             s->depth = depth;
             return;
         }
+        lowest_sp = with_caller;
     }
 }
 
@@ -55,7 +84,7 @@ void sim_profile(sim *s, uint32_t pc, uint32_t size, uint32_t next, uint32_t cyc
     } else if (flow == SIM_FLOW_CALL && next != pc + size && next < s->flash_size &&
                s->depth < SIM_MOST_FRAMES) {
         /* A call of the next instruction is avr-gcc's way to reserve stack. */
-        s->frames[s->depth++] = (sim_frame){next, pc + size, s->cycles};
+        enter_frame(s, next, pc + size);
     }
 }
 

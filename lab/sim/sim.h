@@ -17,11 +17,13 @@ typedef enum {
     SIM_FAULT = 4    /* see message */
 } sim_stop;
 
-/* What a profile knows of one instruction. The last two count only where a call lands. */
+/* What a profile knows of one instruction. All but its cycles count only where a call lands. */
 typedef struct {
     uint64_t cycles;
     uint64_t calls;
     uint64_t cycles_with_callees;
+    uint64_t stack;   /* the most below the return address, with callees */
+    uint64_t changed; /* a bit for each register that a call left different */
 } sim_site;
 
 enum { SIM_MOST_FRAMES = 64 };
@@ -30,6 +32,9 @@ typedef struct {
     uint32_t entry;
     uint32_t return_address;
     uint64_t start;
+    uint32_t sp;
+    uint32_t callers_lowest_sp;
+    uint32_t registers[32];
 } sim_frame;
 
 typedef struct sim {
@@ -63,7 +68,9 @@ typedef struct sim {
     char message[160];
 
     sim_stop (*run)(struct sim *);
+    void (*fetch_registers)(struct sim *); /* into registers and sp */
     void (*close)(struct sim *);
+    uint32_t frames_lowest_sp; /* since the innermost frame began */
     sim_frame frames[SIM_MOST_FRAMES];
 } sim;
 

@@ -53,6 +53,8 @@ AVR_COSTS = {
 }
 AVR_REFUSALS = {
     "beyond_ram": ("sts 0x900, r1", "(?i)invalid write"),
+    "null_x": ("clr r26; clr r27; st X+, r1", "null pointer"),
+    "null_z": ("clr r30; clr r31; std Z+40, r1", "null pointer"),
     "spoils_r1": ("inc r1", "did not restore r1$"),
     "spoils_y": ("adiw r28, 1", "did not restore r28"),
     "leaves_interrupts_off": ("cli", "left disabled"),

@@ -29,6 +29,16 @@ def test_the_cortex_m0_project_runs_when_copied_elsewhere(tmp_path):
     assert line == b"decrypted: 21.5 C\r\n"
 
 
+@pytest.mark.slow
+def test_the_makefile_in_the_docs_builds_the_uno_example(tmp_path):
+    page = (lab.ROOT / "docs" / "firmware-projects.md").read_text()
+    (tmp_path / "Makefile").write_text(re.search(r"```make\n(.*?)```", page, re.DOTALL)[1])
+    (tmp_path / "public_key.h").write_text("0\n")
+    shutil.copy(lab.ROOT / "examples" / "uno-ntru" / "main.c", tmp_path)
+    subprocess.run(["make", f"WATTLE={lab.ROOT}"], cwd=tmp_path, check=True)
+    assert 0 < lab.build.load(tmp_path / "firmware.elf").flash < 32768
+
+
 @pytest.mark.usefixtures("package")
 def test_the_ntru_demo_prints_the_reading_and_true_figures(capsys):
     demo_ntru.main()

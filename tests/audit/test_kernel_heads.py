@@ -1,0 +1,153 @@
+"""Each assembly routine keeps to the stack and the registers that its head states.
+
+The routines are watched inside real operations, which are interrupted after every instruction.
+"""
+
+import re
+from typing import NamedTuple
+
+import pytest
+
+import lab
+from audit.exchange import SUITES, Exchange, machine_for
+from families import all_families
+from lab.cache import run_tool
+from lab.scheme import OPERATIONS
+from schemes.harness import CHIPS, Build, rig_for
+
+
+class Convention(NamedTuple):
+    folder: str
+    scratch: set  # what a head without a Clobbers line may change
+    result: set
+    ignored: set
+
+
+CONVENTIONS = {
+    "atmega1284": Convention("avr", {0, *range(18, 28), 30, 31}, {22, 23, 24, 25}, set()),
+    "cortex-m0": Convention("armv6m", {0, 1, 2, 3, 12}, {0}, {14}),
+}
+
+
+class Head(NamedTuple):
+    stack: int
+    registers: set
+
+
+def read_heads(text, convention):
+    """By a pattern for the routines' names, in which <q> stands for any text and [x] for an option."""
+    heads = {}
+    for comment in re.findall(r"/\*.*?\*/", text, re.DOTALL):
+        if stack := re.search(r"\* Stack +(\d*)", comment):
+            prototypes = re.split(r"\* Does\b", comment)[0]
+            registers = convention.scratch
+            if clobbers := re.search(r"\* Clobbers +(.*)", comment):
+                spans = re.findall(r"\br(\d+)(?:-r(\d+))?", clobbers[1].split(". ")[0])
+                registers = {n for low, high in spans for n in range(int(low), int(high or low) + 1)}
+            if not prototypes.startswith("/* void"):
+                registers = registers | convention.result
+            for name in re.findall(r"wattle_[\w<>\[\]]+", prototypes):
+                pattern = re.sub(r"<\w+>", r"\\w+", name).replace("[", "(").replace("]", ")?")
+                heads[pattern] = Head(int(stack[1] or 0), registers | convention.ignored)
+    return heads
+
+
+def head_of(heads, name):
+    return heads.get(name) or next((head for each, head in heads.items() if re.fullmatch(each, name)), None)
+
+
+def broken_promises(heads, results):
+    found = set()
+    for result in results:
+        for name, footprint in result.footprints.items():
+            head = head_of(heads, name)
+            if head and footprint.stack > head.stack:
+                found.add(f"{name} takes {footprint.stack} bytes of stack, not {head.stack}")
+            if head and (extra := sorted(footprint.registers - head.registers)):
+                found.add(f"{name} also changes {', '.join(f'r{number}' for number in extra)}")
+    return sorted(found)
+
+
+def kernels(chip):
+    """The head of each global routine of a chip's back end, or None."""
+    convention, target, found = CONVENTIONS[chip], lab.TARGETS[chip], {}
+    folder = lab.ROOT / "src" / "wattle" / "arch" / convention.folder
+    heads = read_heads("".join(path.read_text() for path in sorted(folder.iterdir())), convention)
+    for path in folder.glob("*.S"):
+        symbols = run_tool(["readelf", "-sW", lab.build.compile_file(target.compiler, target.flags, path)])
+        for name in re.findall(r"FUNC +GLOBAL +\w+ +\d+ (\w+)", symbols):
+            found[name] = head_of(heads, name)
+    return found
+
+
+def watched_calls(build, *, whole):
+    options = {"profile": True, "interrupts": True}
+    for family in all_families():
+        rig = rig_for(family, build)
+        for name in family.sets if whole else family.focus[:1]:
+            for operation in OPERATIONS[0 if whole and name in family.focus else 1 :]:
+                with rig.machine.scope():
+                    call = rig.call(operation, family.good_case(name, operation))
+                    yield call.run(**options)
+                    assert call.completed() == call.case
+    machine = machine_for(build)
+    for suite in SUITES[: None if whole else 1]:
+        yield from (result for _, result, _ in Exchange(machine, suite, 0, **options).steps)
+
+
+@pytest.mark.parametrize("chip", CHIPS)
+def test_every_routine_has_a_head(chip):
+    assert len(kernels(chip)) > 20
+    assert [name for name, head in kernels(chip).items() if head is None] == []
+
+
+@pytest.mark.parametrize("chip", CHIPS)
+def test_the_routines_of_the_main_sets_keep_to_their_heads(chip):
+    broken = broken_promises(kernels(chip), watched_calls(Build(chip), whole=False))
+    assert not broken, "\n".join(broken)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("chip", CHIPS)
+def test_every_routine_is_seen_to_keep_to_its_head(chip):
+    # A routine that is entered by a jump has no frame of its own to watch.
+    results = list(watched_calls(Build(chip, ("-fno-optimize-sibling-calls",)), whole=True))
+    broken = broken_promises(kernels(chip), results)
+    assert not broken, "\n".join(broken)
+    assert sorted(set(kernels(chip)).difference(*(result.profile for result in results))) == []
+
+
+PLANTED = """
+#include "wattle/arch/kernel.inc"
+/* void wattle_planted<n>(void)
+ *
+ * Does       more than it says.
+ * Clobbers   r0-r2, flags.
+ * Stack      2 bytes.
+ */
+routine wattle_planted1
+#ifdef __AVR__
+    save 2, 3, 4
+    restore 2, 3, 4
+    com r26
+    ret
+#else
+    push {r4}
+    pop {r4}
+    mvns r3, r3
+    bx lr
+#endif
+end_routine wattle_planted1
+"""
+
+
+@pytest.mark.parametrize(("chip", "stack", "register"), [("atmega1284", 3, "r26"), ("cortex-m0", 4, "r3")])
+def test_a_planted_routine_is_caught(chip, stack, register):
+    caller = lab.c_source("void wattle_planted1(void); int caller(void) { wattle_planted1(); return 0; }")
+    machine = lab.machine(chip, ["caller"], extra_sources=[caller, lab.asm_source(PLANTED)])
+    assert broken_promises(
+        read_heads(PLANTED, CONVENTIONS[chip]), [machine.call("caller", profile=True)]
+    ) == [
+        f"wattle_planted1 also changes {register}",
+        f"wattle_planted1 takes {stack} bytes of stack, not 2",
+    ]

@@ -1,0 +1,84 @@
+"""Constant time and wiping under many compilers and flags. `make audit` runs all; CI runs the first few."""
+
+import functools
+
+import pytest
+
+import lab
+from audit.exchange import SUITES, Exchange, machine_for
+from families import all_families
+from lab.scheme import OPERATIONS
+from schemes.harness import (
+    CHIPS,
+    Build,
+    find_secret,
+    rig_for,
+    secret_left_on_stack,
+    timing_leak,
+    valgrind_errors,
+)
+
+LEVELS = ("-O0", "-O1", "-O2", "-O3", "-Os")
+HOST_BUILDS = [
+    Build("valgrind", () if level == "-O2" else (level,), compiler=compiler)
+    for compiler in (None, "clang-14", "clang-19")
+    for level in LEVELS
+]
+CHIP_BUILDS = [Build(chip, flags) for chip in CHIPS for flags in ((), ("-Os",), lab.ARDUINO_FLAGS)]
+QUICK = (Build("valgrind"), *map(Build, CHIPS))
+
+exchange_machine = functools.lru_cache(maxsize=2)(machine_for)
+
+
+def builds(choices, quick=()):
+    marked = [pytest.param(each, marks=[] if each in quick else [pytest.mark.slow]) for each in choices]
+    return pytest.mark.parametrize("build", marked, ids=str)
+
+
+families = pytest.mark.parametrize("family", all_families(), ids=lambda family: family.name)
+suites = pytest.mark.parametrize("suite", SUITES, ids="-".join)
+
+
+@families
+@builds(HOST_BUILDS)
+def test_schemes_under_valgrind(build, family):
+    rig = rig_for(family, build)
+    for name in family.focus:
+        for operation in OPERATIONS:
+            errors = valgrind_errors(rig, operation, family.good_case(name, operation))
+            assert (errors == 0) == family.constant_time(name, operation), (
+                name,
+                operation,
+                rig.machine.log(),
+            )
+
+
+@families
+@builds(CHIP_BUILDS)
+def test_schemes_on_the_chips(build, family):
+    rig = rig_for(family, build)
+    for name in family.focus:
+        for operation in OPERATIONS:
+            leak = timing_leak(rig, name, operation)
+            assert (leak is None) == family.constant_time(name, operation), (name, operation, leak)
+            left = secret_left_on_stack(rig, operation, family.good_case(name, operation))
+            assert left is None, (name, operation)
+
+
+@suites
+@builds(HOST_BUILDS, QUICK)
+def test_hpke_and_the_link_under_valgrind(build, suite):
+    machine = exchange_machine(build)
+    leaking = [name for name, result, _ in Exchange(machine, suite, 0).steps if result.errors]
+    assert not leaking, machine.log()
+
+
+@suites
+@builds(CHIP_BUILDS, QUICK)
+def test_hpke_and_the_link_on_the_chips(build, suite):
+    machine = exchange_machine(build)
+    first, second = (Exchange(machine, suite, seed, path=True) for seed in (0, 1))
+    for (name, one, left), (_, other, _) in zip(first.steps, second.steps, strict=True):
+        assert machine.divergence(one, other) is None, name
+        assert one.cycles == other.cycles, name
+        assert find_secret(left, first.secrets) is None, name
