@@ -53,7 +53,7 @@ size_t wattle_hpke_recipient_work(const wattle_hpke_recipient_kem *kem)
 
     wattle_rom_copy(&recipient, kem, sizeof recipient);
     size_t need = wattle_set_size(recipient.set, WATTLE_DECRYPT_WORK);
-    if (recipient.id <= UINT8_MAX) { /* ML-KEM, whose key may be a seed: WATTLE_HPKE_SEED_WORK */
+    if (recipient.id <= HPKE_LAST_MLKEM_ID) { /* the key may be a seed: WATTLE_HPKE_SEED_WORK */
         size_t keygen = wattle_set_size(recipient.set, WATTLE_PUBLIC_KEY_BYTES) +
                         wattle_set_size(recipient.set, WATTLE_KEYGEN_WORK);
         need = wattle_set_size(recipient.set, WATTLE_PRIVATE_KEY_BYTES) + larger(keygen, need);

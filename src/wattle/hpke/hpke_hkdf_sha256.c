@@ -95,4 +95,4 @@ static void derive(const wattle_hpke_exporter *exporter, uint8_t *out, size_t ou
 }
 
 const wattle_hpke_kdf wattle_hpke_hkdf_sha256 WATTLE_FLASH(wattle_hpke_hkdf_sha256) = {
-    0x0001, WATTLE_HKDF_MAX_BYTES, schedule, derive};
+    HPKE_HKDF_SHA256_ID, WATTLE_HKDF_MAX_BYTES, schedule, derive};

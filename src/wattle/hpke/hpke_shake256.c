@@ -77,5 +77,5 @@ static void derive(const wattle_hpke_exporter *exporter, uint8_t *out, size_t ou
     wattle_keccak_squeeze(sponge, out, out_len);
 }
 
-const wattle_hpke_kdf wattle_hpke_shake256 WATTLE_FLASH(wattle_hpke_shake256) = {0x0011, UINT16_MAX, schedule,
-                                                                                 derive};
+const wattle_hpke_kdf wattle_hpke_shake256 WATTLE_FLASH(wattle_hpke_shake256) = {HPKE_SHAKE256_ID, UINT16_MAX,
+                                                                                 schedule, derive};

@@ -5,9 +5,12 @@
 #include "../core/compiler.h"
 #include "hpke.h"
 
-#define HPKE_SECRET_BYTES 32
-#define HPKE_AEAD_ID      0x0003 /* ChaCha20-Poly1305 */
-#define HPKE_SUITE_BYTES  10     /* "HPKE", then the KEM's, the KDF's and the AEAD's ids */
+#define HPKE_SECRET_BYTES   32
+#define HPKE_LAST_MLKEM_ID  0x0042
+#define HPKE_HKDF_SHA256_ID 0x0001
+#define HPKE_SHAKE256_ID    0x0011
+#define HPKE_AEAD_ID        0x0003 /* ChaCha20-Poly1305 */
+#define HPKE_SUITE_BYTES    10     /* "HPKE", then the KEM's, the KDF's and the AEAD's ids */
 
 struct wattle_hpke_sender_kem {
     uint16_t id;

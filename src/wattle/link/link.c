@@ -195,5 +195,5 @@ int wattle_link_send(wattle_link *link, const uint8_t *reading, size_t len, void
         link->since_enc >= (config->repeat_every != 0 ? config->repeat_every : DEFAULT_REPEAT_EVERY)) {
         WATTLE_TRY(wattle_link_repeat(link, work, work_len));
     }
-    return seal(link, reading, len, work);
+    return seal(link, reading, len, (uint8_t *)work + 2); /* which aligns the ciphertext */
 }

@@ -56,12 +56,12 @@ typedef struct {
 /* Secret, and its members are private. Never copy or restore one: it would use a nonce twice. */
 typedef struct {
     const wattle_link_config *config;
-    uint32_t sequence;  /* of the next reading */
+    uint32_t sequence; /* of the next reading */
+    wattle_hpke hpke;
     uint16_t since_enc; /* readings since `enc` last left whole */
     uint8_t state;
     uint8_t address[6]; /* id and session, as in a frame */
     uint8_t coins[32];  /* the seed from which `enc` is made, each time */
-    wattle_hpke hpke;
 } wattle_link;
 
 /* Begin without a session, or forget the one there is. `config` must outlive the link. */

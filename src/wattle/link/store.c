@@ -194,7 +194,8 @@ static int check_blank(const wattle_store *store)
     return written ? WATTLE_ERR_STORE : WATTLE_OK;
 }
 
-int wattle_store_id(const wattle_store *store, uint32_t *id)
+/* This and the next are not inlined, or with LTO a program's main() would keep their scratch for ever. */
+WATTLE_NOINLINE int wattle_store_id(const wattle_store *store, uint32_t *id)
 {
     wattle_store_scratch scratch;
     int result = wattle_store_open(store, &scratch.header);
@@ -211,8 +212,9 @@ int wattle_store_id(const wattle_store *store, uint32_t *id)
     return result;
 }
 
-int wattle_store_provision(const wattle_store *store, uint32_t id, const uint8_t psk[WATTLE_LINK_PSK_BYTES],
-                           const uint8_t seed[WATTLE_LINK_SEED_BYTES])
+WATTLE_NOINLINE int wattle_store_provision(const wattle_store *store, uint32_t id,
+                                           const uint8_t psk[WATTLE_LINK_PSK_BYTES],
+                                           const uint8_t seed[WATTLE_LINK_SEED_BYTES])
 {
     wattle_store_scratch scratch;
     wattle_store_header *header = &scratch.header;

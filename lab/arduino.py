@@ -1,0 +1,77 @@
+"""Compile a sketch as the Arduino IDE would, with Debian's core and this tree as the library."""
+
+import fcntl
+import shutil
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+from . import worktree
+from .cache import ROOT, cached, run_tool, tool_identity
+from .errors import BuildError
+
+worktree.add_to_path()
+
+from wattle import PublicKey  # noqa: E402
+from wattle._cli.header import c_header  # noqa: E402
+
+BOARDS = {"atmega328p": "arduino:avr:uno", "atmega2560": "arduino:avr:mega:cpu=atmega2560"}
+
+_BUILDER = (
+    *("arduino-builder", "-compile", "-warnings", "all", "-tools", "/usr/bin"),
+    *("-hardware", "/usr/share/arduino/hardware", "-hardware", "/usr/share/arduino-builder"),
+    "-prefs=compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__",  # for the core's own WString.cpp
+)
+
+
+def example(name: str, key: PublicKey | None = None) -> dict[str, str]:
+    """An example's files, with `key` in place of its placeholder."""
+    files = {path.name: path.read_text() for path in sorted((ROOT / "examples" / name).iterdir())}
+    return files if key is None else files | {"gateway_key.h": c_header(key, "shake256", "gateway_key")}
+
+
+def read_image(path: Path) -> bytes:
+    """The bytes of an Intel HEX file, from its lowest address, as binutils reads them."""
+    binary = path.with_suffix(".bin")
+    run_tool(["avr-objcopy", "-I", "ihex", "-O", "binary", path, binary])
+    return binary.read_bytes()
+
+
+def compile_sketch(files: Mapping[str, str], target: str = "atmega328p") -> Path:
+    """The ELF file of a sketch with one .ino file. A warning outside Arduino's core is an error."""
+    library = [(path.name, path.read_bytes()) for path in sorted((ROOT / "src").rglob("*.*"))]
+    inputs = (tool_identity("avr-gcc"), _BUILDER, target, sorted(files.items()), library)
+    return cached(inputs, ".elf", lambda output: _build(files, target, output))
+
+
+def _build(files: Mapping[str, str], target: str, output: Path) -> None:
+    """Every sketch takes its turn in one folder, so that the builder keeps the library's objects."""
+    folder = ROOT / "build" / "arduino" / target
+    sketch, objects, library = folder / "Sketch", folder / "objects", folder / "libraries" / "Wattle"
+    library.mkdir(parents=True, exist_ok=True)
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        for name in ("src", "library.properties"):
+            (library / name).unlink(missing_ok=True)
+            (library / name).symlink_to(ROOT / name)
+        for stale in (sketch, objects / "sketch"):
+            shutil.rmtree(stale, ignore_errors=True)
+        sketch.mkdir()
+        objects.mkdir(exist_ok=True)
+        for name, text in files.items():
+            (sketch / ("Sketch.ino" if name.endswith(".ino") else name)).write_text(text)
+        places = ("-libraries", library.parent, "-fqbn", BOARDS[target], "-build-path", objects)
+        done = subprocess.run(
+            [*_BUILDER, *places, sketch / "Sketch.ino"], capture_output=True, text=True, check=False
+        )
+        log = done.stdout + done.stderr
+        ours = [
+            line
+            for line in log.splitlines()
+            if "warning" in line.lower() and not line.startswith("/usr/share/")
+        ]
+        if any("/libraries/" in line for line in ours):
+            shutil.rmtree(objects)  # or the next build would skip the file, and its warning
+        if ours or done.returncode != 0:
+            raise BuildError(f"the sketch did not compile cleanly:\n{log}")
+        shutil.copy(objects / "Sketch.ino.elf", output)

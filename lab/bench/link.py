@@ -1,0 +1,103 @@
+"""The link on the small chips: the Uno's sketch, and what a session and a reading cost with each suite."""
+
+import dataclasses
+import itertools
+import random
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import lab
+from lab import arduino, worktree
+from lab.board import HZ, Board
+from lab.sensor import ChipSensor, Store, chip_roots
+from wattle import PrivateKey
+from wattle.link import Fleet, Gateway, SlipDecoder
+
+from . import Bench
+
+SUITES = (
+    *((name, "shake256") for name in ("mlkem512", "mlkem768", "mlkem1024", "sntrup653", "sntrup761")),
+    *((name, "shake256") for name in ("ees587ep1", "ees743ep1")),
+    *((name, "hkdf-sha256") for name in ("mlkem768", "ees743ep1")),
+)
+READING = bytes(range(16))
+READING_FRAME_BYTES = len(READING) + 26
+
+
+@contextmanager
+def _device(key: PrivateKey, kdf: str = "shake256") -> Iterator[tuple[Store, Gateway]]:
+    """A new device's store, and a gateway that knows it."""
+    with tempfile.TemporaryDirectory() as folder, Fleet(Path(folder) / "fleet.db") as fleet:
+        (identity,) = fleet.add(key.public_key, kdf=kdf)
+        seeded = dataclasses.replace(identity, seed=random.Random(key.set_name).randbytes(32))
+        yield Store(seeded.store()), Gateway(fleet, key)
+
+
+def _check(gateway: Gateway, frames: Iterable[bytes], expected: list[bytes]) -> None:
+    if [reading.data for reading in gateway.receive(frames)] != expected:
+        raise lab.LabError("the gateway did not get the readings that were sent")
+
+
+def _key(set_name: str) -> PrivateKey:
+    """ML-KEM's time depends on its public key, so that is fixed."""
+    if set_name.startswith("mlkem"):
+        return PrivateKey.from_bytes(bytes(range(64)), set_name)
+    return PrivateKey.generate(set_name)
+
+
+def _sketch(bench: Bench) -> None:
+    """A session, 17 readings and a repeat of `enc`, with bytes arriving on the serial port all the while."""
+    key = _key("mlkem768")
+    elf = arduino.compile_sketch(arduino.example("SerialSensor", key.public_key))
+    with _device(key) as (store, gateway):
+        board = Board(elf, eeprom=bytes(store.data))
+        board.send(bytes(20_000))
+        last = b"\x11\0\0\1\0\0\1\0\0\x10"  # the header of reading 16
+        line = board.run_until(last) + board.run(HZ // 10)
+        _check(gateway, SlipDecoder().feed(line), [b"A0=0"] * 17)
+    bench.record("sketch/mlkem768/atmega328p/flash", board.program.flash)
+    bench.record("sketch/mlkem768/atmega328p/static_ram", board.program.static_ram)
+    bench.record("sketch/mlkem768/atmega328p/untouched_ram", board.untouched_ram)
+
+
+def _session(bench: Bench, set_name: str, kdf: str, target: str) -> None:
+    """In the least workspace and the smallest frames. The callbacks cost nothing, so no wait is counted."""
+    subject = f"link/session_{set_name}" + ("" if kdf == "shake256" else "_hkdf")
+    key, machine = _key(set_name), lab.machine(target, chip_roots(set_name, kdf))
+    with _device(key, kdf) as (store, gateway):
+        sensor = ChipSensor(machine, key.public_key, store, kdf=kdf)
+        runs = 3 if set_name.startswith("ees") else 1  # the median hides a rare retry
+        results = [sensor.call("start", profile=bench.profile) for _ in range(runs)]
+        result = sorted(results, key=lambda each: each.cycles)[runs // 2]
+        gap = max(b - a for a, b in itertools.pairwise([0, *sensor.times, results[-1].cycles]))
+        on_air = sum(map(len, sensor.frames)) // runs
+        sensor.call("send", b"check")
+        _check(gateway, sensor.frames, [b"check"])
+    bench.record_call(f"{subject}/{target}", result)
+    bench.record(f"{subject}/{target}/ram", len(sensor.link) + len(sensor.work) + result.stack)
+    bench.record(f"{subject}/{target}/gap", gap)
+    bench.record(f"{subject}/radio32/bytes", on_air)
+
+
+def _reading(bench: Bench, target: str) -> None:
+    """The whole of wattle_link_send. It costs the same with every suite."""
+    key = _key("mlkem768")
+    with _device(key) as (store, gateway):
+        machine = lab.machine(target, chip_roots("mlkem768"))
+        sensor = ChipSensor(machine, key.public_key, store, frame_bytes=READING_FRAME_BYTES)
+        sensor.call("start")
+        bench.record_call(f"link/reading16/{target}", sensor.call("send", READING, profile=bench.profile))
+        _check(gateway, sensor.frames, [READING])
+    bench.record("link/reading16/radio/bytes", len(sensor.frames[-1]))
+
+
+def run(bench: Bench) -> None:
+    worktree.use()
+    _sketch(bench)
+    for target in ("atmega328p", "cortex-m0"):
+        _reading(bench, target)
+    _session(bench, "mlkem768", "shake256", "atmega328p")
+    for (set_name, kdf), target in itertools.product(SUITES, ("atmega2560", "cortex-m0")):
+        _session(bench, set_name, kdf, target)

@@ -1,0 +1,4 @@
+demo: need-python need-link
+	$(PYTHON) -m lab.demo
+
+.PHONY: demo

@@ -1,0 +1,159 @@
+"""`wattle gateway`: frames in, readings out as JSON Lines."""
+
+import contextlib
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, cast
+
+import click
+
+from ._common import legacy_option, open_input, open_output, printable, read_private_key, set_option, warn
+from ._fleet import baud_option, database_option, json_option, show_devices, timestamp
+
+if TYPE_CHECKING:
+    from ..link import Fleet, Gateway, Reading
+
+_LOOPBACK = "127.0.0.1"
+
+# Said the first time that a frame is refused for a cause that the operator may be able to mend.
+_ADVICE = {
+    "blank store": "a board has no identity yet; stop the gateway and run `wattle provision add --serial`",
+    "damaged store": "a board's store is damaged; erase its EEPROM and provision it again",
+    "unknown device": "a frame names an unknown device: noise, or it is in another database",
+    "no key": "a device is provisioned for a set of which this gateway has no key",
+    "bad tag": "a reading did not open: noise, or the firmware has another key or KDF than this gateway",
+}
+
+
+def _udp_address(
+    context: click.Context, parameter: click.Parameter, text: str | None
+) -> tuple[str, int] | None:
+    if text is None:
+        return None
+    match = re.fullmatch(r"(?:\[(.+)\]:|([^:]+):)?([0-9]{1,5})", text)
+    if match is None or int(match[3]) > 65535:
+        raise click.BadParameter(f"{text!r} is not PORT, HOST:PORT or [IPV6]:PORT")
+    return match[1] or match[2] or _LOOPBACK, int(match[3])
+
+
+def json_line(reading: "Reading") -> bytes:
+    """Printable ASCII, whatever the reading holds. `text` is null unless its bytes are UTF-8."""
+    try:
+        text = reading.data.decode()
+    except UnicodeDecodeError:
+        text = None
+    fields = reading._asdict() | {"time": timestamp(reading.time), "data": reading.data.hex(), "text": text}
+    return json.dumps(fields).encode() + b"\n"
+
+
+def _notify(text: str) -> None:
+    click.echo(f"wattle: {printable(text)}", err=True)
+
+
+def _batches(port: str | None, baud: int, udp: tuple[str, int] | None) -> Iterator[list[bytes]]:
+    from ..link import _channels
+
+    if port is not None:
+        yield from _channels.from_serial(port, baud, _notify)
+    elif udp is not None:
+        yield from _channels.from_udp(*udp, _notify)
+    else:
+        with open_input("-") as stream:
+            if stream.isatty():
+                raise click.UsageError(
+                    "frames do not come from a terminal; give --serial or --udp, or a pipe"
+                )
+            yield from _channels.from_stream(cast(io.BufferedIOBase, stream))
+
+
+def _serve(receiver: "Gateway", batches: Iterable[list[bytes]]) -> Iterator[list["Reading"]]:
+    unsaid = dict(_ADVICE)
+    for batch in batches:
+        yield receiver.receive(batch)
+        for cause in unsaid.keys() & receiver.refused.keys():
+            warn(unsaid.pop(cause))
+
+
+def _print(groups: Iterable[Iterable["Reading"]]) -> None:
+    with open_output(None) as out:
+        for group in groups:
+            for reading in group:
+                out.write(json_line(reading))
+            out.flush()
+
+
+def _show_status(fleet: "Fleet", as_json: bool) -> None:
+    show_devices(fleet.devices(), as_json)
+    refusals = fleet.refusals()
+    if as_json:
+        click.echo(json.dumps({"refused": refusals}))
+    else:
+        click.echo("\nRefused frames:" + ("" if refusals else " none"))
+        for cause, count in refusals.items():
+            click.echo(f"{count:>8}  {printable(cause)}")
+
+
+@click.command()
+@click.option(
+    "-k", "--key", "key_paths", metavar="KEY", multiple=True, help="A private key file; may be repeated."
+)
+@set_option
+@legacy_option
+@database_option
+@click.option("--serial", "port", metavar="PORT", help="Read frames from this serial port.")
+@baud_option
+@click.option(
+    "--udp",
+    metavar="[HOST:]PORT",
+    callback=_udp_address,
+    help=f"Read datagrams; HOST is {_LOOPBACK} unless given.",
+)
+@click.option(
+    "--since", metavar="ID", type=click.IntRange(0), help="First print the stored readings after this id."
+)
+@click.option(
+    "--status", is_flag=True, help="Show each device's last contact and loss, and the refused frames."
+)
+@json_option
+def gateway(
+    key_paths: tuple[str, ...],
+    set_name: str | None,
+    allow_legacy: bool,
+    db: str,
+    port: str | None,
+    baud: int,
+    udp: tuple[str, int] | None,
+    since: int | None,
+    status: bool,
+    as_json: bool,
+) -> None:
+    """Receive the devices' readings, store each once, and print it as a line of JSON.
+
+    Frames come from standard input unless --serial or --udp is given. Without a key, --since and --status
+    only read the database.
+    """
+    from ..link import Fleet, Gateway
+
+    if port is not None and udp is not None:
+        raise click.UsageError("give --serial or --udp, not both; two gateways may share a database")
+    if status and (key_paths or port is not None or udp is not None or since is not None):
+        raise click.UsageError("--status goes with --db and --json only")
+    if not key_paths and (port is not None or udp is not None or (since is None and not status)):
+        raise click.UsageError("receiving needs the gateway's private key: give -k")
+    if "-" in key_paths and port is None and udp is None:
+        raise click.UsageError("the key and the frames cannot both come from standard input")
+    keys = [read_private_key(path, set_name, allow_legacy) for path in key_paths]
+
+    with Fleet(db, create=bool(keys)) as fleet:
+        if status:
+            _show_status(fleet, as_json)
+        if since is not None:
+            _print([fleet.readings(since)])
+        if keys:
+            with contextlib.suppress(KeyboardInterrupt):  # the usual way to stop it
+                _print(_serve(Gateway(fleet, *keys), _batches(port, baud, udp)))
+
+
+COMMANDS = [gateway]

@@ -1,0 +1,67 @@
+"""`wattle header`: a public key as C source, for a device's flash."""
+
+import re
+
+import click
+
+from .. import PublicKey
+from ._common import key_options, legacy_option, open_output, output_option, read_public_key
+from ._fleet import kdf_option
+
+_BYTES_IN_A_LINE = 16
+
+
+def _identifier(context: click.Context, parameter: click.Parameter, name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name):
+        raise click.BadParameter(f"{name!r} is not a C identifier")
+    return name
+
+
+def c_header(key: PublicKey, kdf: str, name: str) -> str:
+    data = key.to_bytes()
+    rows = "\n".join(
+        "    " + " ".join(f"0x{byte:02x}," for byte in data[start : start + _BYTES_IN_A_LINE])
+        for start in range(0, len(data), _BYTES_IN_A_LINE)
+    )
+    return f"""\
+/* A gateway's {key.set_name} public key, written by `wattle header`. It holds no secret.
+ * Fingerprint: {key.fingerprint} */
+#ifndef {name.upper()}_H
+#define {name.upper()}_H
+
+#include <wattle.h>
+
+#define {name.upper()}_WORK WATTLE_{key.set_name.upper()}_STREAM_WORK
+
+static const uint8_t {name}_bytes[{len(data)}] WATTLE_FLASH({name}_bytes) = {{
+{rows}
+}};
+
+static const wattle_link_gateway {name} = {{
+    &wattle_hpke_{key.set_name}_sender,
+    &wattle_hpke_{kdf.replace("-", "_")},
+    {{wattle_flash_read, {name}_bytes, {len(data)}}},
+}};
+
+#endif
+"""
+
+
+@click.command()
+@key_options
+@kdf_option
+@click.option(
+    "--name", default="gateway_key", show_default=True, callback=_identifier, help="The key's name in C."
+)
+@legacy_option
+@output_option
+def header(
+    key_path: str, set_name: str | None, kdf: str, name: str, allow_legacy: bool, output: str | None
+) -> None:
+    """Turn a gateway's public key into a C header, for firmware or an Arduino sketch."""
+    source = c_header(read_public_key(key_path, set_name, allow_legacy), kdf, name)
+    with open_output(output) as file:
+        file.write(source.encode())
+
+
+COMMANDS = [header]

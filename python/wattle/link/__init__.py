@@ -1,0 +1,14 @@
+"""The host's side of the link: a fleet's database, and the gateway that fills it with readings.
+
+with Fleet("fleet.db") as fleet:
+    gateway = Gateway(fleet, wattle.PrivateKey.load("gateway.key"))
+    for reading in gateway.receive(frames):
+        print(reading.device, reading.data)
+"""
+
+from ._fleet import Device, Fleet, Reading, StorageError
+from ._gateway import Gateway
+from ._identity import Identity
+from ._slip import SlipDecoder
+
+__all__ = ["Device", "Fleet", "Gateway", "Identity", "Reading", "SlipDecoder", "StorageError"]

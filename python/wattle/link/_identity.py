@@ -1,0 +1,57 @@
+"""A new device's secrets, and the two forms in which they are delivered."""
+
+import zlib
+from dataclasses import dataclass, field
+
+from ._frames import IDENTITY
+
+DEFAULT_RECORDS = 5
+MIN_RECORDS, MAX_RECORDS = 2, 255
+
+_STORE_PREFIX = b"W\x01"  # the magic byte and the version
+_HEX_LINE_BYTES = 16
+_HEX_DATA, _HEX_END = 0, 1
+
+
+@dataclass(frozen=True)
+class Identity:
+    """What one device must be given, once. The seed exists nowhere else."""
+
+    id: int
+    psk: bytes = field(repr=False)
+    seed: bytes = field(repr=False)
+
+    def store(self, records: int = DEFAULT_RECORDS) -> bytes:
+        """The bytes of a new store, with a ring of so many records."""
+        if not MIN_RECORDS <= records <= MAX_RECORDS:
+            raise ValueError(f"a store has {MIN_RECORDS} to {MAX_RECORDS} records, not {records}")
+        header = _STORE_PREFIX + bytes([records]) + self.id.to_bytes(3, "big") + self.psk
+        record = bytes(3) + self.seed
+        first = record + _check(header + record)
+        return header + _check(header) + first + b"\xff" * (len(first) * (records - 1))
+
+    def intel_hex(self, records: int = DEFAULT_RECORDS, address: int = 0) -> str:
+        """The store as an EEPROM image for avrdude."""
+        store = self.store(records)
+        if not 0 <= address <= 0x10000 - len(store):
+            raise ValueError(f"a store of {len(store)} bytes at address {address} does not lie within 64 KB")
+        lines = [
+            _hex_line(_HEX_DATA, address + offset, store[offset : offset + _HEX_LINE_BYTES])
+            for offset in range(0, len(store), _HEX_LINE_BYTES)
+        ]
+        return "".join([*lines, _hex_line(_HEX_END, 0, b"")])
+
+
+def identity_frame(identity: Identity) -> bytes:
+    """The frame of serial provisioning."""
+    body = bytes([IDENTITY]) + identity.id.to_bytes(3, "big") + identity.psk + identity.seed
+    return body + _check(body)
+
+
+def _check(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(4, "big")
+
+
+def _hex_line(kind: int, address: int, data: bytes) -> str:
+    body = bytes([len(data)]) + address.to_bytes(2, "big") + bytes([kind]) + data
+    return f":{body.hex().upper()}{-sum(body) % 256:02X}\n"

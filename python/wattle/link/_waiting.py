@@ -1,0 +1,112 @@
+"""What the gateway keeps in memory for sessions that no reading has confirmed yet."""
+
+import contextlib
+from collections import OrderedDict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ._frames import SESSION, number
+
+MAX_SESSIONS = 4
+MAX_READINGS = 256
+
+# What Python spends beyond the bytes themselves, rounded up.
+_ITEM_OVERHEAD = 96
+_DEVICE_OVERHEAD = 1024
+
+
+@dataclass(slots=True)
+class Backlog:
+    """One device's authentic fragments, and its readings that cannot be verified without them."""
+
+    fragments: dict[int, dict[int, bytes]] = field(default_factory=dict)  # by session, then by number
+    readings: list[bytes] = field(default_factory=list)  # whole frames, oldest first
+
+    def copy(self) -> "Backlog":
+        return Backlog({session: dict(held) for session, held in self.fragments.items()}, list(self.readings))
+
+    def memory(self) -> int:
+        total = _DEVICE_OVERHEAD
+        for items in (self.readings, *(held.values() for held in self.fragments.values())):
+            total += sum(map(len, items)) + _ITEM_OVERHEAD * len(items)
+        return total
+
+    def add_fragment(self, session: int, position: int, data: bytes) -> None:
+        """A later fragment replaces an earlier one, so a lucky forgery lasts only until the next pass."""
+        self.fragments.setdefault(session, {})[position] = data
+        if len(self.fragments) > MAX_SESSIONS:
+            del self.fragments[min(self.fragments)]
+
+    def enc(self, session: int, length: int) -> bytes | None:
+        """The session's `enc`, if every fragment of it is here."""
+        held = self.fragments.get(session, {})
+        if len(held.get(0, b"")) * len(held) < length:  # no fragment is longer than the first
+            return None
+        enc = b""
+        for position in range(len(held)):
+            if len(enc) >= length or position not in held:
+                break
+            enc += held[position]
+        return enc if len(enc) == length else None
+
+    def add_reading(self, frame: bytes) -> bool:
+        """Returns whether one had to go: the oldest, but first of those whose session has no fragment."""
+        self.readings.append(frame)
+        if len(self.readings) <= MAX_READINGS:
+            return False
+        unvouched = (held for held in self.readings if number(held[SESSION]) not in self.fragments)
+        self.readings.remove(next(unvouched, self.readings[0]))
+        return True
+
+    def take_readings(self, sessions: range) -> list[bytes]:
+        """Remove those of these sessions, and return them in order of sequence number."""
+        taken = [frame for frame in self.readings if number(frame[SESSION]) in sessions]
+        if taken:
+            self.readings = [frame for frame in self.readings if number(frame[SESSION]) not in sessions]
+        return sorted(taken)
+
+    def drop_fragments(self, sessions: range) -> None:
+        self.fragments = {
+            session: held for session, held in self.fragments.items() if session not in sessions
+        }
+
+
+class WaitingRoom:
+    """Every device's backlog, within a budget of bytes, with changes that can be undone."""
+
+    def __init__(self, budget: int) -> None:
+        self._budget = budget
+        self._memory = 0
+        self._backlogs: OrderedDict[int, Backlog] = OrderedDict()  # the one heard longest ago comes first
+        self._drafts: dict[int, Backlog] = {}
+
+    def of(self, device: int) -> Backlog:
+        """The device's backlog, to be changed inside `transaction`."""
+        draft = self._drafts.get(device)
+        if draft is None:
+            kept = self._backlogs.get(device)
+            draft = self._drafts[device] = kept.copy() if kept else Backlog()
+        return draft
+
+    @contextlib.contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Keep the changes made inside, unless an exception ends it."""
+        try:
+            yield
+            for device, draft in self._drafts.items():
+                if (old := self._backlogs.pop(device, None)) is not None:
+                    self._memory -= old.memory()
+                if draft.fragments or draft.readings:
+                    self._backlogs[device] = draft
+                    self._memory += draft.memory()
+        finally:
+            self._drafts = {}
+
+    def trim(self) -> int:
+        """Drop backlogs until the budget holds. Returns the number of readings that went with them."""
+        dropped = 0
+        while self._memory > self._budget:
+            _, backlog = self._backlogs.popitem(last=False)
+            self._memory -= backlog.memory()
+            dropped += len(backlog.readings)
+        return dropped
