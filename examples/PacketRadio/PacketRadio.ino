@@ -13,55 +13,60 @@ const uint8_t WRITE_REGISTER = 0x20, SEND_WITHOUT_ACK = 0xb0, NOP = 0xff;
 const uint8_t CONFIG = 0x00, STATUS = 0x07, DYNPD = 0x1c, FEATURE = 0x1d, SENT = 0x20;
 
 // Returns the radio's status.
-uint8_t command(uint8_t code, const uint8_t *data, size_t len) {
-  digitalWrite(CSN_PIN, LOW);
-  uint8_t status = SPI.transfer(code);
-  while (len--) {
-    SPI.transfer(*data++);
-  }
-  digitalWrite(CSN_PIN, HIGH);
-  return status;
-}
-
-void writeRegister(uint8_t address, uint8_t value) {
-  command(WRITE_REGISTER | address, &value, 1);
-}
-
-bool sendFrame(const uint8_t *frame, size_t len) {
-  command(SEND_WITHOUT_ACK, frame, len);
-  for (uint16_t polls = 0; polls < 1000; polls++) {
-    if (command(NOP, nullptr, 0) & SENT) {
-      writeRegister(STATUS, SENT);
-      return true;
+uint8_t command(uint8_t code, const uint8_t *data, size_t len)
+{
+    digitalWrite(CSN_PIN, LOW);
+    uint8_t status = SPI.transfer(code);
+    while (len--) {
+        SPI.transfer(*data++);
     }
-  }
-  return false;
+    digitalWrite(CSN_PIN, HIGH);
+    return status;
+}
+
+void writeRegister(uint8_t address, uint8_t value)
+{
+    command(WRITE_REGISTER | address, &value, 1);
+}
+
+bool sendFrame(const uint8_t *frame, size_t len)
+{
+    command(SEND_WITHOUT_ACK, frame, len);
+    for (uint16_t polls = 0; polls < 1000; polls++) {
+        if (command(NOP, nullptr, 0) & SENT) {
+            writeRegister(STATUS, SENT);
+            return true;
+        }
+    }
+    return false;
 }
 
 WattleLink<GATEWAY_KEY_WORK, 32> uplink(gateway_key, sendFrame);
 
-void setup() {
-  Serial.begin(115200);
-  uplink.provision(Serial); // over the USB cable, never over the air
+void setup()
+{
+    Serial.begin(115200);
+    uplink.provision(Serial); // over the USB cable, never over the air
 
-  pinMode(CE_PIN, OUTPUT);
-  SPI.begin();
-  pinMode(CSN_PIN, OUTPUT);
-  digitalWrite(CSN_PIN, HIGH);
-  delay(100);
-  writeRegister(FEATURE, 0x05); // frames of any length, without acknowledgement
-  writeRegister(DYNPD, 0x01);
-  writeRegister(CONFIG, 0x0e); // power up, with a 16-bit CRC
-  delay(5);
-  digitalWrite(CE_PIN, HIGH);
+    pinMode(CE_PIN, OUTPUT);
+    SPI.begin();
+    pinMode(CSN_PIN, OUTPUT);
+    digitalWrite(CSN_PIN, HIGH);
+    delay(100);
+    writeRegister(FEATURE, 0x05); // frames of any length, without acknowledgement
+    writeRegister(DYNPD, 0x01);
+    writeRegister(CONFIG, 0x0e); // power up, with a 16-bit CRC
+    delay(5);
+    digitalWrite(CE_PIN, HIGH);
 }
 
-void loop() {
-  uint16_t reading = analogRead(A0);
-  int result = uplink.send(&reading, sizeof reading);
-  if (result != WATTLE_OK) {
-    Serial.print(F("Wattle error "));
-    Serial.println(result);
-  }
-  delay(1000);
+void loop()
+{
+    uint16_t reading = analogRead(A0);
+    int result = uplink.send(&reading, sizeof reading);
+    if (result != WATTLE_OK) {
+        Serial.print(F("Wattle error "));
+        Serial.println(result);
+    }
+    delay(1000);
 }

@@ -5,18 +5,20 @@
 
 WattleLink<GATEWAY_KEY_WORK> uplink(gateway_key, Serial);
 
-void setup() {
-  Serial.begin(115200);
-  uplink.provision(Serial); // a new board waits here for `wattle provision add --serial PORT`
+void setup()
+{
+    Serial.begin(115200);
+    uplink.provision(Serial); // a new board waits here for `wattle provision add --serial PORT`
 }
 
-void loop() {
-  char reading[10] = "A0=";
-  itoa(analogRead(A0), reading + 3, 10);
-  int result = uplink.send(reading);
-  if (result != WATTLE_OK) {
-    Serial.print(F("Wattle error "));
-    Serial.println(result);
-  }
-  delay(1000);
+void loop()
+{
+    char reading[10] = "A0=";
+    itoa(analogRead(A0), reading + 3, 10);
+    int result = uplink.send(reading);
+    if (result != WATTLE_OK) {
+        Serial.print(F("Wattle error "));
+        Serial.println(result);
+    }
+    delay(1000);
 }
