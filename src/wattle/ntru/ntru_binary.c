@@ -21,7 +21,7 @@ void wattle_ntru_slice(wattle_limb *out, const wattle_u16 *poly, uint16_t n, uin
     wattle_limb limb = 0;
 
     wattle_wipe(out, NTRU_LIMBS(n) * sizeof *out);
-    NTRU_TRY_AVX2(wattle_ntru_slice, out, poly, n, bit);
+    WATTLE_TRY_AVX2(wattle_ntru_slice, out, poly, n, bit);
     for (const wattle_u16 *at = poly + n; at != poly;) {
         limb = limb << 1 | (uint16_t)(0u - (*--at & bit)) >> 15;
         if (--n % NTRU_LIMB_BITS == 0) {
@@ -32,7 +32,7 @@ void wattle_ntru_slice(wattle_limb *out, const wattle_u16 *poly, uint16_t n, uin
 
 void wattle_ntru_spread(wattle_u16 *poly, const wattle_limb *bits, uint16_t n, uint16_t value)
 {
-    NTRU_TRY_AVX2(wattle_ntru_spread, poly, bits, n, value);
+    WATTLE_TRY_AVX2(wattle_ntru_spread, poly, bits, n, value);
     wattle_limb limb = 0;
 
     for (uint16_t i = 0; i < n; i++, limb >>= 1) {
@@ -47,7 +47,7 @@ void wattle_ntru_spread(wattle_u16 *poly, const wattle_limb *bits, uint16_t n, u
  * work on reversed polynomials. Leaving out both reversals costs only the factor x^2. Returns delta. */
 static uint16_t divsteps(wattle_limb *f, wattle_limb *g, wattle_limb *v, wattle_limb *r, uint16_t n)
 {
-    NTRU_RETURN_AVX2(wattle_ntru_divsteps, f, g, v, r, n);
+    WATTLE_RETURN_AVX2(wattle_ntru_divsteps, f, g, v, r, n);
     uint16_t delta = 1;
 
     for (uint16_t done = 0, left = (uint16_t)(2 * n - 1); left != 0; done++, left--) {
@@ -132,7 +132,7 @@ static void tabulate(wattle_limb *table, const wattle_limb *b, size_t limbs)
 static void carryless(wattle_limb *product, wattle_limb *a, const wattle_limb *b, wattle_limb *room,
                       size_t limbs)
 {
-    NTRU_TRY_AVX2(wattle_ntru_carryless, product, a, b, limbs);
+    WATTLE_TRY_AVX2(wattle_ntru_carryless, product, a, b, limbs);
 #if WATTLE_SECRET_INDEXING
     tabulate(room, b, limbs);
 #else

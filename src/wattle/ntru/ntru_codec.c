@@ -63,7 +63,7 @@ void wattle_ntru_pack_mod4(uint8_t *bytes, const wattle_u16 *poly, uint8_t count
 void wattle_ntru_digits(uint8_t *trits, const uint8_t *bytes, uint16_t count)
 {
     const uint8_t *end = bytes + count;
-    size_t done = NTRU_DONE_BY_AVX2(wattle_ntru_digits, trits, bytes, count);
+    size_t done = WATTLE_DONE_BY_AVX2(wattle_ntru_digits, trits, bytes, count);
 
     for (bytes += done, trits += 5 * done; bytes != end; trits += 5) {
         unsigned x0 = *bytes++, x1 = third(x0), x2 = third(x1), x3 = third(x2), x4 = third(x3);
@@ -100,7 +100,7 @@ uint8_t wattle_ntru_take_message(uint8_t *message, const uint8_t *masked, const 
 void wattle_ntru_unpack(wattle_u16 *poly, const uint8_t *bytes, uint8_t groups)
 {
     const uint8_t *end = bytes + 11 * groups;
-    size_t done = NTRU_DONE_BY_AVX2(wattle_ntru_unpack, poly, bytes, groups);
+    size_t done = WATTLE_DONE_BY_AVX2(wattle_ntru_unpack, poly, bytes, groups);
 
     for (bytes += 11 * done, poly += 8 * done; bytes != end; bytes += 11, poly += 8) {
         unsigned b1 = bytes[1], b2 = bytes[2], b4 = bytes[4], b5 = bytes[5], b6 = bytes[6], b8 = bytes[8];
@@ -119,7 +119,7 @@ void wattle_ntru_unpack(wattle_u16 *poly, const uint8_t *bytes, uint8_t groups)
 
 void wattle_ntru_add_message(uint8_t *trits, const uint8_t *message, uint8_t groups)
 {
-    NTRU_TRY_AVX2(wattle_ntru_add_message, trits, message, groups);
+    WATTLE_TRY_AVX2(wattle_ntru_add_message, trits, message, groups);
     for (; groups != 0; groups--, message += 3) {
         uint32_t bits = (uint32_t)message[0] << 24 | (uint32_t)message[1] << 16 | (uint32_t)message[2] << 8;
 
@@ -136,7 +136,7 @@ uint16_t wattle_ntru_add_trits(wattle_u16 *poly, const uint8_t *trits, uint8_t c
 {
     const uint8_t *end = trits + count;
     unsigned ones = 0, twos = 0;
-    size_t done = NTRU_DONE_BY_AVX2(wattle_ntru_add_trits, poly, trits, count, &ones, &twos);
+    size_t done = WATTLE_DONE_BY_AVX2(wattle_ntru_add_trits, poly, trits, count, &ones, &twos);
 
     for (poly += done, trits += done; trits != end; poly++) {
         unsigned trit = *trits++;
@@ -150,7 +150,7 @@ uint16_t wattle_ntru_add_trits(wattle_u16 *poly, const uint8_t *trits, uint8_t c
 
 void wattle_ntru_take_trits(wattle_u16 *product, wattle_u16 *e, uint16_t count)
 {
-    size_t done = NTRU_DONE_BY_AVX2(wattle_ntru_take_trits, product, e, count);
+    size_t done = WATTLE_DONE_BY_AVX2(wattle_ntru_take_trits, product, e, count);
     uint8_t *trits = (uint8_t *)product + done, *end = (uint8_t *)product + count;
 
     for (product += done, e += done; trits != end; e++) {

@@ -10,7 +10,7 @@
 
 void wattle_ntru_hankel(wattle_u16 *result, const wattle_u16 *row, const wattle_u16 *weights, size_t size)
 {
-    NTRU_TRY_AVX2(wattle_ntru_hankel, result, row, weights, size);
+    WATTLE_TRY_AVX2(wattle_ntru_hankel, result, row, weights, size);
     for (size_t k = 0; k < size; k += LANES) {
         uint16_t sums[LANES] = {0};
 
@@ -41,19 +41,19 @@ WATTLE_INLINE void combine(wattle_u16 *out, const wattle_u16 *a, const wattle_u1
 
 void wattle_ntru_sum(wattle_u16 *out, const wattle_u16 *a, const wattle_u16 *b, size_t count)
 {
-    NTRU_TRY_AVX2(wattle_ntru_sum, out, a, b, count);
+    WATTLE_TRY_AVX2(wattle_ntru_sum, out, a, b, count);
     combine(out, a, b, count, 1);
 }
 
 void wattle_ntru_difference(wattle_u16 *out, const wattle_u16 *a, const wattle_u16 *b, size_t count)
 {
-    NTRU_TRY_AVX2(wattle_ntru_difference, out, a, b, count);
+    WATTLE_TRY_AVX2(wattle_ntru_difference, out, a, b, count);
     combine(out, a, b, count, -1);
 }
 
 void wattle_ntru_add_at(wattle_u16 *poly, uint16_t n, const wattle_u16 *list, uint16_t count, uint16_t value)
 {
-    NTRU_TRY_AVX2(wattle_ntru_add_at, poly, n, list, count, value);
+    WATTLE_TRY_AVX2(wattle_ntru_add_at, poly, n, list, count, value);
     for (uint16_t k = 0; k < n; k += LANES) {
         uint16_t hits[LANES] = {0};
 
@@ -74,7 +74,7 @@ void wattle_ntru_add_at(wattle_u16 *poly, uint16_t n, const wattle_u16 *list, ui
 
 uint16_t wattle_ntru_mark(wattle_u16 *bitmap, size_t words, uint16_t key, uint16_t wanted)
 {
-    NTRU_RETURN_AVX2(wattle_ntru_mark, bitmap, words, key, wanted);
+    WATTLE_RETURN_AVX2(wattle_ntru_mark, bitmap, words, key, wanted);
     uint16_t bit = wanted & 1, old = 0;
 
     /* Not every processor shifts by a variable amount in constant time. */
@@ -92,7 +92,7 @@ uint16_t wattle_ntru_mark(wattle_u16 *bitmap, size_t words, uint16_t key, uint16
 
 void wattle_ntru_close_up(wattle_u32 *items, size_t count, unsigned bit)
 {
-    NTRU_TRY_AVX2(wattle_ntru_close_up, items, count, bit);
+    WATTLE_TRY_AVX2(wattle_ntru_close_up, items, count, bit);
     size_t step = (size_t)1 << bit;
 
     for (size_t i = step; i < count; i++) {

@@ -6,18 +6,6 @@
 
 #if WATTLE_AVX2
 
-/* The first line of a C twin, for a kernel that returns nothing, a value, or how much it did. */
-#define NTRU_TRY_AVX2(kernel, ...)                                                                           \
-    if (wattle_cpu_has(WATTLE_CPU_AVX2)) {                                                                   \
-        kernel##_avx2(__VA_ARGS__);                                                                          \
-        return;                                                                                              \
-    }
-#define NTRU_RETURN_AVX2(kernel, ...)                                                                        \
-    if (wattle_cpu_has(WATTLE_CPU_AVX2)) {                                                                   \
-        return kernel##_avx2(__VA_ARGS__);                                                                   \
-    }
-#define NTRU_DONE_BY_AVX2(kernel, ...) (wattle_cpu_has(WATTLE_CPU_AVX2) ? kernel##_avx2(__VA_ARGS__) : 0)
-
 void wattle_ntru_hankel_avx2(wattle_u16 *result, const wattle_u16 *row, const wattle_u16 *weights,
                              size_t size);
 void wattle_ntru_sum_avx2(wattle_u16 *out, const wattle_u16 *a, const wattle_u16 *b, size_t count);
@@ -41,10 +29,6 @@ void wattle_ntru_spread_avx2(wattle_u16 *poly, const void *bits, uint16_t n, uin
 uint16_t wattle_ntru_divsteps_avx2(void *f, void *g, void *v, void *r, uint16_t n);
 void wattle_ntru_carryless_avx2(void *product, const void *a, const void *b, size_t limbs);
 
-#else
-#define NTRU_DONE_BY_AVX2(kernel, ...) 0
-#define NTRU_TRY_AVX2(kernel, ...)     (void)0
-#define NTRU_RETURN_AVX2(kernel, ...)  (void)0
 #endif
 
 #endif
