@@ -1,0 +1,37 @@
+"""The core's source files, its named configurations, and the figures that each must reach."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build" / "rtl"
+_PACKAGE = ROOT / "rtl" / "src" / "wattle_pkg.sv"
+SOURCES = [_PACKAGE, *sorted(set(_PACKAGE.parent.glob("*.sv")) - {_PACKAGE})]
+
+DEGREES = {"ees1087ep1": 1087, "ees1499ep1": 1499}
+CONFIGURATIONS = {"small": {"Lanes": 56, "HashCores": 2}, "fast": {"Lanes": 504, "HashCores": 4}}
+
+
+class Design(NamedTuple):
+    configuration: str
+    set_name: str
+
+    def __str__(self) -> str:
+        return f"{self.configuration}-{self.set_name}"
+
+    @property
+    def parameters(self) -> dict[str, int]:
+        return {"N": DEGREES[self.set_name], **CONFIGURATIONS[self.configuration]}
+
+
+DESIGNS = [Design(configuration, set_name) for configuration in CONFIGURATIONS for set_name in DEGREES]
+
+# To encrypt and to decrypt the longest message.
+MOST_CYCLES = {
+    Design("fast", "ees1499ep1"): (2100, 2800),
+    Design("fast", "ees1087ep1"): (1600, 2150),
+    Design("small", "ees1499ep1"): (6300, 10500),
+    Design("small", "ees1087ep1"): (3900, 6400),
+}
+MOST_LUTS = {"fast": 60_000, "small": 14_000}  # on UltraScale
+LEAST_MHZ = 60  # `small` on an ECP5-45F

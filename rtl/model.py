@@ -1,0 +1,146 @@
+"""The core under Verilator: builds a model with bench/harness.cpp, and runs operations on it."""
+
+import hashlib
+import shutil
+import subprocess
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from wattle import fpga
+
+from .design import BUILD, ROOT, SOURCES
+
+HARNESS = ROOT / "rtl" / "bench" / "harness.cpp"
+ERASE_CYCLES = 513  # after a reset, before the first instruction is served
+
+
+def run(*command: str | Path, cwd: Path | None = None) -> str:
+    """A tool's output; if it fails, the end of that output is in the exception."""
+    result = subprocess.run(command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    if result.returncode != 0:
+        raise RuntimeError(f"{command[0]} failed:\n{result.stdout[-4000:]}")
+    return result.stdout
+
+
+def _compile(output: Path, *arguments: str | Path) -> None:
+    include = Path(run("verilator", "--getenv", "VERILATOR_ROOT").strip()) / "include"
+    partial = output.with_suffix(".partial")
+    run("g++", "-std=c++17", f"-I{include}", f"-I{include}/vltstd", "-pthread", *arguments, "-o", partial)
+    partial.replace(output)
+
+
+def _folder(*identity: bytes) -> Path:
+    """Where to build what depends on `identity` and on Verilator's version alone."""
+    digest = hashlib.sha256(b"\0".join([run("verilator", "--version").encode(), *identity]))
+    return BUILD / "models" / digest.hexdigest()[:16]
+
+
+def _runtime() -> Path:
+    """Verilator's own library, compiled once for all models."""
+    library = _folder() / "runtime.o"
+    if not library.exists():
+        library.parent.mkdir(parents=True, exist_ok=True)
+        source = library.with_suffix(".cpp")
+        source.write_text('#include "verilated.cpp"\n#include "verilated_threads.cpp"\n')
+        _compile(library, "-c", source)
+    return library
+
+
+def build(
+    parameters: Mapping[str, int],
+    sources: Sequence[Path] = SOURCES,
+    options: Sequence[str] = ("-Wall",),
+    optimisation: str = "-O1",
+) -> Path:
+    """The harness around wattle_ntru, as a program. It is rebuilt only when an input has changed."""
+    arguments = [*options, *(f"-G{name}={value}" for name, value in parameters.items())]
+    folder = _folder(repr([arguments, optimisation]).encode(), *(p.read_bytes() for p in [HARNESS, *sources]))
+    program = folder / "model"
+    if not program.exists():
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        run("verilator", "--cc", "--top-module", "wattle_ntru", "--Mdir", folder, *arguments, *sources)
+        # One translation unit, as parsing Verilator's headers takes longer than most of its files.
+        parts = [*sorted(folder.glob("*.cpp")), HARNESS]
+        whole = folder / "whole.cc"
+        whole.write_text("".join(f'#include "{part}"\n' for part in parts))
+        _compile(program, optimisation, f"-I{folder}", whole, _runtime())
+    return program
+
+
+class Stalls(NamedTuple):
+    """The chance, in percent, that each bus rests in a cycle."""
+
+    pdi: int = 0
+    sdi: int = 0
+    rdi: int = 0
+    do: int = 0
+    seed: int = 0
+
+
+class Outcome(NamedTuple):
+    ended: bool  # with a status, before the limit
+    cycles: int  # from the first word in to the status
+    timing: int  # a digest of the cycles in which input words moved
+    pdi_taken: int
+    sdi_taken: int
+    rdi_taken: int
+    reply: list[int]
+
+
+class Model:
+    """A core that has just been reset. Use it in a `with` block."""
+
+    def __init__(self, program: Path, set_name: str) -> None:
+        self.driver = fpga.Driver(set_name)
+        self.set_name = set_name
+        self.stalls = Stalls()
+        self._process = subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        self.reset()
+
+    def __enter__(self) -> "Model":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._process.communicate()
+
+    def reset(self, wait: int = ERASE_CYCLES) -> None:
+        """Reset for one cycle, then wait."""
+        assert not self.exchange(fpga.Request(()), limit=wait, reset=True).reply
+
+    def exchange(
+        self, request: fpga.Request, rdi: Sequence[int] = (), *, limit: int = 200_000, reset: bool = False
+    ) -> Outcome:
+        """Offer the words until a status comes, or for `limit` cycles."""
+        stalls = self.stalls
+        numbers = [int(reset), limit, stalls.seed, stalls.do]
+        for stall, words in ((stalls.pdi, request.pdi), (stalls.sdi, request.sdi), (stalls.rdi, rdi)):
+            numbers += [stall, len(words), *words]
+        assert self._process.stdin and self._process.stdout
+        print(*(f"{number:x}" for number in numbers), file=self._process.stdin, flush=True)
+        answer = [int(number, 16) for number in self._process.stdout.readline().split()]
+        if not answer:
+            raise RuntimeError("the harness stopped; its reason is on standard error")
+        return Outcome(bool(answer[0]), answer[1], answer[2], answer[3], answer[4], answer[5], answer[6:])
+
+    def complete(self, request: fpga.Request, salts: Iterable[bytes] = ()) -> Outcome:
+        """As `exchange`, for a request that must end having taken exactly the words offered."""
+        rdi = [word for salt in salts for word in self.driver.salt(salt)]
+        outcome = self.exchange(request, rdi)
+        assert outcome.ended, "the core hangs"
+        assert outcome[3:6] == (len(request.pdi), len(request.sdi), len(rdi)), "the core left words untaken"
+        return outcome
+
+    def perform(self, request: fpga.Request, salts: Iterable[bytes] = ()) -> bytes:
+        return request.result(self.complete(request, salts).reply)
+
+    def load(self, public_key: bytes, private_key: bytes) -> None:
+        self.perform(self.driver.load_public_key(public_key))
+        self.perform(self.driver.load_private_key(private_key))
+
+    def encrypt(self, message: bytes, *salts: bytes) -> bytes:
+        return self.perform(self.driver.encrypt(message), salts)
+
+    def decrypt(self, ciphertext: bytes) -> bytes:
+        return self.perform(self.driver.decrypt(ciphertext))
