@@ -119,8 +119,8 @@
     sbci    r29, 0
 .endm
 
-flash_table wattle_chacha20_sigma
-    .ascii  "expand 32-byte k"
+/* "expand 32-byte k". As immediates, so that the generator works wherever it lies in flash. */
+#define CONSTANT_WORDS 0x61707865, 0x3320646e, 0x79622d32, 0x6b206574
 
 /* void wattle_chacha20_block(wattle_chacha20 *cipher, wattle_chacha20_buffer *out)
  *
@@ -128,22 +128,19 @@ flash_table wattle_chacha20_sigma
  * Secret     key, counter, nonce and out.
  * Registers  as named above; Y is out.
  * Stack      22 bytes, none of them secret.
- * Cycles     8,799.
+ * Cycles     8,679.
  */
 routine wattle_chacha20_block
     save_kept
     save    24, 25
     movw    r26, r24
     movw    r28, r22
-    ldi     r30, lo8(wattle_chacha20_sigma)
-    ldi     r31, hi8(wattle_chacha20_sigma)
-    ldi     r24, 8
-1:  .rept 2
-    lpm     r0, Z+
-    st      Y+, r0
+    .irp constant, CONSTANT_WORDS
+    .irp byte, lo8, hi8, hlo8, hhi8
+    ldi     r18, \byte(\constant)
+    st      Y+, r18
     .endr
-    dec     r24
-    brne    1b
+    .endr
     over_input copy_words
 
     word_load WORD_0_1, Y, (4 * 1)
@@ -187,17 +184,16 @@ routine wattle_chacha20_block
     word_store WORD_8_11, Y, (4 * 8)
     store_d 13
 
-    ldi     r30, lo8(wattle_chacha20_sigma)
-    ldi     r31, hi8(wattle_chacha20_sigma)
-    ldi     r24, 4
-1:  .irp i, 0, 1, 2, 3
-    lpm     r0, Z+
+    .irp constant, CONSTANT_WORDS
     ld      r18, Y
-    add_byte \i, r18, r0
+    subi    r18, lo8(-\constant)
+    st      Y+, r18
+    .irp byte, hi8, hlo8, hhi8
+    ld      r18, Y
+    sbci    r18, \byte(-\constant)
     st      Y+, r18
     .endr
-    dec     r24
-    brne    1b
+    .endr
     restore 26, 27
     over_input add_words
 
