@@ -159,7 +159,7 @@ def main() -> None:
     )
     for name in arguments.sets:
         for row in race_files() if name == "file" else race_set(name, arguments.portable, arguments.seconds):
-            key = f"{row.subject}/{row.operation}/peers/ratio"
+            key = f"{row.subject}/{row.operation}/{_targets.PEERS}/ratio"
             figure = _targets.Figure(key)
             if row.ratio is not None:
                 (figure,) = _targets.judge({key: row.ratio}, targets, complete=False)

@@ -1,4 +1,5 @@
 /* Time a list of C calls with no Python between them, and give every library the same cheap randomness. */
+#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier) */
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
