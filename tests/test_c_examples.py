@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from lab import ROOT
+from lab import ROOT, worktree
 
 PROGRAMS = [
     pytest.param(code, id=f"{page.name}-{number}")
@@ -15,10 +15,9 @@ PROGRAMS = [
 ]
 
 
-@pytest.mark.usefixtures("package")
 @pytest.mark.parametrize("code", PROGRAMS)
 def test_program(code, tmp_path):
-    library, program = ROOT / "python" / "wattle" / "libwattle.so", tmp_path / "example"
+    library, program = worktree.use(), tmp_path / "example"
     flags = ["-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror", f"-I{ROOT / 'src'}"]
     link = [library, "-o", program]
     subprocess.run(["cc", *flags, "-x", "c", "-", "-x", "none", *link], input=code, text=True, check=True)

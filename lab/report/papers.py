@@ -1,0 +1,110 @@
+"""Each software paper's main tables with Wattle's figures, and every figure in which Wattle is behind."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from lab import ROOT
+from lab.tables import TARGET_TITLES, table, words
+
+from . import Figures
+
+# A table is its columns' subjects, its chip, and its lines: a label for each operation/metric.
+Table = tuple[Sequence[str], str, Mapping[str, str]]
+
+STEPS = {
+    "product/cycles": "ring product, cycles",
+    "indices/cycles": "blinding polynomial, cycles",
+    "mask/cycles": "mask, cycles",
+}
+OPERATIONS = {
+    "keygen/cycles": "key generation, cycles",
+    "encrypt/cycles": "encryption, cycles",
+    "decrypt/cycles": "decryption, cycles",
+}
+TABLES: Mapping[str, Table] = {
+    "ntru-avr": (
+        ("ees443ep1", "ees743ep1"),
+        "atmega1284",
+        STEPS
+        | OPERATIONS
+        | {
+            "encrypt/cycles_portable": "encryption in C alone, cycles",
+            "decrypt/cycles_portable": "decryption in C alone, cycles",
+            "encrypt/ram": "RAM to encrypt",
+            "decrypt/ram": "RAM to decrypt",
+            "encrypt/flash": "flash to encrypt",
+            "decrypt/flash": "flash to decrypt",
+            "encrypt+decrypt/flash": "flash for both",
+        },
+    ),
+    "ntru-cortex-m0": (("ees443ep1", "ees587ep1", "ees743ep1", "ees761ep1"), "cortex-m0", OPERATIONS | STEPS),
+    "sntrup": (
+        ("sntrup653",),
+        "atmega1284",
+        {
+            "product/cycles": "R/q x Short, cycles",
+            "product3/cycles": "R/3 x R/3, cycles",
+            "encaps/cycles": "encapsulation, cycles",
+            "decaps/cycles": "decapsulation, cycles",
+            "encaps/flash": "flash to encapsulate",
+            "decaps/flash": "flash to decapsulate",
+        },
+    ),
+    "ntt": (("ntt7681", "ntt12289"), "atmega1284", {"forward/cycles": "NTT, cycles"}),
+    "rlwe": (
+        ("rlwe256_vartime", "rlwe512_vartime"),
+        "atmega1284",
+        {"sample/cycles": "Knuth-Yao sampling, cycles"}
+        | OPERATIONS
+        | {
+            "stream/cycles": "memory-efficient encryption, cycles",
+            "keygen/ram": "RAM for key generation",
+            "encrypt/ram": "RAM to encrypt",
+            "stream/ram": "RAM to encrypt, memory-efficient",
+            "decrypt/ram": "RAM to decrypt",
+            "keygen+encrypt+decrypt/flash": "flash for all three",
+        },
+    ),
+}
+
+
+def in_paper(row: Mapping[str, Any]) -> float | None:
+    value: float | None = row.get("paper", row.get("published"))
+    return value
+
+
+def redraw(figures: Figures, name: str) -> str:
+    subjects, target, lines = TABLES[name]
+    rows = []
+    for what, label in lines.items():
+        operation, metric = what.split("/")
+        cells = []
+        for subject in subjects:
+            row = figures.get(f"{subject}/{operation}/{target}/{metric}", {})
+            theirs = in_paper(row)
+            cells += [f"{theirs:,}", f"{row['measured']:,}"] if theirs else ["", ""]
+        if any(cells):
+            rows.append([label, *cells])
+    return table(["", *(title for subject in subjects for title in (f"{subject}: paper", "Wattle"))], rows)
+
+
+def fpga_designs() -> dict[str, tuple[float, float, float]]:
+    """LUTs and the cycles of both operations for ees1499ep1, from the core's table: synthesis takes too long
+    to repeat here."""
+    line = r"^\| ees1499ep1 \| `?(\w+)`? \| ([\d,]+) \| ([\d,]+) \| ([\d,]+)"
+    rows = re.findall(line, (ROOT / "docs" / "fpga.md").read_text(), re.MULTILINE)
+    cells = {name: [int(cell.replace(",", "")) for cell in numbers] for name, *numbers in rows}
+    return {name: (luts, encrypt, decrypt) for name, (encrypt, decrypt, luts) in cells.items()}
+
+
+def behind(figures: Figures) -> str:
+    rows = []
+    for key, row in figures.items():
+        best = min((row[field] for field in ("paper", "published") if field in row), default=None)
+        if best is not None and row["measured"] > best:
+            subject, operation, target, metric = key.split("/")
+            chip = TARGET_TITLES[target].partition(",")[0]
+            figure = f"{subject} {words(operation)} on {chip}, {words(metric)}"
+            rows.append([figure, f"{best:,}", f"{row['measured']:,}", f"{row['measured'] / best - 1:+.0%}"])
+    return table(["", "published", "Wattle", ""], rows)
