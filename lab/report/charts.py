@@ -72,7 +72,8 @@ def cycles_by_set(figures: Figures, path: Path) -> None:
         for which, (label, marker) in enumerate(zip(labels, "so^", strict=True)):
             keys = [f"{name}/{verbs(name)[which]}/{target}/cycles" for name in sets]
             points = [(figures[key]["measured"], at) for at, key in enumerate(keys) if key in figures]
-            panel.scatter(*zip(*points, strict=True), s=22, marker=marker, color=COLOURS[which], label=label)
+            cycles, lines = zip(*points, strict=True)
+            panel.scatter(cycles, lines, s=22, marker=marker, color=COLOURS[which], label=label)
         logarithmic(panel, "x", [1])
         panel.set_xlabel("cycles")
         panel.set_yticks(range(len(sets)), sets)
