@@ -44,9 +44,10 @@ target_compile_definitions(wattle_objects PRIVATE
     ${public_definitions} $<$<BOOL:${WATTLE_PORTABLE}>:WATTLE_PORTABLE>)
 
 if(SKBUILD)
-    # The Python package carries its own copy, under one name on every system.
+    # The Python package carries its own copy, under one name on every system. The second dot in that name
+    # keeps Python from taking it for an extension module.
     add_library(wattle_python MODULE $<TARGET_OBJECTS:wattle_objects>)
-    set_target_properties(wattle_python PROPERTIES OUTPUT_NAME wattle SUFFIX .so)
+    set_target_properties(wattle_python PROPERTIES OUTPUT_NAME wattle SUFFIX .native.so)
     install(TARGETS wattle_python LIBRARY DESTINATION wattle)
     return()
 endif()

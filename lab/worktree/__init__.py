@@ -29,7 +29,7 @@ def add_to_path() -> None:
 def use() -> Path:
     """Bring the package's library up to date with src/, and return its path."""
     add_to_path()
-    library = PACKAGES / "wattle" / "libwattle.so"
+    library = PACKAGES / "wattle" / "libwattle.native.so"
     BUILD.mkdir(parents=True, exist_ok=True)
     with (BUILD / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

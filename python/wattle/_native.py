@@ -39,7 +39,7 @@ new_bytes: Callable[[None, int], bytes] = ctypes.PYFUNCTYPE(
 @functools.cache
 def _library() -> ctypes.CDLL:
     try:
-        return ctypes.CDLL(str(Path(__file__).with_name("libwattle.so")))
+        return ctypes.CDLL(str(Path(__file__).with_name("libwattle.native.so")))
     except OSError as error:
         raise Error(f"Wattle's C library did not load; install the package with pip: {error}") from error
 

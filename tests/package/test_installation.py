@@ -81,7 +81,7 @@ def test_the_wheel_holds_the_package_alone(wheel):
     assert wheel.name.startswith(f"wattle_pqc-{wattle.__version__}-py3-none-")
     names = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
     modules = {str(path.relative_to(worktree.PACKAGES)) for path in worktree.PACKAGES.rglob("*.py")}
-    assert names == modules | {"wattle/libwattle.so", "wattle/py.typed"}
+    assert names == modules | {"wattle/libwattle.native.so", "wattle/py.typed"}
 
 
 def test_installed_from_a_wheel(installed_wheel, folder):
