@@ -31,6 +31,14 @@ class Scheme:
     and `decaps`. Any number of threads may share one object.
     """
 
+    name: str
+    family: str
+    is_kem: bool
+    public_key_bytes: int
+    private_key_bytes: int
+    ciphertext_bytes: int
+    message_bytes: int  # 0 for a KEM
+
     def __init__(self, parameters: _sets.ParameterSet) -> None:
         self.name = parameters.name
         self.family = parameters.family
@@ -39,10 +47,8 @@ class Scheme:
 
         size = _native.bind(f"wattle_{self.family}_size", c_size_t, c_void_p, c_int)
         public, private, ciphertext, message, *work = (size(self._set, what) for what in range(_SIZES))
-        self.public_key_bytes: int = public
-        self.private_key_bytes: int = private
-        self.ciphertext_bytes: int = ciphertext
-        self.message_bytes: int = message
+        self.public_key_bytes, self.private_key_bytes = public, private
+        self.ciphertext_bytes, self.message_bytes = ciphertext, message
 
         # Converting arguments is most of a ctypes call's cost, so the fixed ones are converted here.
         self._public_len = c_size_t(public)

@@ -19,6 +19,10 @@ _KDFS = {_sets.simplified(name): name for name in KDF_IDS}
 class Suite:
     """A KEM, a KDF ("shake256" or "hkdf-sha256") and an AEAD. Both sides must choose the same three."""
 
+    kem: str
+    kdf: str
+    aead: str
+
     def __init__(
         self,
         kem: str = _sets.DEFAULT,
