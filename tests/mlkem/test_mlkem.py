@@ -130,7 +130,7 @@ def test_each_kept_entry_makes_a_stream_faster_and_heartbeats_stay_frequent():
     rig, cycles = rig_for(FAMILY, "atmega1284"), []
     for name in ("mlkem512", "mlkem768"):
         case = FAMILY.good_case(name, "stream")
-        for kept in range(model.SHAPES[name][0] + 1):
+        for kept in range(model.SHAPES[name][0]):
             with rig.machine.scope():
                 call = rig.call("stream", case, resize={"work": 384 * kept})
                 cycles.append(call.run().cycles)

@@ -12,8 +12,10 @@ import lab
 from models import mlkem as model
 from models.mlkem import N, Q
 
-KERNELS = "multiply noise2 noise3 encode compress decompress add_scaled add subtract is_reduced"
-WIDTHS = [1, 4, 5, 10, 11]
+KERNELS = (
+    "multiply noise2 noise3 encode compress decompress add_scaled add_noise add_message subtract is_reduced"
+)
+WIDTHS = [4, 5, 10, 11]
 ANY_FIELD = 4096
 EVERY_COEFFICIENT = [range(start, start + N) for start in range(-32768, 32768, N)]
 
@@ -44,7 +46,7 @@ class Kernels:
     def update(self, name, a, b):
         with self.m.scope():
             out = self.m.array("i16", a)
-            self.call(name, out, self.m.array("i16", b))
+            self.call(name, out, b if isinstance(b, lab.Buffer) else self.m.array("i16", b))
             return out.ints("i16")
 
     def multiply(self, start, b, pieces, limit):
@@ -65,7 +67,7 @@ def expected_fields(bits):
     return [model.compress(values, bits) for values in EVERY_COEFFICIENT]
 
 
-@pytest.mark.parametrize("bits", [*WIDTHS, 12])
+@pytest.mark.parametrize("bits", [1, *WIDTHS, 12])
 def test_encode_and_compress_every_coefficient_in_one_time(target, bits):
     name, more = ("encode", []) if bits == 12 else ("compress", [bits])
     kernels = [Kernels(target), Kernels(target)]
@@ -107,10 +109,30 @@ def test_add_scaled_on_every_coefficient_in_one_time(target):
     assert len(kernels.paths) == 1
 
 
-@pytest.mark.parametrize(("name", "sign"), [("add", 1), ("subtract", -1)])
-def test_sums_carry_nothing_between_neighbours(target, name, sign):
-    a, b = (Random(seed).choices((-16383, -1, 0, 1, 255, 256, 16383), k=N) for seed in "ab")
-    assert Kernels(target).update(name, a, b) == [x + sign * y for x, y in zip(a, b, strict=True)]
+CARRYING = Random(4).choices((-16383, -257, -256, -1, 0, 1, 255, 256, 16383), k=N)
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "expand"),
+    [
+        ("add_noise", 128, lambda data: model.noise(data, 2)),
+        ("add_message", 32, lambda data: model.decompress(data, 1)),
+    ],
+)
+def test_adding_every_byte_in_one_time(target, name, size, expand):
+    kernels = Kernels(target)
+    for data in [*model.split(bytes(range(256)), size), bytes(size), b"\xff" * size]:
+        with kernels.m.scope():
+            total = kernels.update(name, CARRYING, kernels.m.buffer(data))
+        assert total == [x + y for x, y in zip(CARRYING, expand(data), strict=True)]
+    assert len(kernels.paths) == 1
+
+
+def test_subtract(target):
+    b = CARRYING[::-1]
+    assert Kernels(target).update("subtract", CARRYING, b) == [
+        x - y for x, y in zip(CARRYING, b, strict=True)
+    ]
 
 
 def test_the_modulus_check_at_every_place_and_for_every_high_nibble(target):

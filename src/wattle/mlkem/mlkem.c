@@ -55,7 +55,7 @@ WATTLE_NOINLINE static int open_work(const wattle_mlkem_set *flash_set, wattle_s
         work_len -= WATTLE_MLKEM_BATCH_WORK_((size_t)set.shape.k);
     }
 #endif
-    for (w->kept = 0; work_len >= MLKEM_ENCODED_BYTES && w->kept < set.shape.k;
+    for (w->kept = 0; work_len >= MLKEM_ENCODED_BYTES && w->kept + 1 < set.shape.k;
          work_len -= MLKEM_ENCODED_BYTES) {
         w->kept++;
     }

@@ -18,7 +18,7 @@ WATTLE_API const wattle_mlkem_set wattle_mlkem1024;
 
 /* Internal: the least workspace, and on x86-64 the room for hashing four streams at a time. */
 #ifdef __AVR__
-#define WATTLE_MLKEM_BASE_WORK_ 1177
+#define WATTLE_MLKEM_BASE_WORK_ 1178
 #else
 #define WATTLE_MLKEM_BASE_WORK_ 1216
 #endif
@@ -28,7 +28,7 @@ WATTLE_API const wattle_mlkem_set wattle_mlkem1024;
 #define WATTLE_MLKEM_BATCH_WORK_(k) 0
 #endif
 #define WATTLE_MLKEM_KEYGEN_WORK_(k) (WATTLE_MLKEM_BASE_WORK_ + WATTLE_MLKEM_BATCH_WORK_(k))
-#define WATTLE_MLKEM_ENCAPS_WORK_(k) (WATTLE_MLKEM_KEYGEN_WORK_(k) + 384 * (k))
+#define WATTLE_MLKEM_ENCAPS_WORK_(k) (WATTLE_MLKEM_KEYGEN_WORK_(k) + 384 * ((k)-1))
 
 #define WATTLE_MLKEM512_PUBLIC_KEY_BYTES  800
 #define WATTLE_MLKEM512_PRIVATE_KEY_BYTES 1632

@@ -11,44 +11,75 @@ int wattle_mlkem_heartbeat(const wattle_mlkem_work *w)
     return w->ct == NULL ? WATTLE_OK : wattle_heartbeat(w->ct);
 }
 
-/* scratch.poly = SamplePolyCBD(PRF(seed, nonce)). */
-static void sample_noise(wattle_mlkem_work *w, uint8_t nonce, uint8_t eta)
+/* Finish a sponge whose input, a seed and `tail_len` more bytes, was written straight into its blank state.
+ */
+static void finish_seeded(wattle_keccak *sponge, uint8_t tail_len)
+{
+    sponge->used = (uint8_t)(MLKEM_SEED_BYTES + tail_len);
+    wattle_keccak_finish(sponge, WATTLE_SHAKE_SUFFIX);
+}
+
+/* Make the sponge PRF(seed, nonce). */
+static wattle_keccak *start_prf(wattle_mlkem_work *w, uint8_t nonce)
 {
     wattle_keccak *sponge = wattle_mlkem_sponge(w);
+
+    wattle_keccak_init(sponge, WATTLE_SHAKE256_RATE);
+    memcpy(sponge->state.bytes, w->seed, MLKEM_SEED_BYTES);
+    sponge->state.bytes[MLKEM_SEED_BYTES] = nonce;
+    finish_seeded(sponge, 1);
+    return sponge;
+}
+
+/* scratch.poly = NTT(SamplePolyCBD(PRF(seed, nonce))), for eta1. It stays within 8q. */
+static void sample_transformed(wattle_mlkem_work *w, uint8_t nonce)
+{
     uint8_t *bytes = w->scratch.bytes;
 
     if (MLKEM_BATCHED(w)) {
         bytes = wattle_mlkem_batch_noise(w, nonce);
     } else {
-        memcpy(bytes, w->seed, MLKEM_SEED_BYTES);
-        bytes[MLKEM_SEED_BYTES] = nonce;
-        wattle_keccak_init(sponge, WATTLE_SHAKE256_RATE);
-        wattle_keccak_absorb(sponge, bytes, MLKEM_SEED_BYTES + 1);
-        wattle_keccak_finish(sponge, WATTLE_SHAKE_SUFFIX);
-        wattle_keccak_squeeze(sponge, bytes, 64u * eta);
+        wattle_keccak_squeeze(start_prf(w, nonce), bytes, 64u * w->shape.eta1);
     }
-    if (eta == 2) {
+    if (w->shape.eta1 == 2) {
         wattle_mlkem_noise2(w->scratch.poly, bytes);
     } else {
         wattle_mlkem_noise3(w->scratch.poly, bytes);
     }
+    wattle_ntt3329_forward(w->scratch.poly);
 }
 
-/* Entry j of the secret vector, transformed and encoded. */
-static void sample_entry(wattle_mlkem_work *w, uint8_t *out, uint8_t j)
+/* product.sum += SamplePolyCBD(PRF(seed, nonce)), for eta2. It leaves the scratch's visitor in place. */
+WATTLE_INLINE void add_error(wattle_mlkem_work *w, uint8_t nonce)
 {
-    sample_noise(w, j, w->shape.eta1);
-    wattle_ntt3329_forward(w->scratch.poly);
-    wattle_mlkem_encode(out, w->scratch.poly);
+    wattle_mlkem_add_noise(w->product.sum, MLKEM_BATCHED(w)
+                                               ? wattle_mlkem_batch_noise(w, nonce)
+                                               : wattle_keccak_squeeze_block(start_prf(w, nonce)));
 }
 
 static int sample_kept_entries(wattle_mlkem_work *w)
 {
     for (uint8_t j = 0; j < w->kept; j++) {
         WATTLE_TRY(wattle_mlkem_heartbeat(w));
-        sample_entry(w, w->vector + j * MLKEM_ENCODED_BYTES, j);
+        sample_transformed(w, j);
+        wattle_mlkem_encode(w->vector + j * MLKEM_ENCODED_BYTES, w->scratch.poly);
     }
+    w->visitor = w->shape.k;
     return WATTLE_OK;
+}
+
+/* Entry j of the secret vector, encoded. */
+static const uint8_t *vector_entry(wattle_mlkem_work *w, uint8_t j)
+{
+    if (j < w->kept) {
+        return w->vector + j * MLKEM_ENCODED_BYTES;
+    }
+    if (j != w->visitor) {
+        w->visitor = j;
+        sample_transformed(w, j);
+        wattle_mlkem_encode(w->scratch.bytes, w->scratch.poly);
+    }
+    return w->scratch.bytes;
 }
 
 /* Add SampleNTT(rho, first, second) times b to the product. */
@@ -66,13 +97,12 @@ WATTLE_INLINE int multiply_by_matrix(wattle_mlkem_work *w, const uint8_t *b, uin
         blocks_done = MLKEM_BATCH_BLOCKS;
     }
 
-    /* There is no room for a copy of rho, and reading into a blank state is the same as absorbing. */
+    /* There is no room for a copy of rho. */
     wattle_keccak_init(sponge, WATTLE_SHAKE128_RATE);
     WATTLE_TRY(wattle_read(w->pk, sponge->state.bytes, wattle_mlkem_vector_bytes(w), MLKEM_SEED_BYTES));
     sponge->state.bytes[MLKEM_SEED_BYTES] = first;
     sponge->state.bytes[MLKEM_SEED_BYTES + 1] = second;
-    sponge->used = MLKEM_SEED_BYTES + 2;
-    wattle_keccak_finish(sponge, WATTLE_SHAKE_SUFFIX);
+    finish_seeded(sponge, 2);
 
     for (; blocks_done > 0; blocks_done--) {
         (void)wattle_keccak_squeeze_block(sponge);
@@ -102,19 +132,16 @@ WATTLE_INLINE int multiply_by_key(wattle_mlkem_work *w, const uint8_t *b, uint8_
     return WATTLE_OK;
 }
 
-/* product.sum = row i times the secret vector, over 2^16. Row k, below the transposed matrix, is t. */
+/* product.sum = row i times the secret vector, over 2^16. Row k, below the transposed matrix, is t. Odd rows
+ * run backwards, so that each starts with the visitor that the last one ended on. */
 WATTLE_INLINE int multiply_row(wattle_mlkem_work *w, uint8_t i, int transposed)
 {
     wattle_wipe(w->product.sum, sizeof w->product.sum);
-    for (uint8_t j = 0; j < w->shape.k; j++) {
-        uint8_t *b = w->scratch.bytes;
+    for (uint8_t step = 0; step < w->shape.k; step++) {
+        uint8_t j = i % 2 ? (uint8_t)(w->shape.k - 1 - step) : step;
 
         WATTLE_TRY(wattle_mlkem_heartbeat(w));
-        if (j < w->kept) {
-            b = w->vector + j * MLKEM_ENCODED_BYTES;
-        } else {
-            sample_entry(w, b, j);
-        }
+        const uint8_t *b = vector_entry(w, j);
         w->product.count = 0;
         if (transposed && i == w->shape.k) {
             WATTLE_TRY(multiply_by_key(w, b, j));
@@ -131,8 +158,7 @@ void wattle_mlkem_pke_keygen(wattle_mlkem_work *w, uint8_t *t)
     (void)sample_kept_entries(w);
     for (uint8_t i = 0; i < w->shape.k; i++, t += MLKEM_ENCODED_BYTES) {
         (void)multiply_row(w, i, 0);
-        sample_noise(w, (uint8_t)(w->shape.k + i), w->shape.eta1);
-        wattle_ntt3329_forward(w->scratch.poly); /* within 8q, so the sum below fits */
+        sample_transformed(w, (uint8_t)(w->shape.k + i));
         wattle_mlkem_add_scaled(w->scratch.poly, w->product.sum);
         wattle_mlkem_encode(t, w->scratch.poly);
     }
@@ -145,17 +171,15 @@ int wattle_mlkem_pke_encrypt(wattle_mlkem_work *w)
     for (uint8_t i = 0; i <= w->shape.k; i++) {
         WATTLE_TRY(multiply_row(w, i, 1));
         wattle_ntt3329_inverse(w->product.sum);
-        sample_noise(w, (uint8_t)(w->shape.k + i), MLKEM_ETA2);
-        wattle_mlkem_add(w->product.sum, w->scratch.poly);
+        add_error(w, (uint8_t)(w->shape.k + i));
 
-        uint8_t bits = w->shape.du;
+        uint8_t bits = w->shape.du, *packed = (uint8_t *)w->product.sum;
         if (i == w->shape.k) {
-            wattle_mlkem_decompress(w->scratch.poly, w->message, 1);
-            wattle_mlkem_add(w->product.sum, w->scratch.poly);
+            wattle_mlkem_add_message(w->product.sum, w->message);
             bits = w->shape.dv;
         }
-        wattle_mlkem_compress(w->scratch.bytes, w->product.sum, bits);
-        WATTLE_TRY(wattle_write(w->ct, w->scratch.bytes, 32u * bits));
+        wattle_mlkem_compress(packed, w->product.sum, bits);
+        WATTLE_TRY(wattle_write(w->ct, packed, 32u * bits));
     }
     return WATTLE_OK;
 }

@@ -1,8 +1,8 @@
 /* K-PKE, the encryption inside ML-KEM, and the workspace that it runs in.
  *
  * The matrix is never stored: each entry is multiplied as it leaves the sponge. The secret vector (s or y) is
- * held encoded, as many of its k entries as there is room for; the others are sampled and transformed again
- * for every row.
+ * held encoded, as many of its k entries as there is room for. The others take turns in the scratch, and are
+ * sampled and transformed again when a row needs them.
  */
 #ifndef WATTLE_MLKEM_PKE_H
 #define WATTLE_MLKEM_PKE_H
@@ -30,6 +30,7 @@ typedef struct WATTLE_MAY_ALIAS {
 #endif
     wattle_mlkem_shape shape;
     uint8_t kept;
+    uint8_t visitor;                /* the entry that lies encoded in the scratch, or k */
     uint8_t seed[MLKEM_SEED_BYTES]; /* of the noise */
     uint8_t message[MLKEM_SEED_BYTES];
 

@@ -84,15 +84,22 @@ void wattle_mlkem_multiply(wattle_mlkem_product *product, const uint8_t b[MLKEM_
     product->pending = pending;
 }
 
+/* The coefficient of the nibble that starts at bit `shift`. */
+WATTLE_INLINE int16_t noise2_of(uint8_t byte, unsigned shift)
+{
+    uint8_t sums = (uint8_t)((byte & 0x55) + (byte >> 1 & 0x55));
+    return (int16_t)((sums >> shift & 3) - (sums >> (shift + 2) & 3));
+}
+
 /* Both samplers run backwards, so that they overwrite only bytes that they have read. */
 void wattle_mlkem_noise2(wattle_i16 a[MLKEM_N], const uint8_t bytes[128])
 {
     WATTLE_PREFER_AVX2(wattle_mlkem_noise2_avx2(a, bytes));
     a += MLKEM_N;
     for (const uint8_t *in = bytes + 128; in != bytes;) {
-        uint8_t byte = *--in, sums = (uint8_t)((byte & 0x55) + (byte >> 1 & 0x55));
-        *--a = (int16_t)((sums >> 4 & 3) - (sums >> 6));
-        *--a = (int16_t)((sums & 3) - (sums >> 2 & 3));
+        uint8_t byte = *--in;
+        *--a = noise2_of(byte, 4);
+        *--a = noise2_of(byte, 0);
     }
 }
 
@@ -164,7 +171,6 @@ void wattle_mlkem_decompress(wattle_i16 a[MLKEM_N], const uint8_t *in, uint8_t b
     uint32_t mask = (1u << bits) - 1, half = 1u << (bits - 1), buffer = 0;
     unsigned filled = 0;
 
-    WATTLE_OPAQUE(mask); /* a compiler that knew a field to be one bit of the message might branch on it */
     for (unsigned i = 0; i < MLKEM_N; i++, filled -= bits, buffer >>= bits) {
         for (; filled < bits; filled += 8) {
             buffer |= (uint32_t)*in++ << filled;
@@ -183,27 +189,37 @@ void wattle_mlkem_add_scaled(wattle_i16 a[MLKEM_N], const wattle_i16 b[MLKEM_N])
     }
 }
 
-#endif
-
-#if !WATTLE_ARMV6M
-
-void wattle_mlkem_add(wattle_i16 *restrict a, const wattle_i16 *restrict b)
+void wattle_mlkem_add_noise(wattle_i16 a[MLKEM_N], const uint8_t bytes[128])
 {
-    WATTLE_PREFER_AVX2(wattle_mlkem_add_avx2(a, b));
-    for (unsigned i = 0; i < MLKEM_N; i++) {
-        a[i] = (int16_t)(a[i] + b[i]);
+    WATTLE_PREFER_AVX2(wattle_mlkem_add_noise_avx2(a, bytes));
+    for (const uint8_t *end = bytes + 128; bytes != end; bytes++, a += 2) {
+        a[0] = (int16_t)(a[0] + noise2_of(*bytes, 0));
+        a[1] = (int16_t)(a[1] + noise2_of(*bytes, 4));
     }
 }
 
-void wattle_mlkem_subtract(wattle_i16 *restrict a, const wattle_i16 *restrict b)
+#endif
+
+void wattle_mlkem_add_message(wattle_i16 a[MLKEM_N], const uint8_t message[32])
+{
+    WATTLE_PREFER_AVX2(wattle_mlkem_add_message_avx2(a, message));
+    for (const uint8_t *end = message + 32; message != end; message++) {
+        uint16_t bits = (uint16_t)((unsigned)*message << 8);
+        for (wattle_i16 *at = a + 8; at != a; bits = (uint16_t)(bits << 1)) {
+            at--;
+            *at = (int16_t)(*at + (int16_t)(wattle_ct_sign_mask(bits) & (MLKEM_Q + 1) / 2));
+        }
+        a += 8;
+    }
+}
+
+void wattle_mlkem_subtract(wattle_i16 a[MLKEM_N], const wattle_i16 b[MLKEM_N])
 {
     WATTLE_PREFER_AVX2(wattle_mlkem_subtract_avx2(a, b));
-    for (unsigned i = 0; i < MLKEM_N; i++) {
-        a[i] = (int16_t)(a[i] - b[i]);
+    for (const wattle_i16 *end = b + MLKEM_N; b != end; a++, b++) {
+        *a = (int16_t)(*a - *b);
     }
 }
-
-#endif
 
 int wattle_mlkem_is_reduced(const uint8_t *fields, size_t len)
 {

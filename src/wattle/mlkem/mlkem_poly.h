@@ -43,15 +43,17 @@ void wattle_mlkem_encode(uint8_t out[MLKEM_ENCODED_BYTES], const wattle_i16 a[ML
  * In: any a[i]; bits is 1, 4, 5, 10 or 11. */
 void wattle_mlkem_compress(uint8_t *out, const wattle_i16 a[MLKEM_N], uint8_t bits);
 
-/* ByteDecode and Decompress.   In: bits is 1, 4, 5, 10 or 11.   Out: 0 <= a[i] < q. */
+/* ByteDecode and Decompress.   In: bits is 4, 5, 10 or 11.   Out: 0 <= a[i] < q. */
 void wattle_mlkem_decompress(wattle_i16 a[MLKEM_N], const uint8_t *in, uint8_t bits);
 
 /* a += 2^16 b, which cancels a product's factor.   In: any b[i]. It moves a[i] by at most 5q/4. */
 void wattle_mlkem_add_scaled(wattle_i16 a[MLKEM_N], const wattle_i16 b[MLKEM_N]);
 
-/* a += b and a -= b, without reduction. */
-void wattle_mlkem_add(wattle_i16 *restrict a, const wattle_i16 *restrict b);
-void wattle_mlkem_subtract(wattle_i16 *restrict a, const wattle_i16 *restrict b);
+/* Without reduction: a += SamplePolyCBD for eta = 2, from bytes that are aligned like `a`; a += (q + 1)/2 for
+ * each set bit of the message; a -= b. */
+void wattle_mlkem_add_noise(wattle_i16 a[MLKEM_N], const uint8_t bytes[128]);
+void wattle_mlkem_add_message(wattle_i16 a[MLKEM_N], const uint8_t message[32]);
+void wattle_mlkem_subtract(wattle_i16 a[MLKEM_N], const wattle_i16 b[MLKEM_N]);
 
 /* Whether every 12-bit field is below q.   In: `len` public bytes, a positive multiple of 24. */
 int wattle_mlkem_is_reduced(const uint8_t *fields, size_t len);

@@ -8,17 +8,17 @@
 
 #define Q 3329
 
-/* void wattle_mlkem_noise<eta>(int16_t a[256], const uint8_t bytes[64 * eta])
+/* void wattle_mlkem_noise<eta>(int16_t a[256], const uint8_t bytes[64 * eta]), and wattle_mlkem_add_noise
  *
  * Does       counts the bits of all groups in a word at once, subtracts neighbouring counts, and stores each
  *            field of 2 eta bits with its sign. The last coefficients come first.
  * Registers  r0 walks a and r1 the bytes, down to r12; r2 the word; r4, r5 and r6 its masks; r3 and r7 scratch.
  * Clobbers   r0-r3, r12, flags.
  * Stack      20 bytes, none of them secret.
- * Cycles     6.5 a coefficient for eta = 2, and 12 for eta = 3.
+ * Cycles     6.5 a coefficient for eta = 2, 12 for eta = 3, and 9.5 when adding.
  */
-.macro noise eta, bytes, ones, counts, signs
-    routine wattle_mlkem_noise\eta
+.macro noise name, eta, bytes, ones, counts, signs, adding=0
+    routine \name
     push    {r4-r7, lr}
     mov     r12, r1
     adds    r1, #64 * \eta
@@ -58,17 +58,22 @@
     .rept 4 * \bytes / \eta
     lsls    r3, r2, #32 - 2 * \eta * (.Lfield + 1)
     asrs    r3, #32 - 2 * \eta
+    .if \adding
+    ldrh    r7, [r0, #2 * .Lfield]
+    adds    r3, r7
+    .endif
     strh    r3, [r0, #2 * .Lfield]
     .set    .Lfield, .Lfield + 1
     .endr
     cmp     r1, r12
     bne     1b
     pop     {r4-r7, pc}
-    end_routine wattle_mlkem_noise\eta
+    end_routine \name
 .endm
 
-    noise   2, 4, 0x55555555, 0x33333333, 0x88888888
-    noise   3, 3, 0x249249, 0x1c71c7, 0x820820
+    noise   wattle_mlkem_noise2, 2, 4, 0x55555555, 0x33333333, 0x88888888
+    noise   wattle_mlkem_noise3, 3, 3, 0x249249, 0x1c71c7, 0x820820
+    noise   wattle_mlkem_add_noise, 2, 4, 0x55555555, 0x33333333, 0x88888888, 1
 
 /* The other routines take eight coefficients at a time, which fill `bits` whole bytes, so that every shift is
  * a constant. */
@@ -122,9 +127,9 @@
     end_loop r1, r0, \bits
 .endm
 
-/* Run `body` for the width in r2. */
-.macro for_each_width body
-    .irp bits, 10, 4, 1, 11
+/* Run `body` for the width in r2, which is one of `widths` or else 5. */
+.macro for_each_width body, widths:vararg
+    .irp bits, \widths
     cmp     r2, #\bits
     beq     3f
     b       4f
@@ -183,7 +188,7 @@
 
     routine wattle_mlkem_compress
     begin_coding r1
-    for_each_width compress
+    for_each_width compress, 10, 4, 1, 11
     end_routine wattle_mlkem_compress
 
 /* void wattle_mlkem_decompress(int16_t a[256], const uint8_t *in, uint8_t bits)
@@ -225,6 +230,6 @@
 
     routine wattle_mlkem_decompress
     begin_coding r0
-    for_each_width decompress
+    for_each_width decompress, 10, 4, 11
     end_routine wattle_mlkem_decompress
 #endif

@@ -1,4 +1,4 @@
-/* ML-KEM's sums and products. mlkem/mlkem_poly.h has the contracts. */
+/* ML-KEM's products in the NTT domain. mlkem/mlkem_poly.h has the contracts. */
 #include "../kernel.inc"
 
 #if WATTLE_ARMV6M
@@ -188,44 +188,4 @@
     bhs     1b
     pop     {r4-r6, pc}
     end_routine wattle_mlkem_add_scaled
-
-/* void wattle_mlkem_add(int16_t *a, const int16_t *b), and wattle_mlkem_subtract
- *
- * Does       a[i] += b[i] or a[i] -= b[i], moving four coefficients at a time.
- * Secret     the coefficients.
- * Registers  r12 the end of b; r2 and r3 words of a; r4 and r5 words of b; r6 a low half of the result.
- * Clobbers   r0-r3, r12, flags.
- * Stack      16 bytes, none of them secret.
- * Cycles     7 a coefficient.
- */
-.macro combine_word operation, a, b
-    \operation r6, \a, \b
-    uxth    r6, r6
-    lsrs    \a, #16
-    lsrs    \b, #16
-    \operation \a, \b
-    lsls    \a, #16
-    orrs    \a, r6
-.endm
-
-.macro combine name, operation
-    routine \name
-    push    {r4-r6, lr}
-    ldr     r2, =512
-    adds    r2, r1
-    mov     r12, r2
-1:  ldr     r2, [r0]
-    ldr     r3, [r0, #4]
-    ldm     r1!, {r4, r5}
-    combine_word \operation, r2, r4
-    combine_word \operation, r3, r5
-    stm     r0!, {r2, r3}
-    cmp     r1, r12
-    bne     1b
-    pop     {r4-r6, pc}
-    end_routine \name
-.endm
-
-    combine wattle_mlkem_add, adds
-    combine wattle_mlkem_subtract, subs
 #endif

@@ -8,14 +8,14 @@
 #define XL 26
 #define ZL 30
 
-/* void wattle_mlkem_noise<eta>(int16_t a[256], const uint8_t bytes[64 * eta])
+/* void wattle_mlkem_noise<eta>(int16_t a[256], const uint8_t bytes[64 * eta]), and wattle_mlkem_add_noise
  *
  * Does       each coefficient is the sum of eta bits less that of the next eta; the last comes first.
  * Registers  X walks the bytes and Z the coefficients, backwards; r18 gives up its bits; r21:r20 is a
  *            coefficient; r19 counts.
- * Clobbers   r18-r21, r26, r27, r30, r31, flags.
+ * Clobbers   r0, r18-r21, r26, r27, r30, r31, flags.
  * Stack      the return address only.
- * Cycles     17 a coefficient for eta = 2, and 22 for eta = 3.
+ * Cycles     17 a coefficient for eta = 2, 22 for eta = 3, and 24 when adding.
  */
 .macro take_bit operation
     .if .Lbits_left == 0
@@ -27,8 +27,8 @@
     \operation r20, r1
 .endm
 
-.macro noise eta
-    routine wattle_mlkem_noise\eta
+.macro noise name, eta, adding=0
+    routine \name
     movw    ZL, r24
     subi    ZL + 1, hi8(-512)
     movw    XL, r22
@@ -46,18 +46,29 @@
     .endr
     subi    r20, \eta
     sbc     r21, r21
+    .if \adding
+    ld      r0, -Z
+    add     r21, r0
+    ld      r0, -Z
+    add     r20, r0
+    adc     r21, r1
+    st      Z, r20
+    std     Z + 1, r21
+    .else
     st      -Z, r21
     st      -Z, r20
+    .endif
     .endr
     dec     r19
     breq    2f
     rjmp    1b
 2:  ret
-    end_routine wattle_mlkem_noise\eta
+    end_routine \name
 .endm
 
-    noise   2
-    noise   3
+    noise   wattle_mlkem_noise2, 2
+    noise   wattle_mlkem_noise3, 3
+    noise   wattle_mlkem_add_noise, 2, 1
 
 /* The other routines walk the polynomial with X and the bytes with Z. */
 #define count    25

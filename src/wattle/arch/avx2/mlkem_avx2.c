@@ -82,16 +82,22 @@ WATTLE_TARGET_AVX2 int wattle_mlkem_multiply_avx2(wattle_i16 sum[N], const uint8
     return 1;
 }
 
-/* Each nibble goes to the high byte of a lane, and picks its value from a register. */
-WATTLE_TARGET_AVX2 void wattle_mlkem_noise2_avx2(wattle_i16 a[N], const uint8_t bytes[128])
+/* Sixteen coefficients from eight bytes. Each nibble goes to the high byte of a lane, and picks its value
+ * from a register. */
+VECTOR_INLINE __m256i noise2(const uint8_t *bytes)
 {
     const __m256i values =
         _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, -1, 0, 0, 1, -1, 0, 0, 1, -2, -1, -1, 0));
+    __m256i x = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)bytes));
 
+    x = _mm256_and_si256(_mm256_or_si256(_mm256_slli_epi32(x, 8), _mm256_slli_epi32(x, 20)), all(0xf00));
+    return _mm256_srai_epi16(_mm256_shuffle_epi8(values, x), 8);
+}
+
+WATTLE_TARGET_AVX2 void wattle_mlkem_noise2_avx2(wattle_i16 a[N], const uint8_t bytes[128])
+{
     for (int i = N - 16; i >= 0; i -= 16) {
-        __m256i x = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)(bytes + i / 2)));
-        x = _mm256_and_si256(_mm256_or_si256(_mm256_slli_epi32(x, 8), _mm256_slli_epi32(x, 20)), all(0xf00));
-        store(a + i, _mm256_srai_epi16(_mm256_shuffle_epi8(values, x), 8));
+        store(a + i, noise2(bytes + i / 2));
     }
 }
 
@@ -122,14 +128,24 @@ VECTOR_INLINE __m256i canonical(__m256i x)
     return _mm256_min_epu16(x, _mm256_add_epi16(x, all(Q)));
 }
 
-/* Store the first `len` bytes of x, and no more. */
-VECTOR_INLINE void store_bytes(uint8_t *out, __m128i x, size_t len)
+/* Store the first `len` bytes of x, and no more. `len` is a constant below 16. */
+VECTOR_INLINE void store_bytes(uint8_t *out, __m128i x, int len)
 {
-    uint64_t low = (uint64_t)_mm_cvtsi128_si64(x), high = (uint64_t)_mm_extract_epi64(x, 1);
+    uint64_t rest = (uint64_t)(len & 8 ? _mm_extract_epi64(x, 1) : _mm_cvtsi128_si64(x));
 
-    memcpy(out, &low, len < 8 ? len : 8);
-    if (len > 8) {
-        memcpy(out + 8, &high, len - 8);
+    if (len & 8) {
+        _mm_storel_epi64((void *)out, x);
+    }
+    if (len & 4) {
+        uint32_t word = (uint32_t)rest;
+        memcpy(out + (len & 8), &word, 4);
+    }
+    if (len & 2) {
+        uint16_t half = (uint16_t)(rest >> 8 * (len & 4));
+        memcpy(out + (len & 12), &half, 2);
+    }
+    if (len & 1) {
+        out[len - 1] = (uint8_t)(rest >> 8 * (len & 6));
     }
 }
 
@@ -140,8 +156,8 @@ VECTOR_INLINE void store_fields(uint8_t *out, __m256i x, int bits)
     x = _mm256_srli_epi64(_mm256_sllv_epi32(x, _mm256_set1_epi64x(32 - 2 * bits)), 32 - 2 * bits);
     __m256i rest = _mm256_srlv_epi64(x, _mm256_setr_epi64x(0, 64 - 4 * bits, 0, 64 - 4 * bits));
     x = _mm256_or_si256(rest, _mm256_slli_epi64(_mm256_bsrli_epi128(x, 8), 4 * bits));
-    store_bytes(out, _mm256_castsi256_si128(x), (size_t)bits);
-    store_bytes(out + bits, _mm256_extracti128_si256(x, 1), (size_t)bits);
+    store_bytes(out, _mm256_castsi256_si128(x), bits);
+    store_bytes(out + bits, _mm256_extracti128_si256(x, 1), bits);
 }
 
 WATTLE_TARGET_AVX2 void wattle_mlkem_encode_avx2(uint8_t out[384], const wattle_i16 a[N])
@@ -218,10 +234,22 @@ WATTLE_TARGET_AVX2 void wattle_mlkem_add_scaled_avx2(wattle_i16 a[N], const watt
     }
 }
 
-WATTLE_TARGET_AVX2 void wattle_mlkem_add_avx2(wattle_i16 a[N], const wattle_i16 b[N])
+WATTLE_TARGET_AVX2 void wattle_mlkem_add_noise_avx2(wattle_i16 a[N], const uint8_t bytes[128])
 {
     for (unsigned i = 0; i < N; i += 16) {
-        store(a + i, _mm256_add_epi16(load(a + i), load(b + i)));
+        store(a + i, _mm256_add_epi16(load(a + i), noise2(bytes + i / 2)));
+    }
+}
+
+WATTLE_TARGET_AVX2 void wattle_mlkem_add_message_avx2(wattle_i16 a[N], const uint8_t message[32])
+{
+    const __m256i own_bit =
+        _mm256_setr_epi16(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, INT16_MIN);
+
+    for (unsigned i = 0; i < N; i += 16, message += 2) {
+        __m256i bits = _mm256_and_si256(all(message[0] | message[1] << 8), own_bit);
+        __m256i lifts = _mm256_and_si256(_mm256_cmpeq_epi16(bits, own_bit), all((Q + 1) / 2));
+        store(a + i, _mm256_add_epi16(load(a + i), lifts));
     }
 }
 

@@ -22,7 +22,8 @@ void wattle_mlkem_encode_avx2(uint8_t out[384], const wattle_i16 a[256]);
 void wattle_mlkem_compress_avx2(uint8_t *out, const wattle_i16 a[256], uint8_t bits);
 void wattle_mlkem_decompress_avx2(wattle_i16 a[256], const uint8_t *in, uint8_t bits);
 void wattle_mlkem_add_scaled_avx2(wattle_i16 a[256], const wattle_i16 b[256]);
-void wattle_mlkem_add_avx2(wattle_i16 a[256], const wattle_i16 b[256]);
+void wattle_mlkem_add_noise_avx2(wattle_i16 a[256], const uint8_t bytes[128]);
+void wattle_mlkem_add_message_avx2(wattle_i16 a[256], const uint8_t message[32]);
 void wattle_mlkem_subtract_avx2(wattle_i16 a[256], const wattle_i16 b[256]);
 int wattle_mlkem_is_reduced_avx2(const uint8_t *fields, size_t len);
 

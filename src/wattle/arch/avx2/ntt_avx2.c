@@ -1,14 +1,11 @@
-/* The transform modulo 3329 on sixteen vectors. Four layers pair whole vectors. The other three work inside
- * two vectors, which are shuffled so that partners face each other, and put back in order afterwards.
+/* The transform modulo 3329, four vectors at a time. Four layers pair whole vectors. The other three work
+ * inside two vectors, which are shuffled so that partners face each other, and put back in order afterwards.
  */
 #include "ntt_avx2.h"
 
 #if WATTLE_AVX2
 
 #include "mod3329_avx2.h"
-
-/* Vectors stay in registers only if the loops over them are unrolled. */
-#define UNROLLED _Pragma("GCC unroll 8")
 
 /* Entry i of the table in every lane. */
 VECTOR_INLINE factor twiddle(int i)
@@ -17,11 +14,35 @@ VECTOR_INLINE factor twiddle(int i)
                     _mm256_set1_epi32((int)wattle_ntt3329_twiddles_avx2[1][i])};
 }
 
+/* Entry first + j in lane pair j. */
+VECTOR_INLINE factor twiddles_in_order(int first)
+{
+    return (factor){load(&wattle_ntt3329_twiddles_avx2[0][first]),
+                    load(&wattle_ntt3329_twiddles_avx2[1][first])};
+}
+
 /* Entry first + order[j] in lane pair j. */
 VECTOR_INLINE factor twiddles(int first, __m256i order)
 {
-    return (factor){_mm256_permutevar8x32_epi32(load(&wattle_ntt3329_twiddles_avx2[0][first]), order),
-                    _mm256_permutevar8x32_epi32(load(&wattle_ntt3329_twiddles_avx2[1][first]), order)};
+    factor w = twiddles_in_order(first);
+    return (factor){_mm256_permutevar8x32_epi32(w.scaled, order),
+                    _mm256_permutevar8x32_epi32(w.over_q, order)};
+}
+
+VECTOR_INLINE void load_four(__m256i v[4], const wattle_i16 *a, size_t stride)
+{
+    v[0] = load(a);
+    v[1] = load(a + stride);
+    v[2] = load(a + 2 * stride);
+    v[3] = load(a + 3 * stride);
+}
+
+VECTOR_INLINE void store_four(wattle_i16 *a, size_t stride, const __m256i v[4])
+{
+    store(a, v[0]);
+    store(a + stride, v[1]);
+    store(a + 2 * stride, v[2]);
+    store(a + 3 * stride, v[3]);
 }
 
 VECTOR_INLINE void forward_butterfly(__m256i *a, __m256i *b, factor w)
@@ -62,126 +83,89 @@ VECTOR_INLINE void unzip(__m256i *a, __m256i *b)
     *b = _mm256_castps_si256(_mm256_shuffle_ps(x, y, 0xdd));
 }
 
-/* Layers 2 to 7 on the half of the polynomial that is block `block` of the second layer. */
-VECTOR_INLINE void forward_half(wattle_i16 *a, int block)
+/* Two layers on block `block` of the first of them. */
+VECTOR_INLINE void forward_two_layers(__m256i v[4], int block)
 {
-    const __m256i by_halves = _mm256_setr_epi32(0, 0, 0, 0, 1, 1, 1, 1);
-    const __m256i by_turns = _mm256_setr_epi32(0, 1, 0, 1, 2, 3, 2, 3);
-    __m256i v[8];
+    forward_butterfly(&v[0], &v[2], twiddle(block));
+    forward_butterfly(&v[1], &v[3], twiddle(block));
+    forward_butterfly(&v[0], &v[1], twiddle(2 * block));
+    forward_butterfly(&v[2], &v[3], twiddle(2 * block + 1));
+}
 
-    UNROLLED
-    for (int i = 0; i < 8; i++) {
-        v[i] = load(a + 16 * i);
-    }
-    UNROLLED
-    for (int i = 0; i < 4; i++) {
-        forward_butterfly(&v[i], &v[i + 4], twiddle(block));
-    }
-    UNROLLED
-    for (int i = 0; i < 8; i += 4) {
-        forward_butterfly(&v[i], &v[i + 2], twiddle(2 * block + i / 4));
-        forward_butterfly(&v[i + 1], &v[i + 3], twiddle(2 * block + i / 4));
-    }
-    UNROLLED
-    for (int i = 0; i < 8; i += 2) {
-        forward_butterfly(&v[i], &v[i + 1], twiddle(4 * block + i / 2));
-        exchange(&v[i], &v[i + 1]);
-    }
-    UNROLLED
-    for (int i = 0; i < 8; i += 2) {
-        forward_butterfly(&v[i], &v[i + 1], twiddles(8 * block + i, by_halves));
-        zip(&v[i], &v[i + 1]);
-    }
-    UNROLLED
-    for (int i = 0; i < 8; i += 2) {
-        forward_butterfly(&v[i], &v[i + 1], twiddles(16 * block + 2 * i, by_turns));
-        zip(&v[i], &v[i + 1]);
-    }
-    UNROLLED
-    for (int i = 0; i < 8; i += 2) {
-        factor w = {load(&wattle_ntt3329_twiddles_avx2[0][32 * block + 4 * i]),
-                    load(&wattle_ntt3329_twiddles_avx2[1][32 * block + 4 * i])};
-        forward_butterfly(&v[i], &v[i + 1], w);
-        zip(&v[i], &v[i + 1]);
-        exchange(&v[i], &v[i + 1]);
-        store(a + 16 * i, v[i]);
-        store(a + 16 * i + 16, v[i + 1]);
-    }
+/* The last three layers on the 32 coefficients of blocks `block` and `block` + 1 of the first of them. */
+VECTOR_INLINE void forward_inside(__m256i *a, __m256i *b, int block)
+{
+    exchange(a, b);
+    forward_butterfly(a, b, twiddles(block, _mm256_setr_epi32(0, 0, 0, 0, 1, 1, 1, 1)));
+    zip(a, b);
+    forward_butterfly(a, b, twiddles(2 * block, _mm256_setr_epi32(0, 1, 0, 1, 2, 3, 2, 3)));
+    zip(a, b);
+    forward_butterfly(a, b, twiddles_in_order(4 * block));
+    zip(a, b);
+    exchange(a, b);
 }
 
 /* Seven layers add at most 5.3q to a magnitude. */
 WATTLE_TARGET_AVX2 void wattle_ntt3329_forward_avx2(wattle_i16 a[256])
 {
-    UNROLLED
-    for (int i = 0; i < 128; i += 16) {
-        __m256i low = load(a + i), high = load(a + 128 + i);
-        forward_butterfly(&low, &high, twiddle(1));
-        store(a + i, low);
-        store(a + 128 + i, high);
+    __m256i v[4];
+
+    for (wattle_i16 *column = a; column < a + 64; column += 16) {
+        load_four(v, column, 64);
+        forward_two_layers(v, 1);
+        store_four(column, 64, v);
     }
-    for (int half = 0; half < 2; half++) {
-        forward_half(a + 128 * half, 2 + half);
+    for (int block = 4; block < 8; block++, a += 64) {
+        load_four(v, a, 16);
+        forward_two_layers(v, block);
+        forward_inside(&v[0], &v[1], 4 * block);
+        forward_inside(&v[2], &v[3], 4 * block + 2);
+        store_four(a, 16, v);
     }
 }
 
-/* Undo forward_half with the twiddles of the other half, `mirror`, backwards. Sums are reduced after the
- * first layer and the fourth: from at most 3q/4 + 1, three doublings fit in 16 bits. */
-VECTOR_INLINE void inverse_half(wattle_i16 *a, int mirror)
+/* The inverse of a twiddle is the negative of its mirror image in the layer. So each step is undone with the
+ * twiddles of the block opposite, `mirror`, backwards. */
+VECTOR_INLINE void inverse_inside(__m256i *a, __m256i *b, int mirror)
 {
-    const __m256i backwards = _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0);
-    const __m256i by_turns = _mm256_setr_epi32(3, 2, 3, 2, 1, 0, 1, 0);
-    const __m256i by_halves = _mm256_setr_epi32(1, 1, 1, 1, 0, 0, 0, 0);
-    __m256i v[8];
-
-    UNROLLED
-    for (int i = 0; i < 8; i += 2) {
-        v[i] = load(a + 16 * i);
-        v[i + 1] = load(a + 16 * i + 16);
-        exchange(&v[i], &v[i + 1]);
-        unzip(&v[i], &v[i + 1]);
-        inverse_butterfly(&v[i], &v[i + 1], twiddles(32 * mirror + 4 * (6 - i), backwards));
-        v[i] = reduce(v[i]);
-    }
-    UNROLLED
-    for (int i = 0; i < 8; i += 2) {
-        unzip(&v[i], &v[i + 1]);
-        inverse_butterfly(&v[i], &v[i + 1], twiddles(16 * mirror + 2 * (6 - i), by_turns));
-    }
-    UNROLLED
-    for (int i = 0; i < 8; i += 2) {
-        unzip(&v[i], &v[i + 1]);
-        inverse_butterfly(&v[i], &v[i + 1], twiddles(8 * mirror + 6 - i, by_halves));
-    }
-    UNROLLED
-    for (int i = 0; i < 8; i += 2) {
-        exchange(&v[i], &v[i + 1]);
-        inverse_butterfly(&v[i], &v[i + 1], twiddle(4 * mirror + 3 - i / 2));
-        v[i] = reduce(v[i]);
-    }
-    UNROLLED
-    for (int i = 0; i < 8; i += 4) {
-        inverse_butterfly(&v[i], &v[i + 2], twiddle(2 * mirror + 1 - i / 4));
-        inverse_butterfly(&v[i + 1], &v[i + 3], twiddle(2 * mirror + 1 - i / 4));
-    }
-    UNROLLED
-    for (int i = 0; i < 4; i++) {
-        inverse_butterfly(&v[i], &v[i + 4], twiddle(mirror));
-        store(a + 16 * i, v[i]);
-        store(a + 16 * i + 64, v[i + 4]);
-    }
+    exchange(a, b);
+    unzip(a, b);
+    inverse_butterfly(a, b, twiddles(4 * mirror, _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0)));
+    *a = reduce(*a);
+    unzip(a, b);
+    inverse_butterfly(a, b, twiddles(2 * mirror, _mm256_setr_epi32(3, 2, 3, 2, 1, 0, 1, 0)));
+    unzip(a, b);
+    inverse_butterfly(a, b, twiddles(mirror, _mm256_setr_epi32(1, 1, 1, 1, 0, 0, 0, 0)));
+    exchange(a, b);
 }
 
+/* Sums are reduced after the first layer and the fourth: from 3q/4 + 1, three doublings fit in 16 bits. */
 WATTLE_TARGET_AVX2 void wattle_ntt3329_inverse_avx2(wattle_i16 a[256])
 {
-    for (int half = 0; half < 2; half++) {
-        inverse_half(a + 128 * half, 3 - half);
+    wattle_i16 *quarter = a;
+    __m256i v[4];
+
+    for (int mirror = 7; mirror >= 4; mirror--, quarter += 64) {
+        load_four(v, quarter, 16);
+        inverse_inside(&v[0], &v[1], 4 * mirror + 2);
+        inverse_inside(&v[2], &v[3], 4 * mirror);
+        inverse_butterfly(&v[0], &v[1], twiddle(2 * mirror + 1));
+        inverse_butterfly(&v[2], &v[3], twiddle(2 * mirror));
+        v[0] = reduce(v[0]);
+        v[2] = reduce(v[2]);
+        inverse_butterfly(&v[0], &v[2], twiddle(mirror));
+        inverse_butterfly(&v[1], &v[3], twiddle(mirror));
+        store_four(quarter, 16, v);
     }
-    UNROLLED
-    for (int i = 0; i < 128; i += 16) {
-        __m256i low = load(a + i), high = load(a + 128 + i);
-        inverse_butterfly(&low, &high, twiddle(128));
-        store(a + i, multiply(low, twiddle(0)));
-        store(a + 128 + i, high);
+    for (wattle_i16 *column = a; column < a + 64; column += 16) {
+        load_four(v, column, 64);
+        inverse_butterfly(&v[0], &v[1], twiddle(3));
+        inverse_butterfly(&v[2], &v[3], twiddle(2));
+        inverse_butterfly(&v[0], &v[2], twiddle(128));
+        inverse_butterfly(&v[1], &v[3], twiddle(128));
+        v[0] = multiply(v[0], twiddle(0));
+        v[1] = multiply(v[1], twiddle(0));
+        store_four(column, 64, v);
     }
 }
 
