@@ -17,7 +17,10 @@ help:
 	@echo "make lint       formatting, static analysis, compiler warnings and types"
 	@echo "make bench      cycles, RAM and flash against their musts; TOPICS=ntru picks some"
 	@echo "make audit      constant time, wiping and the kernels' heads, under many compilers and flags"
-	@echo "make docs       run the benchmark and rewrite the tables in docs/"
+	@echo "make bench-host the host's speed beside liboqs, libntru, pqcrypto and OpenSSL"
+	@echo "make fuzz       fuzz every parser, for FUZZ_SECONDS each"
+	@echo "make docs       run the benchmark and rewrite its tables in docs/"
+	@echo "make report     the same, then the papers' studies and the charts"
 
 setup:
 	@tools/need.sh $(VENV) $(sort $(basename $(notdir $(wildcard requirements/*))))

@@ -155,7 +155,8 @@ class SimulatedMachine(Machine):
 
     def _visited(self, sites: Sequence[int]) -> Iterator[tuple[str, int, Sequence[int]]]:
         """Each instruction that ran: its function, its offset there, and its sim_site."""
-        for index, cycles in enumerate(sites[::_SITE_WORDS]):
+        end = self._state.trap_start + self._state.trap_size
+        for index, cycles in enumerate(sites[: _SITE_WORDS * end // 2 : _SITE_WORDS]):
             if cycles:
                 name, start = self._chip.function_at(2 * index)
                 yield name, 2 * index - start, sites[_SITE_WORDS * index : _SITE_WORDS * (index + 1)]

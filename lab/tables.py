@@ -31,7 +31,6 @@ TOPIC_TITLES = {
     "link": "The link",
     "gateway": "The gateway",
     "files": "Encrypted files",
-    "rtl": "The FPGA core",
 }
 METRIC_TITLES = {
     "cycles": "cycles",
@@ -171,12 +170,17 @@ def replace_part(page: Path, name: str, text: str) -> None:
     page.write_text(f"{before}{start}\n{text.rstrip()}\n\n{rest[rest.index(end) :]}")
 
 
-def main(results: Path, docs: Path = ROOT / "docs") -> None:
+def load_rows(results: Path) -> tuple[list[Row], dict[str, str]]:
+    """The measured figures, each with the four parts of its key, and the citations."""
     document = json.loads(results.read_text())
     parts = ("subject", "operation", "target", "metric")
     rows = [row | dict(zip(parts, row["key"].split("/"), strict=True)) for row in document["figures"]]
-    rows = [row for row in rows if "measured" in row and row["target"] != PEERS]
-    replace_part(docs / "performance.md", "targets", against_targets(rows, document["sources"]))
+    return [row for row in rows if "measured" in row and row["target"] != PEERS], document["sources"]
+
+
+def main(results: Path, docs: Path = ROOT / "docs") -> None:
+    rows, sources = load_rows(results)
+    replace_part(docs / "performance.md", "targets", against_targets(rows, sources))
     replace_part(docs / "performance.md", "figures", all_figures(rows))
     replace_part(docs / "firmware-projects.md", "memory", memory(rows))
 

@@ -37,12 +37,12 @@ class Bench:
         *,
         arduino: bool | None = None,
         portable: bool = False,
-        profile: bool = False,
+        profile: bool = True,
     ) -> None:
         """Measure keygen, encrypt or encaps, stream, and decrypt or decaps, checking each output.
 
         `arduino` adds the figures at -Os -flto, and is the default on AVR. `portable` adds the cycles without
-        back ends. `profile` keeps each call's profile in `profiles`, as --profile does.
+        back ends. `profile` keeps each call's profile in `profiles`, and so in the JSON.
         """
         for name in operations:
             operation, prefix = _OPERATION.get(name, name), f"{set_name}/{name}/{target}"

@@ -23,6 +23,7 @@ class Figure:
     must_reach: float | None = None  # at least
     published: float | None = None
     by: str | None = None
+    paper: float | None = None  # the figure of the paper that Wattle implements
     known_miss: float | None = None  # the figure measured when the miss was accepted
 
     @property

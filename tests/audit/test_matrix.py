@@ -61,8 +61,8 @@ def test_schemes_on_the_chips(build, family):
         for operation in OPERATIONS:
             leak = timing_leak(rig, name, operation)
             assert (leak is None) == family.constant_time(name, operation), (name, operation, leak)
-            left = secret_left_on_stack(rig, operation, family.good_case(name, operation))
-            assert left is None, (name, operation)
+            left = secret_left_on_stack(rig, name, operation)
+            assert left is None, (name, operation, left)
 
 
 @suites

@@ -16,6 +16,9 @@ CHIPS = ("atmega1284", "cortex-m0")
 # Every set runs on every chip here, with more RAM than the real one has. The benchmark says what fits.
 AMPLE_RAM = 56 * 1024
 
+# C cannot wipe the registers that a callee has saved. Less than a 128-bit key may stay behind that way.
+STRAY_BYTES = 15
+
 
 @dataclass(frozen=True)
 class Build:
@@ -186,7 +189,21 @@ def find_secret(memory, secrets):
     return None
 
 
-def secret_left_on_stack(rig, operation, case):
-    with rig.machine.scope():
-        assert rig.call(operation, case).run().value == case.error
-        return find_secret(rig.machine.dead_stack(), secrets_of(rig.family, operation, case))
+def secret_left_on_stack(rig, name, operation):
+    """Describe a secret in the dead stack, or return None.
+
+    Inputs and outputs are searched for. Values in between show as bytes that differ between two secrets.
+    """
+    stacks = {}
+    for number, case in enumerate(secret_variants(rig.family, name, operation, 3)):
+        with rig.machine.scope():
+            trace = rig.call(operation, case).run().trace
+        stack = rig.machine.dead_stack()
+        if number == 0 and (found := find_secret(stack, secrets_of(rig.family, operation, case))):
+            return found
+        if trace in stacks:
+            differing = sum(a != b for a, b in zip(stacks[trace], stack, strict=True))
+            return f"{differing} bytes that depend on secrets" if differing > STRAY_BYTES else None
+        stacks[trace] = stack
+    assert not rig.family.constant_time(name, operation), "no two cases were comparable"
+    return None

@@ -3,7 +3,7 @@
 
 #include "wattle.h"
 
-enum { NONE, BRANCH, BALANCED_BRANCH, TABLE, COPY_ON_STACK, COPY_IN_WORKSPACE, WRONG_BYTE };
+enum { NONE, BRANCH, BALANCED_BRANCH, TABLE, COPY_ON_STACK, DERIVED_ON_STACK, COPY_IN_WORKSPACE, WRONG_BYTE };
 
 int planted_fault = NONE;
 
@@ -25,9 +25,9 @@ int planted_decrypt(const wattle_ntru_set *set, uint8_t *msg, size_t msg_cap, si
                     size_t work_len)
 {
     int result = wattle_ntru_decrypt(set, msg, msg_cap, msg_len, ct, ct_len, sk, sk_len, work, work_len);
-    const uint8_t *secret = sk + sk_len - 16;
+    const uint8_t *secret = sk + sk_len - 24;
     void (*volatile setters[2])(void) = {set_one, set_other};
-    volatile uint8_t copy[12];
+    volatile uint8_t copy[24];
 
     if (planted_fault == BRANCH) {
         for (uint8_t i = 0; i < secret[0]; i++) {
@@ -39,9 +39,9 @@ int planted_decrypt(const wattle_ntru_set *set, uint8_t *msg, size_t msg_cap, si
         }
     } else if (planted_fault == TABLE) {
         one = table[secret[0]];
-    } else if (planted_fault == COPY_ON_STACK) {
+    } else if (planted_fault == COPY_ON_STACK || planted_fault == DERIVED_ON_STACK) {
         for (size_t i = 0; i < sizeof copy; i++) {
-            copy[i] = secret[i];
+            copy[i] = secret[i] ^ (planted_fault == DERIVED_ON_STACK ? 0x36 : 0);
         }
     } else if (planted_fault == COPY_IN_WORKSPACE) {
         memcpy((uint8_t *)work + work_len - 4, secret, 4);

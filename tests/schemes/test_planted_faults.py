@@ -13,7 +13,9 @@ from schemes.harness import (
     valgrind_errors,
 )
 
-NONE, BRANCH, BALANCED_BRANCH, TABLE, COPY_ON_STACK, COPY_IN_WORKSPACE, WRONG_BYTE = range(7)
+NONE, BRANCH, BALANCED_BRANCH, TABLE, COPY_ON_STACK, DERIVED_ON_STACK, COPY_IN_WORKSPACE, WRONG_BYTE = range(
+    8
+)
 WRAPPER = "planted_decrypt"
 SET = "ees443ep1"
 CASE = FAMILY.good_case(SET, "decrypt")
@@ -45,7 +47,8 @@ def test_valgrind_shows_a_branch_and_a_table(fault):
 
 @pytest.mark.parametrize("chip", CHIPS)
 def test_a_secret_on_the_stack_is_found(chip):
-    assert "private key" in secret_left_on_stack(planted(chip, COPY_ON_STACK), "decrypt", CASE)
+    assert "private key" in secret_left_on_stack(planted(chip, COPY_ON_STACK), SET, "decrypt")
+    assert "depend on secrets" in secret_left_on_stack(planted(chip, DERIVED_ON_STACK), SET, "decrypt")
 
 
 @pytest.mark.parametrize(("fault", "message"), [(COPY_IN_WORKSPACE, "not wiped"), (WRONG_BYTE, "message of")])

@@ -45,4 +45,4 @@ def test_valgrind_finds_no_branch_or_address_on_a_secret(family, build, name, op
 
 @every([*CHIPS, ARDUINO], focus=3, slow=too_slow)
 def test_no_secret_is_left_on_the_stack(family, build, name, operation):
-    assert secret_left_on_stack(rig_for(family, build), operation, family.good_case(name, operation)) is None
+    assert secret_left_on_stack(rig_for(family, build), name, operation) is None
