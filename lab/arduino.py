@@ -6,14 +6,11 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
-from . import worktree
+from wattle import PublicKey
+from wattle._cli.header import c_header
+
 from .cache import ROOT, cached, run_tool, tool_identity
 from .errors import BuildError
-
-worktree.add_to_path()
-
-from wattle import PublicKey  # noqa: E402
-from wattle._cli.header import c_header  # noqa: E402
 
 BOARDS = {"atmega328p": "arduino:avr:uno", "atmega2560": "arduino:avr:mega:cpu=atmega2560"}
 

@@ -1,4 +1,7 @@
+.PHONY: demo self-test
+
 demo: need-python need-link
 	$(PYTHON) -m lab.demo
 
-.PHONY: demo
+self-test: need-python need-link
+	$(PYTHON) -m lab.self_test

@@ -5,13 +5,10 @@ from collections.abc import Callable
 from ctypes import CFUNCTYPE, c_int, c_size_t, c_uint16, c_void_p
 from typing import Any
 
-from . import worktree
+from wattle import PublicKey, _native
+
 from .interface import Machine
 from .values import Result, u16
-
-worktree.add_to_path()
-
-from wattle import PublicKey, _native  # noqa: E402
 
 NEVER = 0xFFFF
 

@@ -78,7 +78,8 @@ def _session(bench: Bench, set_name: str, kdf: str, target: str) -> None:
     bench.record_call(f"{subject}/{target}", result)
     bench.record(f"{subject}/{target}/ram", len(sensor.link) + len(sensor.work) + result.stack)
     bench.record(f"{subject}/{target}/gap", gap)
-    bench.record(f"{subject}/radio32/bytes", on_air)
+    bench.record(f"{subject}/{target}/ms_at_16_MHz", 1000 * result.cycles / HZ)
+    bench.record(f"{subject}/{target}/bytes_on_air", on_air)
 
 
 def _reading(bench: Bench, target: str) -> None:
@@ -88,9 +89,11 @@ def _reading(bench: Bench, target: str) -> None:
         machine = lab.machine(target, chip_roots("mlkem768"))
         sensor = ChipSensor(machine, key.public_key, store, frame_bytes=READING_FRAME_BYTES)
         sensor.call("start")
-        bench.record_call(f"link/reading16/{target}", sensor.call("send", READING, profile=bench.profile))
+        result = sensor.call("send", READING, profile=bench.profile)
         _check(gateway, sensor.frames, [READING])
-    bench.record("link/reading16/radio/bytes", len(sensor.frames[-1]))
+    bench.record_call(f"link/reading16/{target}", result)
+    bench.record(f"link/reading16/{target}/ms_at_16_MHz", 1000 * result.cycles / HZ)
+    bench.record(f"link/reading16/{target}/bytes_on_air", len(sensor.frames[-1]))
 
 
 def run(bench: Bench) -> None:

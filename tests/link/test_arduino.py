@@ -9,7 +9,7 @@ from link.rig import data_of, key_of, numbers, slip
 
 import lab
 import wattle
-from lab import arduino, demo
+from lab import arduino, demo, self_test
 from lab.board import HZ, Board
 from wattle._cli.header import c_header
 from wattle.link import Identity, SlipDecoder
@@ -192,3 +192,20 @@ def test_it_refuses_before_its_stack_could_meet_the_sketchs_variables(rig, set_n
     )
     assert data_of(rig.gateway.receive(frames_of(board.run_until(b"done")))) == [b"tight"]
     assert board.untouched_ram >= 24
+
+
+@pytest.mark.parametrize(("target", "count"), [("atmega328p", 3), ("atmega2560", 4)])
+def test_the_self_test_passes_and_its_headers_are_up_to_date(target, count):
+    files = arduino.example("SelfTest")
+    lines, passed = self_test.run(files, target)
+    assert (passed, [verdict for verdict, _, _ in lines]) == (True, ["ok"] * count)
+    assert files["answers.h"] == self_test.answers(), "run `make self-test`"
+    assert all(now == pytest.approx(then, rel=0.15) for _, now, then in lines), "run `make self-test`"
+
+
+def test_the_self_test_notices_a_wrong_last_byte():
+    files = arduino.example("SelfTest")
+    last_bytes = r"((?:_ciphertext|_sealed)\) = \{[^}]*)(0x..),\n\}"
+    files["answers.h"] = re.sub(last_bytes, r"\1\2 ^ 1}", files["answers.h"])
+    lines, passed = self_test.run(files, "atmega328p")
+    assert (passed, [verdict for verdict, _, _ in lines]) == (False, ["WRONG"] * 3)

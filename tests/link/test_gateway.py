@@ -81,6 +81,11 @@ def test_a_bad_channel_delivers_exactly_what_arrived_whole_and_a_replay_nothing(
     assert rig.fleet.refusals().keys() >= {"malformed", "unknown device", "bad MAC", "bad tag", "replay"}
 
     assert rig.gateway.receive(capture) == []
+    held = [
+        [*backlog.readings, *(data for each in backlog.fragments.values() for data in each.values())]
+        for backlog in rig.gateway._waiting._backlogs.values()
+    ]
+    assert rig.gateway._waiting._memory == sum(1024 + sum(96 + len(data) for data in items) for items in held)
     rig.restart()
     assert rig.gateway.receive(capture) == rig.gateway.receive(reversed(capture)) == []
     assert list(rig.fleet.readings()) == printed

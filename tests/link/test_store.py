@@ -191,6 +191,11 @@ def test_only_a_blank_store_takes_an_identity(blank, size, records):
     assert sensor.store.data == IDENTITY.store(records).ljust(size, blank)
 
 
+def test_too_small_a_store_is_not_blank():
+    sensor = sensor_with(Store(b"\xff" * 119))
+    assert (store_id(sensor), provision(sensor)) == ((STORE, 0), SIZE)
+
+
 def test_a_cut_while_provisioning_leaves_a_store_that_is_blank_whole_or_refuses():
     outcomes = set()
     for cut, tear in itertools.product(range(HEADER_BYTES + RECORD_BYTES), TEARS):

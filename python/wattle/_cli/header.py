@@ -17,12 +17,16 @@ def _identifier(context: click.Context, parameter: click.Parameter, name: str) -
     return name
 
 
-def c_header(key: PublicKey, kdf: str, name: str) -> str:
-    data = key.to_bytes()
+def flash_array(name: str, data: bytes) -> str:
     rows = "\n".join(
         "    " + " ".join(f"0x{byte:02x}," for byte in data[start : start + _BYTES_IN_A_LINE])
         for start in range(0, len(data), _BYTES_IN_A_LINE)
     )
+    return f"static const uint8_t {name}[{len(data)}] WATTLE_FLASH({name}) = {{\n{rows}\n}};"
+
+
+def c_header(key: PublicKey, kdf: str, name: str) -> str:
+    data = key.to_bytes()
     return f"""\
 /* A gateway's {key.set_name} public key, written by `wattle header`. It holds no secret.
  * Fingerprint: {key.fingerprint} */
@@ -33,9 +37,7 @@ def c_header(key: PublicKey, kdf: str, name: str) -> str:
 
 #define {name.upper()}_WORK WATTLE_{key.set_name.upper()}_STREAM_WORK
 
-static const uint8_t {name}_bytes[{len(data)}] WATTLE_FLASH({name}_bytes) = {{
-{rows}
-}};
+{flash_array(f"{name}_bytes", data)}
 
 static const wattle_link_gateway {name} = {{
     &wattle_hpke_{key.set_name}_sender,

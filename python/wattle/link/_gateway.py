@@ -159,7 +159,8 @@ class _Batch:
         if kem not in self._keyring.enc_bytes:
             return Cause.NO_KEY
         device = _Device(device_id, name, kem, kdf, psk)
-        for *_, session, highest, seen, stored in rows:
+        for row in rows:
+            session, highest, seen, stored = row[5:]
             if session is not None:
                 device.sessions[session] = _Session(highest, number(seen), stored)
         return device

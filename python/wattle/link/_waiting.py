@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from ._frames import SESSION, number
@@ -21,21 +21,24 @@ class Backlog:
 
     fragments: dict[int, dict[int, bytes]] = field(default_factory=dict)  # by session, then by number
     readings: list[bytes] = field(default_factory=list)  # whole frames, oldest first
+    memory: int = _DEVICE_OVERHEAD
 
     def copy(self) -> "Backlog":
-        return Backlog({session: dict(held) for session, held in self.fragments.items()}, list(self.readings))
+        fragments = {session: held.copy() for session, held in self.fragments.items()}
+        return Backlog(fragments, self.readings.copy(), self.memory)
 
-    def memory(self) -> int:
-        total = _DEVICE_OVERHEAD
-        for items in (self.readings, *(held.values() for held in self.fragments.values())):
-            total += sum(map(len, items)) + _ITEM_OVERHEAD * len(items)
-        return total
+    def _release(self, items: Collection[bytes]) -> None:
+        self.memory -= sum(map(len, items)) + _ITEM_OVERHEAD * len(items)
 
     def add_fragment(self, session: int, position: int, data: bytes) -> None:
         """A later fragment replaces an earlier one, so a lucky forgery lasts only until the next pass."""
-        self.fragments.setdefault(session, {})[position] = data
+        held = self.fragments.setdefault(session, {})
+        if position in held:
+            self._release([held[position]])
+        held[position] = data
+        self.memory += len(data) + _ITEM_OVERHEAD
         if len(self.fragments) > MAX_SESSIONS:
-            del self.fragments[min(self.fragments)]
+            self.drop_fragments(range(min(self.fragments) + 1))
 
     def enc(self, session: int, length: int) -> bytes | None:
         """The session's `enc`, if every fragment of it is here."""
@@ -52,10 +55,13 @@ class Backlog:
     def add_reading(self, frame: bytes) -> bool:
         """Returns whether one had to go: the oldest, but first of those whose session has no fragment."""
         self.readings.append(frame)
+        self.memory += len(frame) + _ITEM_OVERHEAD
         if len(self.readings) <= MAX_READINGS:
             return False
         unvouched = (held for held in self.readings if number(held[SESSION]) not in self.fragments)
-        self.readings.remove(next(unvouched, self.readings[0]))
+        dropped = next(unvouched, self.readings[0])
+        self.readings.remove(dropped)
+        self._release([dropped])
         return True
 
     def take_readings(self, sessions: range) -> list[bytes]:
@@ -63,12 +69,12 @@ class Backlog:
         taken = [frame for frame in self.readings if number(frame[SESSION]) in sessions]
         if taken:
             self.readings = [frame for frame in self.readings if number(frame[SESSION]) not in sessions]
+            self._release(taken)
         return sorted(taken)
 
     def drop_fragments(self, sessions: range) -> None:
-        self.fragments = {
-            session: held for session, held in self.fragments.items() if session not in sessions
-        }
+        for session in [each for each in self.fragments if each in sessions]:
+            self._release(self.fragments.pop(session).values())
 
 
 class WaitingRoom:
@@ -95,10 +101,10 @@ class WaitingRoom:
             yield
             for device, draft in self._drafts.items():
                 if (old := self._backlogs.pop(device, None)) is not None:
-                    self._memory -= old.memory()
+                    self._memory -= old.memory
                 if draft.fragments or draft.readings:
                     self._backlogs[device] = draft
-                    self._memory += draft.memory()
+                    self._memory += draft.memory
         finally:
             self._drafts = {}
 
@@ -107,6 +113,6 @@ class WaitingRoom:
         dropped = 0
         while self._memory > self._budget:
             _, backlog = self._backlogs.popitem(last=False)
-            self._memory -= backlog.memory()
+            self._memory -= backlog.memory
             dropped += len(backlog.readings)
         return dropped

@@ -178,10 +178,10 @@ int wattle_store_advance(wattle_link *link, wattle_store_scratch *scratch)
     return WATTLE_OK;
 }
 
-/* WATTLE_OK if every byte is 0x00 or 0xff. */
+/* WATTLE_OK if the store could hold an identity, and every byte is 0x00 or 0xff. */
 static int check_blank(const wattle_store *store)
 {
-    uint8_t written = 0;
+    uint8_t written = store->len < WATTLE_STORE_BYTES(MIN_RECORDS);
 
     for (size_t offset = 0; offset < store->len; offset++) {
         uint8_t byte;
