@@ -1,6 +1,7 @@
 """Each step of Streamlined NTRU Prime, with every back end's kernels and their C twins, against the model."""
 
 import io
+import itertools
 import random
 import re
 from pathlib import Path
@@ -230,3 +231,27 @@ def test_a_generator_stuck_on_a_zero_g_is_an_error():
     assert call.run().value == ERR_RNG
     assert len(call.callbacks["rng"].drawn) == 32 * 4 * 653
     assert not any(any(buffer.read()) for buffer in (*call.outputs.values(), call.work))
+
+
+@pytest.mark.parametrize("q", [4591, 7879])
+@pytest.mark.parametrize("target", ["host", "host-portable", "host-indexing", "atmega2560", "cortex-m0"])
+def test_a_division_step_at_the_ends_of_its_ranges(target, q):
+    m, generator = lab.machine(target, ["wattle_sntrup_eliminate"]), random.Random(q)
+    x, y = (
+        [generator.choice((0, 3 * q - 1, 255, generator.randrange(3 * q))) for _ in range(64)]
+        for _ in range(2)
+    )
+    unit = pow(2, -8 if target == "atmega2560" else -16, q)
+    for x_factor, swap, x_shifts in itertools.product((0, 1, q - 1, q // 3), (0, 0xFFFF), (False, True)):
+        y_factor = generator.choice((q - 1, q // 5)) if target.startswith("host") else 1
+        with m.scope():
+            a, b = m.array("u16", [0, *x]), m.array("u16", [0, *y])
+            step = m.array("u16", [swap, x_factor, y_factor, q, -pow(q, -1, 2**16)])
+            outputs = (a, b + 2) if x_shifts else (a + 2, b)
+            m.call("wattle_sntrup_eliminate", *outputs, a + 2, b + 2, lab.u16(64), step)
+            kept, made = a.ints("u16")[not x_shifts :][:64], b.ints("u16")[x_shifts:][:64]
+        assert kept == (y if swap else x)
+        assert max(made) < 3 * q
+        assert [each % q for each in made] == [
+            (x_factor * i + y_factor * j) * unit % q for i, j in zip(x, y, strict=True)
+        ]

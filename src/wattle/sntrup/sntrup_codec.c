@@ -3,6 +3,15 @@
 #include "../arch/avx2/sntrup_avx2.h"
 #include "../core/rom.h"
 
+WATTLE_INLINE void load_level(sntrup_level *level, const sntrup_code *code, uint8_t height)
+{
+#ifdef __AVR__
+    wattle_rom_copy(level, &code->levels[height], sizeof *level);
+#else
+    *level = code->levels[height]; /* by words, where a small memcpy goes by bytes */
+#endif
+}
+
 /* The pairs of a level, or of its tail, that do not hold the last entry. */
 static uint16_t regular_pairs(uint16_t count)
 {
@@ -39,7 +48,7 @@ void wattle_sntrup_encode(const sntrup_code *code, uint8_t *out, wattle_u16 *ent
 {
     for (uint8_t height = 0; height < code->depth; height++) {
         sntrup_level level;
-        wattle_rom_copy(&level, &code->levels[height], sizeof level);
+        load_level(&level, code, height);
         uint16_t pairs = regular_pairs(level.count);
 
         wattle_sntrup_join(entries, out, pairs, level.bytes, level.bound);
@@ -102,7 +111,7 @@ int wattle_sntrup_decode(const sntrup_code *code, const wattle_source *in, wattl
 {
     for (uint16_t span = 2; top-- > bottom; span *= 2, index *= 2) {
         sntrup_level level;
-        wattle_rom_copy(&level, &code->levels[top], sizeof level);
+        load_level(&level, code, top);
         uint16_t left = (uint16_t)(level.count - 2 * index);
         uint16_t pairs = left > span ? span / 2 : regular_pairs(left);
         uint8_t has_last_pair = left <= span && left % 2 == 0;
@@ -129,7 +138,7 @@ int wattle_sntrup_decode(const sntrup_code *code, const wattle_source *in, wattl
 
 void wattle_sntrup_small_pack(uint8_t *small, const wattle_u16 *digits, uint16_t p)
 {
-    SNTRUP_TRY_AVX2(wattle_sntrup_small_pack, small, digits, p);
+    WATTLE_TRY_AVX2(wattle_sntrup_small_pack, small, digits, p);
     for (p /= 4; p != 0; p--, digits += 4) {
         uint8_t low = (uint8_t)(digits[0] + 4 * digits[1]), high = (uint8_t)(digits[2] + 4 * digits[3]);
         *small++ = (uint8_t)(low | high << 4);
@@ -139,7 +148,7 @@ void wattle_sntrup_small_pack(uint8_t *small, const wattle_u16 *digits, uint16_t
 
 void wattle_sntrup_small_unpack(wattle_u16 *digits, const uint8_t *small, uint16_t p)
 {
-    SNTRUP_TRY_AVX2(wattle_sntrup_small_unpack, digits, small, p);
+    WATTLE_TRY_AVX2(wattle_sntrup_small_unpack, digits, small, p);
     for (uint16_t i = 0; i < p; i++) {
         digits[i] = small[i / 4] >> (i % 4 * 2) & 3;
     }

@@ -14,25 +14,39 @@
 #if !WATTLE_SECRET_INDEXING
 
 #define LEVELS 4
-#define RUN    16 /* every length is a multiple of this; saying so lets compilers use vectors */
+#define RUN    16
 
 typedef int32_t WATTLE_MAY_ALIAS wide;
 
-static void schoolbook(wide *restrict sums, const wattle_i16 *matrix, const wattle_i16 *vector, size_t n)
+/* These three count in runs, and the first takes plain int16_t, so that GCC uses vectors at -O2. */
+static WATTLE_NOINLINE void schoolbook(wide *sums, const int16_t *matrix, const int16_t *vector,
+                                       unsigned runs)
 {
-    for (size_t i = 0; i < n; i++) {
-        int32_t sum = 0;
-        for (size_t j = 0; j < n / RUN * RUN; j++) {
-            sum += matrix[i + j] * vector[j];
+    for (const wide *end = sums + RUN * runs; sums != end; sums += 4, matrix += 4) {
+        int32_t a = 0, b = 0, c = 0, d = 0;
+        for (unsigned j = 0; j < RUN * runs; j++) {
+            const int16_t *column = matrix + j;
+            a += column[0] * vector[j];
+            b += column[1] * vector[j];
+            c += column[2] * vector[j];
+            d += column[3] * vector[j];
         }
-        sums[i] = sum;
+        sums[0] = a, sums[1] = b, sums[2] = c, sums[3] = d;
     }
 }
 
-static void subtract(wattle_i16 *restrict out, const wattle_i16 *a, const wattle_i16 *b, size_t n)
+static WATTLE_NOINLINE void combine(wattle_i16 *restrict out, const wattle_i16 *a, int16_t sign,
+                                    const wattle_i16 *b, unsigned runs)
 {
-    for (size_t i = 0; i < n / RUN * RUN; i++) {
-        out[i] = (int16_t)(a[i] - b[i]);
+    for (unsigned i = 0; i < RUN * runs; i++) {
+        out[i] = (int16_t)(a[i] + sign * b[i]);
+    }
+}
+
+static WATTLE_NOINLINE void accumulate(wide *restrict sums, const wide *more, unsigned runs)
+{
+    for (unsigned i = 0; i < RUN * runs; i++) {
+        sums[i] += more[i];
     }
 }
 
@@ -41,17 +55,17 @@ static void subtract(wattle_i16 *restrict out, const wattle_i16 *a, const wattle
 static void hankel(wide *sums, const wattle_i16 *matrix, const wattle_i16 *vector, size_t n, uint16_t q,
                    int levels, void *scratch)
 {
+    const unsigned runs = (unsigned)(n / RUN);
+
     if (levels == 0) {
-        schoolbook(sums, matrix, vector, n);
+        schoolbook(sums, matrix, vector, runs);
         return;
     }
     const size_t half = n / 2;
     wide *shared = scratch;
     wattle_i16 *difference = (wattle_i16 *)(shared + half), *both = difference + n;
 
-    for (size_t i = 0; i < half; i++) {
-        both[i] = (int16_t)(vector[i] + vector[half + i]);
-    }
+    combine(both, vector, 1, vector + half, runs / 2);
     for (size_t i = 0; levels == LEVELS && i < half; i++) {
         both[i] =
             (int16_t)(sntrup_reduce_once(sntrup_reduce_once((uint16_t)(both[i] + q + q / 2), 2 * q), q) -
@@ -59,18 +73,16 @@ static void hankel(wide *sums, const wattle_i16 *matrix, const wattle_i16 *vecto
     }
     hankel(shared, matrix + half, both, half, q, levels - 1, both + half);
     for (size_t at = 0; at < n; at += half) {
-        subtract(difference, matrix + 2 * at, matrix + half, n);
+        combine(difference, matrix + 2 * at, -1, matrix + half, runs);
         hankel(sums + at, difference, vector + at, half, q, levels - 1, both + half);
-        for (size_t i = 0; i < half; i++) {
-            sums[at + i] += shared[i];
-        }
+        accumulate(sums + at, shared, runs / 2);
     }
 }
 
 /* The vector is the entries that lie in the matrix's place, scaled, centred and reversed. */
 static void make_vector(const sntrup_call *call, uint8_t scale, uint16_t modulus)
 {
-    SNTRUP_TRY_AVX2(wattle_sntrup_make_vector, call, scale, modulus);
+    WATTLE_TRY_AVX2(wattle_sntrup_make_vector, call, scale, modulus);
     const size_t p = call->set.p;
     wattle_i16 *vector = call->scratch;
     const wattle_i16 *entries = vector + WATTLE_SNTRUP_PADDED_(p);
@@ -83,7 +95,7 @@ static void make_vector(const sntrup_call *call, uint8_t scale, uint16_t modulus
 /* Replace the vector by its product with `small`: by values if the modulus is q, and by digits if it is 3. */
 static void multiply_vector(const sntrup_call *call, const uint8_t *small, uint16_t modulus)
 {
-    SNTRUP_TRY_AVX2(wattle_sntrup_multiply_vector, call, small, modulus);
+    WATTLE_TRY_AVX2(wattle_sntrup_multiply_vector, call, small, modulus);
     const size_t p = call->set.p, n = WATTLE_SNTRUP_PADDED_(p);
     wattle_i16 *vector = call->scratch, *matrix = vector + n, *factor = matrix + p - 1;
     wide *sums = (wide *)(matrix + 2 * n);

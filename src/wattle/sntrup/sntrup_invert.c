@@ -9,27 +9,33 @@
 #include "../arch/avx2/sntrup_avx2.h"
 #include "sntrup_kernels.h"
 
-/* x / 2^16 modulo q, below x / 2^16 + q. */
-WATTLE_INLINE uint16_t montgomery(uint32_t x, uint16_t q, uint16_t minus_q_inverse)
-{
-    uint16_t multiple = wattle_ct_scale((uint16_t)x, minus_q_inverse);
-
-    return (uint16_t)((x + sntrup_widen(multiple, q)) >> 16);
-}
-
 #if !WATTLE_AVR && !WATTLE_ARMV6M
+/* Coefficients taken at once, so that compilers can use vectors. */
+#define RUN (WATTLE_SECRET_INDEXING ? 1 : 8)
+
 void wattle_sntrup_eliminate(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_u16 *x, const wattle_u16 *y,
                              uint16_t count, const sntrup_divstep *step)
 {
-    SNTRUP_TRY_AVX2(wattle_sntrup_eliminate, x_out, y_out, x, y, count, step);
-    const sntrup_divstep s = *step;
+    WATTLE_TRY_AVX2(wattle_sntrup_eliminate, x_out, y_out, x, y, count, step);
+    const sntrup_multiplier s = sntrup_multiplier_of(step->x_factor, step),
+                            t = sntrup_multiplier_of(step->y_factor, step);
+    const uint16_t q = step->q, swap = step->swap;
 
-    for (const wattle_u16 *end = x + count; x != end;) {
-        uint16_t a = *x++, b = *y++;
+    for (size_t i = 0; i < count; i += RUN) {
+        uint16_t a[RUN], b[RUN];
 
-        *x_out++ = a ^ ((a ^ b) & s.swap);
-        *y_out++ =
-            montgomery(sntrup_widen(a, s.x_factor) + sntrup_widen(b, s.y_factor), s.q, s.minus_q_inverse);
+        memcpy(a, x + i, sizeof a);
+        memcpy(b, y + i, sizeof b);
+        for (int k = 0; k < RUN; k++) {
+            uint16_t quotient =
+                (uint16_t)(sntrup_widen(a[k], s.ratio) >> 16) + (uint16_t)(sntrup_widen(b[k], t.ratio) >> 16);
+            uint16_t sum = (uint16_t)(sntrup_widen(a[k], s.scalar) + sntrup_widen(b[k], t.scalar));
+
+            a[k] ^= (a[k] ^ b[k]) & swap;
+            b[k] = (uint16_t)(sum - wattle_ct_scale(quotient, q));
+        }
+        memcpy(x_out + i, a, sizeof a);
+        memcpy(y_out + i, b, sizeof b);
     }
 }
 #endif
@@ -43,7 +49,10 @@ static uint16_t canonical(uint16_t x, uint16_t q)
 /* a * b / 2^16 modulo q, below q, for a < 3q and b < q. */
 static uint16_t product(const wattle_sntrup_set *set, uint16_t a, uint16_t b)
 {
-    return sntrup_reduce_once(montgomery(sntrup_widen(a, b), set->q, set->minus_q_inverse), set->q);
+    uint32_t x = sntrup_widen(a, b);
+    uint16_t multiple = wattle_ct_scale((uint16_t)x, set->minus_q_inverse);
+
+    return sntrup_reduce_once((uint16_t)((x + sntrup_widen(multiple, set->q)) >> 16), set->q);
 }
 
 /* 2^16 / x modulo q, by Fermat's theorem. q - 2 has 13 bits in every set. */

@@ -22,7 +22,7 @@ static uint8_t *spare_ciphertext(const sntrup_call *call)
 /* Replace each value by a third of the multiple of 3 nearest to it. */
 static void round_values(wattle_u16 *values, uint16_t p)
 {
-    SNTRUP_TRY_AVX2(wattle_sntrup_round, values, p);
+    WATTLE_TRY_AVX2(wattle_sntrup_round, values, p);
     for (const wattle_u16 *end = values + p; values != end; values++) {
         *values = sntrup_third(*values + 1);
     }
@@ -77,7 +77,7 @@ static uint8_t is_malformed(const uint8_t *small, size_t len)
  * As q is 1 modulo 3, that only counts the multiples of q that centring takes away. */
 static void triple_modulo_3(wattle_u16 *values, uint16_t p, uint16_t q)
 {
-    SNTRUP_TRY_AVX2(wattle_sntrup_triple_modulo_3, values, p, q);
+    WATTLE_TRY_AVX2(wattle_sntrup_triple_modulo_3, values, p, q);
     const uint16_t third = sntrup_third(q);
 
     for (const wattle_u16 *end = values + p; values != end; values++) {
@@ -86,20 +86,21 @@ static void triple_modulo_3(wattle_u16 *values, uint16_t p, uint16_t q)
 }
 
 /* Unless r has weight w, replace it by w ones followed by zeros. w is even. */
-static void force_short(uint8_t *r, uint16_t p, uint16_t w)
+static void force_short(const sntrup_call *call, uint8_t *r)
 {
-    const uint16_t last = p / 4;
+    const uint16_t p = call->set.p, w = call->set.w, last = p / 4;
+    uint8_t *fallback = call->scratch;
     uint16_t zeros = 0;
 
     for (uint16_t i = 0; i <= last; i++) {
         uint8_t pairs = (r[i] & 0x11) + (r[i] >> 2 & 0x11);
         zeros += (pairs + (pairs >> 4)) & 7;
     }
-    uint8_t wrong = (uint8_t)~wattle_ct_equal(zeros, p - w);
-    for (uint16_t i = 0; i <= last; i++) {
-        uint8_t fallback = i < w / 4 ? 0xaa : i == last ? 0x01 : 4 * i < w ? 0x5a : 0x55;
-        r[i] ^= wrong & (r[i] ^ fallback);
-    }
+    memset(fallback, 0x55, last);
+    memset(fallback, 0xaa, w / 4);
+    fallback[w / 4] = w % 4 == 0 ? 0x55 : 0x5a;
+    fallback[last] = 0x01;
+    wattle_ct_copy_if((uint8_t)~wattle_ct_equal(zeros, p - w), r, fallback, last + 1u);
 }
 
 static int decapsulate(const sntrup_call *call, uint8_t *secret, const wattle_source *ct, const uint8_t *sk)
@@ -122,7 +123,7 @@ static int decapsulate(const sntrup_call *call, uint8_t *secret, const wattle_so
     triple_modulo_3(call->scratch, set->p, set->q);
     wattle_sntrup_small_pack(head->small, call->scratch, set->p);
     wattle_sntrup_multiply3(call, head->small, g_inverse);
-    force_short(head->small, set->p, set->w);
+    force_short(call, head->small);
 
     /* Compare bytes, so that a second encoding of the right polynomial is rejected too. */
     WATTLE_TRY(seal(call, expected, &pk, rho + small_len));

@@ -11,6 +11,20 @@ typedef struct {
     uint16_t q, minus_q_inverse;
 } sntrup_divstep;
 
+/* Shoup's product by a constant: `ratio` is floor(2^16 scalar / q), so for x < 3q the quotient
+ * x ratio / 2^16 is less than 1 + 3q / 2^16 short, and two remainders add up to less than 3q. */
+typedef struct {
+    uint16_t scalar, ratio;
+} sntrup_multiplier;
+
+/* For the scalar factor / 2^16 modulo q, whose ratio is the multiple of a Montgomery reduction. */
+WATTLE_INLINE sntrup_multiplier sntrup_multiplier_of(uint16_t factor, const sntrup_divstep *step)
+{
+    uint16_t ratio = wattle_ct_scale(factor, step->minus_q_inverse);
+
+    return (sntrup_multiplier){(uint16_t)((factor + sntrup_widen(ratio, step->q)) >> 16), ratio};
+}
+
 /* For i < count: x_out[i] is y[i] if step->swap says so, else x[i], and y_out[i] is congruent to
  * x_factor * x[i] + y_factor * y[i] times a power of two that is the same in every call.
  * Coefficients are below 3q, in and out. One output is its input, and the other starts a word below its own.

@@ -28,7 +28,7 @@ static void order_all(wattle_u32 *words, size_t count, size_t distance, size_t b
 
 static void sort(const sntrup_call *call, uint8_t *small)
 {
-    SNTRUP_TRY_AVX2(wattle_sntrup_sort, call, small);
+    WATTLE_TRY_AVX2(wattle_sntrup_sort, call, small);
     const uint16_t p = call->set.p;
     const size_t top = p > 1024 ? 1024 : 512;
     wattle_u32 *words = call->scratch;

@@ -61,11 +61,7 @@ static void set_digit(sntrup_trits *words, uint16_t i, uint8_t digit)
  * `a` must be multiplied by to give f and g. */
 uint8_t wattle_sntrup_invert3(const sntrup_call *call, uint8_t *inverse, const uint8_t *a)
 {
-#if WATTLE_AVX2
-    if (wattle_cpu_has(WATTLE_CPU_AVX2)) {
-        return wattle_sntrup_invert3_avx2(call, inverse, a);
-    }
-#endif
+    WATTLE_RETURN_AVX2(wattle_sntrup_invert3, call, inverse, a);
     const uint16_t p = call->set.p, words = p / BITS + 1;
     const sntrup_trits zero = {0, 0};
     wattle_u16 *digits = call->scratch;

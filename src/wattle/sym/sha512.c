@@ -45,12 +45,7 @@ void wattle_sha512_compress(wattle_sha512_ctx *ctx)
     wattle_u64 *w = ctx->line + 8;
     wattle_u64 *v = ctx->line;
 
-#if WATTLE_AVX2
-    if (wattle_cpu_has(WATTLE_CPU_AVX2)) {
-        wattle_sha512_compress_avx2(ctx);
-        return;
-    }
-#endif
+    WATTLE_TRY_AVX2(wattle_sha512_compress, ctx);
 
     for (uint8_t t = 0; t < 16; t++) {
         w[t] = load64_be((const uint8_t *)&w[t]);

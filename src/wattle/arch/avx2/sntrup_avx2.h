@@ -9,12 +9,6 @@
 #if WATTLE_AVX2
 #include <immintrin.h>
 
-#define SNTRUP_TRY_AVX2(kernel, ...)                                                                         \
-    if (wattle_cpu_has(WATTLE_CPU_AVX2)) {                                                                   \
-        kernel##_avx2(__VA_ARGS__);                                                                          \
-        return;                                                                                              \
-    }
-
 WATTLE_INLINE WATTLE_TARGET_AVX2 __m256i sntrup_load(const void *from)
 {
     return _mm256_loadu_si256(from);
@@ -50,8 +44,5 @@ void wattle_sntrup_eliminate_avx2(wattle_u16 *x_out, wattle_u16 *y_out, const wa
                                   const wattle_u16 *y, uint16_t count, const sntrup_divstep *step);
 uint8_t wattle_sntrup_invert3_avx2(const sntrup_call *call, uint8_t *inverse, const uint8_t *a);
 
-#else
-#define SNTRUP_TRY_AVX2(kernel, ...) (void)0
 #endif
-
 #endif

@@ -1,5 +1,8 @@
-/* The Hankel product of sntrup_dense.c, in the same memory. Within each run of 16 sums, those of the even
- * rows come before those of the odd ones, which is how VPMADDWD makes them. */
+/* The Hankel product of sntrup_dense.c, in the same memory.
+ *
+ * Entries are `width` bytes wide and sums twice that: 2 modulo q, and 1 modulo 3. Lengths count bytes of
+ * entries. A run of 32 bytes has two vectors of sums, for its even rows and its odd ones.
+ */
 #include <string.h>
 
 #include "../../sym/word.h"
@@ -7,106 +10,204 @@
 
 #if WATTLE_AVX2
 
-#define MAX_RUNS 5 /* of 16 rows, in the smallest matrices */
+#define RUN      32
+#define MAX_RUNS 5 /* in the smallest matrices */
+
+WATTLE_INLINE WATTLE_TARGET_AVX2 __m256i add(__m256i a, __m256i b, int width)
+{
+    return width == 1 ? _mm256_add_epi8(a, b) : width == 2 ? _mm256_add_epi16(a, b) : _mm256_add_epi32(a, b);
+}
+
+WATTLE_INLINE WATTLE_TARGET_AVX2 __m256i subtract(__m256i a, __m256i b, int width)
+{
+    return width == 1 ? _mm256_sub_epi8(a, b) : _mm256_sub_epi16(a, b);
+}
+
+/* Two entries, in every lane of sums. */
+WATTLE_INLINE WATTLE_TARGET_AVX2 __m256i two_entries(const uint8_t *at, int width)
+{
+    int32_t both = 0;
+
+    memcpy(&both, at, 2 * (size_t)width);
+    return width == 1 ? _mm256_set1_epi16((short)both) : _mm256_set1_epi32(both);
+}
 
 /* sums = base + matrix * vector, for a constant number of runs. `base` may be NULL, or `sums`. */
-WATTLE_INLINE WATTLE_TARGET_AVX2 void schoolbook(__m256i *sums, const __m256i *base, const wattle_i16 *matrix,
-                                                 const wattle_i16 *vector, int runs)
+WATTLE_INLINE WATTLE_TARGET_AVX2 void schoolbook(__m256i *sums, const __m256i *base, const uint8_t *matrix,
+                                                 const uint8_t *vector, int runs, int width)
 {
     __m256i sum[2 * MAX_RUNS], pair[MAX_RUNS];
 
+    /* The loops have fixed bounds, or Clang would unroll them before it knows `runs`. */
     WATTLE_UNROLL(10)
-    for (int i = 0; i < 2 * runs; i++) {
-        sum[i] = base == NULL ? _mm256_setzero_si256() : base[i];
+    for (int i = 0; i < 2 * MAX_RUNS; i++) {
+        sum[i] = base != NULL && i < 2 * runs ? base[i] : _mm256_setzero_si256();
     }
     WATTLE_UNROLL(1)
-    for (int column = 0; column < 16; column += 2) {
+    for (int column = 0; column < RUN; column += 2 * width) {
         WATTLE_UNROLL(5)
-        for (int j = 0; j < runs; j++) {
-            int32_t both;
-            memcpy(&both, vector + 16 * j + column, sizeof both);
-            pair[j] = _mm256_set1_epi32(both);
+        for (int j = 0; j < MAX_RUNS; j++) {
+            pair[j] = j < runs ? two_entries(vector + RUN * j + column, width) : _mm256_setzero_si256();
         }
         /* One load serves a whole antidiagonal of runs. */
         WATTLE_UNROLL(18)
-        for (int k = 0; k < 4 * runs - 2; k++) {
-            __m256i entries = sntrup_load(matrix + 16 * (k / 2) + k % 2 + column);
+        for (int k = 0; k < 4 * MAX_RUNS - 2; k++) {
+            __m256i entries = k < 4 * runs - 2 ? sntrup_load(matrix + k / 2 * RUN + k % 2 * width + column)
+                                               : _mm256_setzero_si256();
             __asm__("" : "+x"(entries));
             WATTLE_UNROLL(5)
-            for (int j = 0; j < runs; j++) {
+            for (int j = 0; j < MAX_RUNS; j++) {
                 int i = k - 2 * j;
-                if (i >= 0 && i < 2 * runs) {
-                    sum[i] = _mm256_add_epi32(sum[i], _mm256_madd_epi16(entries, pair[j]));
+                if (j < runs && i >= 0 && i < 2 * runs) {
+                    sum[i] = add(sum[i],
+                                 width == 1 ? _mm256_maddubs_epi16(pair[j], entries)
+                                            : _mm256_madd_epi16(pair[j], entries),
+                                 2 * width);
                     __asm__("" : "+x"(sum[i])); /* add now, rather than spill the product */
                 }
             }
         }
     }
     WATTLE_UNROLL(10)
-    for (int i = 0; i < 2 * runs; i++) {
-        sums[i] = sum[i];
+    for (int i = 0; i < 2 * MAX_RUNS; i++) {
+        if (i < 2 * runs) {
+            sums[i] = sum[i];
+        }
     }
 }
 
-static WATTLE_TARGET_AVX2 void smallest(__m256i *sums, const __m256i *base, const wattle_i16 *matrix,
-                                        const wattle_i16 *vector, size_t n)
+WATTLE_INLINE WATTLE_TARGET_AVX2 void smallest(__m256i *sums, const __m256i *base, const uint8_t *matrix,
+                                               const uint8_t *vector, size_t len, int width)
 {
-    if (n == 48) {
-        schoolbook(sums, base, matrix, vector, 3);
-    } else if (n == 64) {
-        schoolbook(sums, base, matrix, vector, 4);
+    if (len == 3 * RUN) {
+        schoolbook(sums, base, matrix, vector, 3, width);
+    } else if (len == 4 * RUN) {
+        schoolbook(sums, base, matrix, vector, 4, width);
     } else {
-        schoolbook(sums, base, matrix, vector, 5);
+        schoolbook(sums, base, matrix, vector, 5, width);
     }
 }
 
-/* The same for any n. Unless q is 0, the first sum of halves is centred modulo q. */
-static WATTLE_TARGET_AVX2 void hankel(__m256i *sums, const __m256i *base, const wattle_i16 *matrix,
-                                      const wattle_i16 *vector, size_t n, uint16_t q, void *scratch)
+/* The same for any length. Unless q is 0, the first sum of halves is centred modulo q. */
+typedef void product(__m256i *sums, const __m256i *base, const uint8_t *matrix, const uint8_t *vector,
+                     size_t len, uint16_t q, void *scratch);
+
+WATTLE_INLINE WATTLE_TARGET_AVX2 void hankel(__m256i *sums, const __m256i *base, const uint8_t *matrix,
+                                             const uint8_t *vector, size_t len, uint16_t q, void *scratch,
+                                             int width, product *half_product)
 {
-    const size_t half = n / 2;
+    if (len <= MAX_RUNS * RUN) {
+        smallest(sums, base, matrix, vector, len, width);
+        return;
+    }
+    const size_t half = len / 2, count = len / RUN; /* vectors of sums in a half */
     __m256i *shared = scratch;
-    wattle_i16 *upper = (wattle_i16 *)(shared + half / 8), *lower = upper + n, *both = lower + n;
+    uint8_t *upper = (uint8_t *)(shared + count), *lower = upper + len, *both = lower + len;
 
-    for (size_t i = 0; i < half; i += 16) {
-        __m256i sum = _mm256_add_epi16(sntrup_load(vector + i), sntrup_load(vector + half + i));
+    for (size_t i = 0; i < half; i += RUN) {
+        __m256i sum = add(sntrup_load(vector + i), sntrup_load(vector + half + i), width);
         __m256i a = sntrup_load(matrix + i), b = sntrup_load(matrix + half + i);
-        __m256i c = sntrup_load(matrix + n + i), d = sntrup_load(matrix + n + half + i);
+        __m256i c = sntrup_load(matrix + len + i), d = sntrup_load(matrix + len + half + i);
 
-        if (q != 0) {
+        if (width == 2 && q != 0) {
             __m256i outside = _mm256_cmpgt_epi16(_mm256_abs_epi16(sum), sntrup_all16(q / 2u));
             sum = _mm256_sub_epi16(sum, _mm256_sign_epi16(outside & sntrup_all16(q), sum));
         }
         sntrup_store(both + i, sum);
-        sntrup_store(upper + i, _mm256_sub_epi16(a, b));
-        sntrup_store(upper + half + i, _mm256_sub_epi16(b, c));
-        sntrup_store(lower + i, _mm256_sub_epi16(c, b));
-        sntrup_store(lower + half + i, _mm256_sub_epi16(d, c));
+        sntrup_store(upper + i, subtract(a, b, width));
+        sntrup_store(upper + half + i, subtract(b, c, width));
+        sntrup_store(lower + i, subtract(c, b, width));
+        sntrup_store(lower + half + i, subtract(d, c, width));
     }
+    half_product(shared, NULL, matrix + half, both, half, 0, both + half);
+    for (size_t i = 0; base != NULL && i < count; i++) {
+        sums[i] = add(base[i], shared[i], 2 * width);
+        sums[count + i] = add(base[count + i], shared[i], 2 * width);
+    }
+    half_product(sums, base == NULL ? shared : sums, upper, vector, half, 0, both + half);
+    half_product(sums + count, base == NULL ? shared : sums + count, lower, vector + half, half, 0,
+                 both + half);
+}
 
-    const int last = half <= 16 * MAX_RUNS;
-    const __m256i *upper_base = shared, *lower_base = shared;
-    __m256i *lower_sums = sums + half / 8;
+static WATTLE_TARGET_AVX2 void byte_product(__m256i *sums, const __m256i *base, const uint8_t *matrix,
+                                            const uint8_t *vector, size_t len, uint16_t q, void *scratch)
+{
+    hankel(sums, base, matrix, vector, len, q, scratch, 1, byte_product);
+}
 
-    if (last) {
-        smallest(shared, NULL, matrix + half, both, half);
-    } else {
-        hankel(shared, NULL, matrix + half, both, half, 0, both + half);
+static WATTLE_TARGET_AVX2 void word_product(__m256i *sums, const __m256i *base, const uint8_t *matrix,
+                                            const uint8_t *vector, size_t len, uint16_t q, void *scratch)
+{
+    hankel(sums, base, matrix, vector, len, q, scratch, 2, word_product);
+}
+
+/* Where row p - 1, which is even, lies among the sums. */
+static size_t last_row(size_t p, size_t rows_in_a_run)
+{
+    return p - 1 - (p - 1) % rows_in_a_run / 2;
+}
+
+/* Scratch memory, from the sums on: 4n bytes of them, then the recursion's. */
+static WATTLE_TARGET_AVX2 void multiply_modulo_q(const sntrup_call *call, wattle_i16 *vector,
+                                                 const wattle_i16 *matrix, __m256i *sums)
+{
+    const size_t p = call->set.p, n = WATTLE_SNTRUP_PADDED_(p);
+    const uint16_t q = call->set.q;
+    const __m256i offset = _mm256_set1_epi32(4096 * q + q / 2),
+                  reciprocal = sntrup_all16(call->set.reciprocal);
+    wattle_u32 *rows = (wattle_u32 *)sums;
+
+    word_product(sums, NULL, (const uint8_t *)matrix, (const uint8_t *)vector, 2 * n, q, sums + n / 8);
+    rows[0] -= rows[last_row(p, 16)] - (uint32_t)(matrix[2 * p - 2] * vector[0]);
+    for (size_t i = 0; i < p; i += 16) {
+        __m256i even = _mm256_add_epi32(sums[i / 8], offset), odd = _mm256_add_epi32(sums[i / 8 + 1], offset);
+        __m256i low = _mm256_blend_epi16(even, _mm256_slli_epi32(odd, 16), 0xaa);
+        __m256i high = _mm256_blend_epi16(_mm256_srli_epi32(even, 10), _mm256_slli_epi32(odd, 6), 0xaa);
+        __m256i quotient = _mm256_srli_epi16(_mm256_mulhi_epu16(high, reciprocal), 2);
+        __m256i value = _mm256_sub_epi16(low, _mm256_mullo_epi16(quotient, sntrup_all16(q)));
+
+        sntrup_store(vector + i, _mm256_min_epu16(value, _mm256_sub_epi16(value, sntrup_all16(q))));
     }
-    if (base != NULL) {
-        for (size_t i = 0; i < half / 8; i++) {
-            sums[i] = _mm256_add_epi32(base[i], shared[i]);
-            lower_sums[i] = _mm256_add_epi32(base[half / 8 + i], shared[i]);
-        }
-        upper_base = sums;
-        lower_base = lower_sums;
+}
+
+/* Narrow n words to bytes, adding `offset`. */
+WATTLE_INLINE WATTLE_TARGET_AVX2 void narrow(uint8_t *out, const wattle_i16 *in, size_t n, char offset)
+{
+    for (size_t i = 0; i < n; i += RUN) {
+        __m256i bytes = _mm256_packs_epi16(sntrup_load(in + i), sntrup_load(in + i + 16));
+        sntrup_store(out + i,
+                     _mm256_add_epi8(_mm256_permute4x64_epi64(bytes, 0xd8), _mm256_set1_epi8(offset)));
     }
-    if (last) {
-        smallest(sums, upper_base, upper, vector, half);
-        smallest(lower_sums, lower_base, lower, vector + half, half);
-    } else {
-        hankel(sums, upper_base, upper, vector, half, 0, both + half);
-        hankel(lower_sums, lower_base, lower, vector + half, half, 0, both + half);
+}
+
+/* The digit of x modulo 3, for |x| < 2^14. */
+WATTLE_INLINE WATTLE_TARGET_AVX2 __m256i digit_of(__m256i x)
+{
+    __m256i nearest = _mm256_mulhrs_epi16(x, sntrup_all16(SNTRUP_ONE_THIRD / 2));
+
+    return _mm256_sub_epi16(_mm256_add_epi16(x, sntrup_all16(1)),
+                            _mm256_mullo_epi16(nearest, sntrup_all16(3)));
+}
+
+/* VPMADDUBSW takes the vector unsigned, so it gains 3. No sum then exceeds 12n < 2^14.
+ * Scratch memory, from the sums on: 2n bytes of them, the narrow vector and matrix, then the recursion's. */
+static WATTLE_TARGET_AVX2 void multiply_modulo_3(size_t p, wattle_i16 *vector, const wattle_i16 *matrix,
+                                                 __m256i *sums)
+{
+    const size_t n = WATTLE_SNTRUP_PADDED_(p);
+    wattle_i16 *rows = (wattle_i16 *)sums;
+    uint8_t *bytes = (uint8_t *)(rows + n);
+
+    narrow(bytes, vector, n, 3);
+    narrow(bytes + n, matrix, 2 * n, 0);
+    byte_product(sums, NULL, bytes + n, bytes, n, 0, bytes + 3 * n);
+    rows[0] = (int16_t)(rows[0] - rows[last_row(p, 32)] + matrix[2 * p - 2] * vector[0]);
+    for (size_t i = 0; i < p; i += 32) {
+        __m256i even = digit_of(sums[i / 16]), odd = digit_of(sums[i / 16 + 1]);
+        __m256i low = _mm256_unpacklo_epi16(even, odd), high = _mm256_unpackhi_epi16(even, odd);
+
+        sntrup_store(vector + i, _mm256_permute2x128_si256(low, high, 0x20));
+        sntrup_store(vector + i + 16, _mm256_permute2x128_si256(low, high, 0x31));
     }
 }
 
@@ -134,7 +235,6 @@ WATTLE_TARGET_AVX2 void wattle_sntrup_multiply_vector_avx2(const sntrup_call *ca
     wattle_i16 *vector = call->scratch, *matrix = vector + n, *factor = matrix + p - 1;
     __m256i *sums = (__m256i *)(matrix + 2 * n);
     wattle_u16 *digits = (wattle_u16 *)sums;
-    wattle_u32 *rows = (wattle_u32 *)sums;
 
     wattle_sntrup_small_unpack_avx2(digits, small, call->set.p);
     for (size_t i = 0; i < p - 1; i += 16) {
@@ -148,20 +248,10 @@ WATTLE_TARGET_AVX2 void wattle_sntrup_multiply_vector_avx2(const sntrup_call *ca
     memset(vector + p, 0, (n - p) * sizeof *vector);
     memset(factor + p, 0, (2 * (n - p) + 1) * sizeof *matrix);
 
-    hankel(sums, NULL, matrix, vector, n, call->set.q, sums + n / 8);
-    rows[0] -= rows[(p - 1) / 16 * 16 + (p - 1) % 16 / 2] - (uint32_t)(factor[p - 1] * vector[0]);
-
-    const __m256i offset = _mm256_set1_epi32(4096 * modulus + modulus / 2), m = sntrup_all16(modulus);
-    const __m256i reciprocal = sntrup_all16(modulus == 3 ? SNTRUP_ONE_THIRD : call->set.reciprocal);
-    for (size_t i = 0; i < p; i += 16) {
-        __m256i even = _mm256_add_epi32(sums[i / 8], offset), odd = _mm256_add_epi32(sums[i / 8 + 1], offset);
-        __m256i low = _mm256_blend_epi16(even, _mm256_slli_epi32(odd, 16), 0xaa);
-        __m256i high = _mm256_blend_epi16(_mm256_srli_epi32(even, 10), _mm256_slli_epi32(odd, 6), 0xaa);
-        __m256i quotient = modulus == 3 ? _mm256_mulhi_epu16(low, reciprocal)
-                                        : _mm256_srli_epi16(_mm256_mulhi_epu16(high, reciprocal), 2);
-        __m256i value = _mm256_sub_epi16(low, _mm256_mullo_epi16(quotient, m));
-
-        sntrup_store(vector + i, _mm256_min_epu16(value, _mm256_sub_epi16(value, m)));
+    if (modulus == 3) {
+        multiply_modulo_3(p, vector, matrix, sums);
+    } else {
+        multiply_modulo_q(call, vector, matrix, sums);
     }
 }
 

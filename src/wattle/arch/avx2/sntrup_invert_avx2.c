@@ -6,33 +6,22 @@
 
 #if WATTLE_AVX2
 
-/* Shoup's product by a constant: `ratio` is floor(2^16 scalar / q), and their quotient is less than
- * 1 + 3q / 2^16 short. Two such remainders add up to less than 3q. */
-typedef struct {
-    __m256i scalar, ratio;
-} multiplier;
-
-/* For the scalar factor / 2^16 modulo q, whose ratio is the multiple of a Montgomery reduction. */
-WATTLE_INLINE WATTLE_TARGET_AVX2 multiplier multiplier_of(uint16_t factor, const sntrup_divstep *step)
-{
-    uint32_t ratio = (uint16_t)((uint32_t)factor * step->minus_q_inverse);
-
-    return (multiplier){sntrup_all16((factor + ratio * step->q) >> 16), sntrup_all16(ratio)};
-}
-
 WATTLE_TARGET_AVX2 void wattle_sntrup_eliminate_avx2(wattle_u16 *x_out, wattle_u16 *y_out,
                                                      const wattle_u16 *x, const wattle_u16 *y, uint16_t count,
                                                      const sntrup_divstep *step)
 {
-    const multiplier s = multiplier_of(step->x_factor, step), t = multiplier_of(step->y_factor, step);
+    const sntrup_multiplier s = sntrup_multiplier_of(step->x_factor, step);
+    const sntrup_multiplier t = sntrup_multiplier_of(step->y_factor, step);
+    const __m256i x_scalar = sntrup_all16(s.scalar), x_ratio = sntrup_all16(s.ratio);
+    const __m256i y_scalar = sntrup_all16(t.scalar), y_ratio = sntrup_all16(t.ratio);
     const __m256i q = sntrup_all16(step->q), swap = sntrup_all16(step->swap);
 
     WATTLE_UNROLL(2)
     for (size_t i = 0; i < count; i += 16) {
         __m256i a = sntrup_load(x + i), b = sntrup_load(y + i);
         __asm__("" : "+x"(a), "+x"(b)); /* load each once */
-        __m256i quotient = _mm256_add_epi16(_mm256_mulhi_epu16(a, s.ratio), _mm256_mulhi_epu16(b, t.ratio));
-        __m256i sum = _mm256_add_epi16(_mm256_mullo_epi16(a, s.scalar), _mm256_mullo_epi16(b, t.scalar));
+        __m256i quotient = _mm256_add_epi16(_mm256_mulhi_epu16(a, x_ratio), _mm256_mulhi_epu16(b, y_ratio));
+        __m256i sum = _mm256_add_epi16(_mm256_mullo_epi16(a, x_scalar), _mm256_mullo_epi16(b, y_scalar));
 
         sntrup_store(x_out + i, _mm256_blendv_epi8(a, b, swap));
         sntrup_store(y_out + i, _mm256_sub_epi16(sum, _mm256_mullo_epi16(quotient, q)));
