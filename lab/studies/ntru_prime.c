@@ -9,7 +9,7 @@
 
 uint32_t study_column(const uint16_t *a, const uint16_t *b_end, uint8_t count, uint16_t carry);
 void study_hybrid_column(uint8_t sums[7], const uint8_t *a, const uint8_t *b_end, uint8_t count);
-void study_windows(uint16_t sums[8], const uint16_t **windows, uint8_t count);
+void study_windows(uint16_t sums[8], const wattle_u16 **windows, uint8_t count);
 
 uint16_t study_reduce_by_tables(uint32_t s);
 uint16_t study_reduce_by_mul(uint32_t s);
@@ -170,9 +170,9 @@ void study_karatsuba(uint8_t modulo_3, uint8_t *product, const uint8_t *a, const
 const uint16_t *study_product_form;
 
 /* x^j a is the window at P - j, but that its constant term has a[P - 1 - j] too much. */
-static void extend(uint16_t *row)
+static void extend(wattle_u16 *row)
 {
-    const uint16_t *a = row + P;
+    const wattle_u16 *a = row + P;
 
     for (size_t i = 1; i < P; i++) {
         row[i] = sntrup_reduce_once(a[i] + a[i - 1], Q);
@@ -182,9 +182,9 @@ static void extend(uint16_t *row)
 }
 
 /* out += a * the factor with d terms of each sign, where a is extended in `row`. */
-static void add_sparse_product(uint16_t *out, const uint16_t *row, const uint16_t *positions, uint8_t d)
+static void add_sparse_product(wattle_u16 *out, const wattle_u16 *row, const uint16_t *positions, uint8_t d)
 {
-    const uint16_t *windows[18];
+    const wattle_u16 *windows[18];
     uint16_t plus[8], minus[8];
 
     for (uint8_t i = 0; i < 2 * d; i++) {
@@ -193,7 +193,7 @@ static void add_sparse_product(uint16_t *out, const uint16_t *row, const uint16_
         out[0] = sntrup_reduce_once(out[0] + (i < d ? Q - excess : excess), Q);
         windows[i] = row + P - j;
     }
-    for (const uint16_t *end = out + P; out < end;) {
+    for (const wattle_u16 *end = out + P; out < end;) {
         study_windows(plus, windows, d);
         study_windows(minus, windows + d, d);
         for (uint8_t i = 0; i < 8; i++, out++) {
@@ -208,7 +208,7 @@ int __wrap_wattle_sntrup_multiply(const sntrup_call *call, const sntrup_code *co
                                   const uint8_t *small)
 {
     const uint16_t *f1 = study_product_form;
-    uint16_t *out = call->scratch, *row = out + P + 3, partial[P + 3];
+    wattle_u16 *out = call->scratch, *row = out + P + 3, partial[P + 3];
 
     if (f1 == NULL || code != &call->set.body) {
         return __real_wattle_sntrup_multiply(call, code, a, small);

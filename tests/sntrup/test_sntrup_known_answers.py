@@ -9,10 +9,10 @@ import hashlib
 
 import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
-from models.sntrup import SETS
 
 import lab
 from lab.scheme import OK, Call, Case, roots_for, sizes_from_macros
+from models.sntrup import SETS
 
 DIGESTS = {
     ("sntrup653", "bulk"): "0d8643f1c81a20f4de836542224c49f01a3d4498d612f98577d76710896ed7fc",

@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from models import sntrup as model
 
 import lab
 from lab.scheme import ERR_RNG, OK, Call, Case, roots_for, sizes_from_macros
 from lab.sntrup_ring import Ring
+from models import sntrup as model
 
 NAMES = list(model.SETS)
 STEPS = ["encode", "decode", "multiply", "multiply3", "invert", "invert3", "sample_small", "sample_short"]
