@@ -49,7 +49,7 @@ def answers() -> str:
 
 
 def run(files: Mapping[str, str], target: str) -> tuple[list[tuple[str, int, int]], bool]:
-    """Each line's verdict, measured cycles and recorded cycles, and whether the sketch says that it passed."""
+    """Each line's verdict, measured cycles and recorded cycles, and whether the sketch passed."""
     output = Board(arduino.compile_sketch(files, target), target).run_until(b".\r\n", seconds=5).decode()
     lines = re.findall(r"^(\w+) .*: (\d+) cycles; simulated (\d+)", output, re.MULTILINE)
     return [(verdict, int(now), int(then)) for verdict, now, then in lines], "Result: passed" in output

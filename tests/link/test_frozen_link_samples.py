@@ -3,10 +3,10 @@
 import shutil
 
 import pytest
+from link.rig import data_of, sent, slip, store_of_image
 
 import lab
 from lab.sensor import Sensor, Store
-from link.rig import data_of, sent, slip, store_of_image
 from wattle import PrivateKey
 from wattle.link import Fleet, Gateway, SlipDecoder
 

@@ -7,11 +7,11 @@ import shlex
 import subprocess
 
 import pytest
+from link.rig import data_of, key_of, sent, slip, store_of_image
 
 import lab
 from lab import worktree
 from lab.sensor import Sensor, Store
-from link.rig import data_of, key_of, sent, slip, store_of_image
 from wattle import PublicKey
 from wattle._cli.header import c_header
 from wattle.link import SlipDecoder
@@ -69,9 +69,12 @@ PERIPHERALS = """
 #include <string.h>
 uint8_t eeprom[WATTLE_STORE_BYTES(5)], line[2000];
 static wattle_buffer sent = {line, sizeof line, 0};
-static int uart_write(void *c, const uint8_t *data, size_t len) { return wattle_buffer_write(&sent, data, len); }
-static int eeprom_read(void *c, uint8_t *out, size_t at, size_t len) { return !memcpy(out, eeprom + at, len); }
-static int eeprom_write(void *c, const uint8_t *in, size_t at, size_t len) { return !memcpy(eeprom + at, in, len); }
+static int uart_write(void *c, const uint8_t *data, size_t len)
+{ return wattle_buffer_write(&sent, data, len); }
+static int eeprom_read(void *c, uint8_t *out, size_t at, size_t len)
+{ return !memcpy(out, eeprom + at, len); }
+static int eeprom_write(void *c, const uint8_t *in, size_t at, size_t len)
+{ return !memcpy(eeprom + at, in, len); }
 """
 
 

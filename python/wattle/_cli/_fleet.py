@@ -12,6 +12,8 @@ from ._common import printable
 if TYPE_CHECKING:
     from ..link import Device
 
+__all__ = ["baud_option", "database_option", "json_option", "kdf_option", "show_devices", "timestamp"]
+
 database_option = click.option(
     "--db",
     metavar="FILE",

@@ -15,6 +15,8 @@ from ._fleet import baud_option, database_option, json_option, show_devices, tim
 if TYPE_CHECKING:
     from ..link import Fleet, Gateway, Reading
 
+__all__ = ["COMMANDS"]
+
 _LOOPBACK = "127.0.0.1"
 
 # Said the first time that a frame is refused for a cause that the operator may be able to mend.
@@ -38,7 +40,7 @@ def _udp_address(
     return match[1] or match[2] or _LOOPBACK, int(match[3])
 
 
-def json_line(reading: "Reading") -> bytes:
+def _json_line(reading: "Reading") -> bytes:
     """Printable ASCII, whatever the reading holds. `text` is null unless its bytes are UTF-8."""
     try:
         text = reading.data.decode()
@@ -80,7 +82,7 @@ def _print(groups: Iterable[Iterable["Reading"]]) -> None:
     with open_output(None) as out:
         for group in groups:
             for reading in group:
-                out.write(json_line(reading))
+                out.write(_json_line(reading))
             out.flush()
 
 
@@ -95,7 +97,13 @@ def _show_status(fleet: "Fleet", as_json: bool) -> None:
             click.echo(f"{count:>8}  {printable(cause)}")
 
 
-@click.command()
+@click.command(
+    epilog="""\b
+Examples:
+  wattle gateway -k gateway.key --serial /dev/ttyACM0
+  wattle gateway --since 0
+  wattle gateway --status"""
+)
 @click.option(
     "-k", "--key", "key_paths", metavar="KEY", multiple=True, help="A private key file; may be repeated."
 )

@@ -8,6 +8,8 @@ from .. import PublicKey
 from ._common import key_options, legacy_option, open_output, output_option, read_public_key
 from ._fleet import kdf_option
 
+__all__ = ["COMMANDS", "c_header", "flash_array"]
+
 _BYTES_IN_A_LINE = 16
 
 
@@ -49,7 +51,11 @@ static const wattle_link_gateway {name} = {{
 """
 
 
-@click.command()
+@click.command(
+    epilog="""\b
+Example:
+  wattle header -k gateway.pub > gateway_key.h"""
+)
 @key_options
 @kdf_option
 @click.option(

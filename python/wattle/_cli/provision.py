@@ -16,10 +16,16 @@ from ._fleet import baud_option, database_option, json_option, kdf_option, show_
 if TYPE_CHECKING:
     from ..link import Identity
 
+__all__ = ["COMMANDS"]
+
 _Deliver = Callable[["Identity"], str]  # returns where the identity went
 
 
-@click.group()
+@click.group(
+    epilog="""\b
+Example:
+  wattle provision add -k gateway.pub --serial /dev/ttyACM0"""
+)
 def provision() -> None:
     """Add, list and revoke the devices that a gateway accepts. It may be running meanwhile."""
 
@@ -49,7 +55,12 @@ def _to_board(port: str, baud: int, timeout: float) -> Iterator[_Deliver]:
         yield deliver
 
 
-@provision.command()
+@provision.command(
+    epilog="""\b
+Examples:
+  wattle provision add -k gateway.pub --name shed --serial /dev/ttyACM0
+  wattle provision add -k gateway.pub --count 100 --images batch"""
+)
 @key_options
 @database_option
 @click.option("--name", help="A label, shown with the device's readings.")
@@ -135,7 +146,7 @@ def add(
         warn("an image holds a device's secrets: write it to one device, once, and then delete it")
 
 
-@provision.command(name="list")
+@provision.command(name="list", epilog="\b\nExample:\n  wattle provision list --json")
 @database_option
 @json_option
 def list_devices(db: str, as_json: bool) -> None:
@@ -146,7 +157,7 @@ def list_devices(db: str, as_json: bool) -> None:
         show_devices(fleet.devices(), as_json)
 
 
-@provision.command()
+@provision.command(epilog="\b\nExample:\n  wattle provision revoke 7 12")
 @database_option
 @click.argument("devices", metavar="ID...", type=int, nargs=-1, required=True)
 def revoke(db: str, devices: tuple[int, ...]) -> None:

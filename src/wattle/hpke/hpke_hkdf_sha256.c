@@ -17,7 +17,7 @@ typedef struct {
     char text[LONGEST_LABEL + 1];
 } label;
 
-#define LABEL(name, text) static const label name WATTLE_FLASH(hpke_##name) = {sizeof text - 1, text}
+#define LABEL(name, text) static const label name WATTLE_FLASH(hpke_##name) = {sizeof(text) - 1, {text}}
 LABEL(label_version, "HPKE-v1");
 LABEL(label_psk_id, "psk_id_hash");
 LABEL(label_info, "info_hash");
