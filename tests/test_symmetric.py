@@ -163,6 +163,11 @@ def test_generator_lengths(build):
     check_sizes(build, sym.drbg_fill, [0, 1, 31, 32, 33, 95, 96, 97, 225, 544, 700])
 
 
+def test_the_generator_works_beyond_64_kb_of_flash():
+    m = lab.machine("atmega2560", lab.DRBG_ROOTS, flags=["-Wl,-Ttext=0x10000"])
+    check(m, random.Random(0).randbytes, sym.drbg_fill, 100)
+
+
 def test_the_generator_refuses_to_wrap_its_counter():
     m = machine("asan")
     with m.scope():

@@ -133,6 +133,14 @@ def show(row: Row, figure: _targets.Figure) -> None:
     print(f"{line} {cell(figure.must, 4, 1)}  {figure.verdict}".rstrip(), flush=True)
 
 
+def machine() -> str:
+    info = Path("/proc/cpuinfo").read_text()
+    fields = {name.strip(): value.strip() for name, _, value in (x.partition(":") for x in info.splitlines())}
+    virtual = ", virtual" if "hypervisor" in fields["flags"].split() else ""
+    model = f"{fields['model name']} (family {fields['cpu family']}, model {fields['model']}{virtual})"
+    return f"{model}, with cc {run_tool(['cc', '-dumpversion']).strip()}"
+
+
 def parse_arguments() -> argparse.Namespace:
     worktree.add_to_path()
     known = [
@@ -167,7 +175,9 @@ def main() -> None:
             rows.append(asdict(row) | {"must": figure.must, "verdict": figure.verdict})
     if arguments.json:
         arguments.json.parent.mkdir(parents=True, exist_ok=True)
-        arguments.json.write_text(json.dumps({"version": 1, "rows": rows}, indent=1) + "\n")
+        arguments.json.write_text(
+            json.dumps({"version": 1, "machine": machine(), "rows": rows}, indent=1) + "\n"
+        )
 
 
 if __name__ == "__main__":
