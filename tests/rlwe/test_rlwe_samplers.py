@@ -129,10 +129,8 @@ def test_search_on_both_sides_of_every_threshold(target, n):
         highs = [(threshold >> 16) % 2**15] * 4 + rng.choices([0, *near], k=28)
         highs = [high | rng.getrandbits(1) << 15 for high in highs]
         with m.scope():
-            chunk = m.buffer(little_endian(highs))
-            traces.add(
-                m.call("wattle_rlwe_cdt_search", chunk, little_endian(lows), f"wattle_rlwe{n}_cdt").trace
-            )
+            chunk, low_halves = m.buffer(little_endian(highs)), m.buffer(little_endian(lows))
+            traces.add(m.call("wattle_rlwe_cdt_search", chunk, low_halves, f"wattle_rlwe{n}_cdt").trace)
             assert chunk.ints("i16") == model.invert_cdf(highs, lows)
     assert len(traces) == 1
 

@@ -38,7 +38,12 @@ WATTLE_INLINE uint8_t unpack(wattle_i16 *out, const uint8_t *in, uint16_t q, uns
 /* In: any a.   Out: 0 <= result < q. */
 WATTLE_INLINE uint16_t reduce(int16_t a, uint16_t q)
 {
-    uint16_t centred = (uint16_t)wattle_ntt_multiply(a, WATTLE_NTT_FRACTION(1, q), q);
+    uint32_t fraction = WATTLE_NTT_FRACTION(1, q);
+
+#if WATTLE_CPU_ARMV6M
+    WATTLE_OPAQUE(fraction); /* or gcc spells the product out in shifts */
+#endif
+    uint16_t centred = (uint16_t)wattle_ntt_multiply(a, fraction, q);
     return (uint16_t)(centred + (q & wattle_ct_sign_mask(centred)));
 }
 
@@ -62,6 +67,20 @@ WATTLE_INLINE void pack(uint8_t *out, const wattle_i16 *a, uint16_t q, unsigned 
     }
 }
 
+#define PACKING_KERNELS(q, bits)                                                                             \
+    uint8_t wattle_rlwe##q##_unpack(wattle_i16 *out, const uint8_t *in)                                      \
+    {                                                                                                        \
+        return unpack(out, in, q, bits);                                                                     \
+    }                                                                                                        \
+    void wattle_rlwe##q##_pack(uint8_t *out, const wattle_i16 *a)                                            \
+    {                                                                                                        \
+        pack(out, a, q, bits);                                                                               \
+    }
+
+PACKING_KERNELS(7681, 13)
+PACKING_KERNELS(12289, 14)
+
+#if !WATTLE_ARMV6M
 /* (a b + c) / 2^16 modulo q, by Montgomery's method.   Out: |result| <= |a b + c| / 2^16 + q/2. */
 WATTLE_INLINE int16_t montgomery(int16_t a, int16_t b, int16_t c, uint16_t q)
 {
@@ -85,15 +104,7 @@ WATTLE_INLINE void multiply_add_scaled(wattle_i16 *c, const wattle_i16 *a, const
     }
 }
 
-#define KERNELS(q, bits)                                                                                     \
-    uint8_t wattle_rlwe##q##_unpack(wattle_i16 *out, const uint8_t *in)                                      \
-    {                                                                                                        \
-        return unpack(out, in, q, bits);                                                                     \
-    }                                                                                                        \
-    void wattle_rlwe##q##_pack(uint8_t *out, const wattle_i16 *a)                                            \
-    {                                                                                                        \
-        pack(out, a, q, bits);                                                                               \
-    }                                                                                                        \
+#define PRODUCT_KERNELS(q)                                                                                   \
     void wattle_rlwe##q##_multiply_add(wattle_i16 *c, const wattle_i16 *a, const wattle_i16 *b)              \
     {                                                                                                        \
         multiply_add(c, a, b, q);                                                                            \
@@ -103,8 +114,9 @@ WATTLE_INLINE void multiply_add_scaled(wattle_i16 *c, const wattle_i16 *a, const
         multiply_add_scaled(c, a, b, q);                                                                     \
     }
 
-KERNELS(7681, 13)
-KERNELS(12289, 14)
+PRODUCT_KERNELS(7681)
+PRODUCT_KERNELS(12289)
+#endif
 
 void wattle_rlwe_encode(wattle_i16 *a, const uint8_t *msg, size_t n, uint16_t q)
 {

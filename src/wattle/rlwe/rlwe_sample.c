@@ -86,7 +86,7 @@ void wattle_rlwe_uniform_by_quota(wattle_i16 *out, wattle_rlwe_coins *coins, uin
     coins->left = left;
 }
 
-#if !WATTLE_AVR
+#if !WATTLE_AVR && !WATTLE_ARMV6M
 WATTLE_INLINE uint16_t load_half(const void *halves, unsigned index)
 {
     const uint8_t *half = (const uint8_t *)halves + 2 * index;
@@ -210,8 +210,8 @@ static uint8_t scan_column(const uint8_t column[8], uint8_t distance)
     return distance | RLWE_WALK_GOES_ON;
 }
 
-/* The one walk in forty that outlasts the first table. The probabilities add up to exactly 1, so it ends by
- * the last column, and its distance stays below the number of rows. */
+/* For the one walk in thirty that outlasts the first table. The probabilities add up to exactly 1, so it ends
+ * by the last column, and its distance stays below the number of rows. */
 static WATTLE_NOINLINE uint8_t finish_walk(wattle_rlwe_coins *coins, const wattle_rlwe_walk *walk,
                                            uint8_t state)
 {

@@ -47,7 +47,7 @@ extern const uint32_t wattle_rlwe512_cdt[RLWE_CDT_ENTRIES];
 /* `out` is aligned for a ChaCha20 block, and coins->left is a multiple of 8. */
 wattle_rlwe_noise_sampler wattle_rlwe_noise_by_cdt;
 
-/* Kernel: replace a chunk of high halves by their samples. All halves are little-endian. */
+/* Kernel: replace a chunk of high halves by their samples. All halves are little-endian, and aligned. */
 void wattle_rlwe_cdt_search(wattle_i16 *chunk, const uint8_t *low_halves, const uint32_t *cdt);
 
 /* ---- Knuth and Yao's random walk, whose time and addresses reveal its output ---- */
