@@ -2,6 +2,7 @@
 
 import hashlib
 import random
+import struct
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 import lab
 
 SPONGE = [f"wattle_keccak_{verb}" for verb in ("init", "absorb", "finish", "squeeze", "permute")]
-FOUR_WAY = [f"wattle_keccak4_{verb}" for verb in ("clear", "absorb", "permute", "read")]
+FOUR_WAY = [f"wattle_keccak4_{verb}" for verb in ("clear", "absorb", "permute")]
 CHIPS = ["atmega328p", "atmega2560", "cortex-m0"]
 STATE_BYTES = 200
 # The rate, the suffix, and the length of a digest if it is fixed.
@@ -106,7 +107,6 @@ def test_valgrind_sees_no_use_of_the_state():
 def test_four_ways_are_four_independent_sponges(target):
     m = lab.machine(target, FOUR_WAY)
     states = m.buffer(b"\xa5" * 4 * STATE_BYTES)
-    outs = [m.buffer(168) for _ in range(4)]
 
     for size in (0, 7, 8, 34, 71):
         # Way 0 absorbs a second block while the others already squeeze their first.
@@ -121,8 +121,8 @@ def test_four_ways_are_four_independent_sponges(target):
                     secret = m.buffer(block, secret=True)
                     m.call("wattle_keccak4_absorb", states, way, rate, secret, len(block), suffix)
             assert not m.call("wattle_keccak4_permute", states).errors
-            m.call("wattle_keccak4_read", states, m.struct(*outs), 168)
-            blocks.append([out.read() for out in outs])
+            lanes = states.ints("u64")
+            blocks.append([struct.pack("<21Q", *lanes[way:84:4]) for way in range(4)])
 
         assert blocks[1][0][:32] == hashlib.sha3_256(messages[0]).digest()
         assert blocks[0][1][:64] == hashlib.sha3_512(messages[1]).digest()

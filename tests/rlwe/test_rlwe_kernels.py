@@ -48,7 +48,7 @@ def test_pack_reduces_every_value_in_place(m, model):
             a = m.array("i16", values)
             traces.add(m.call(f"wattle_rlwe{model.q}_pack", a, a).trace)
             assert a.read().startswith(model.pack([x % model.q for x in values]))
-    assert len(traces) == 1 or m.target.name == "avr-nomul"
+    assert len(traces) == 1
 
 
 def test_unpack_reads_every_field_in_place_and_counts_the_bad(m, model):

@@ -87,7 +87,7 @@ WATTLE_INLINE int16_t montgomery(int16_t a, int16_t b, int16_t c, uint16_t q)
     /* The square of q - 1 is a multiple of 2^16, so the inverse of q is 2 - q. */
     int32_t sum = wattle_ntt_times(b, (uint32_t)a) + c;
     int16_t multiple = (int16_t)wattle_ct_scale((uint16_t)sum, (uint16_t)(2u - q));
-    return (int16_t)((uint32_t)(sum - wattle_ntt_times(multiple, q)) >> 16);
+    return wattle_ntt_high(sum - wattle_ntt_times(multiple, q));
 }
 
 WATTLE_INLINE void multiply_add(wattle_i16 *c, const wattle_i16 *a, const wattle_i16 *b, uint16_t q)

@@ -39,14 +39,9 @@ static void one_round(uint64_t *restrict out, const uint64_t *restrict in, uint6
 
 void wattle_keccak_permute(wattle_keccak_state *state)
 {
-#if WATTLE_AVX2
-    if (wattle_cpu_has(WATTLE_CPU_AVX2)) {
-        wattle_keccak_permute_bmi(state);
-        return;
-    }
-#endif
     uint64_t other[WATTLE_KECCAK_LANES], parities[5];
 
+    WATTLE_TRY_AVX2(wattle_keccak_permute, state);
     swap_if_big_endian(state);
     WATTLE_KECCAK_PARITIES(parities, state->lanes)
     for (unsigned round = 0; round < WATTLE_KECCAK_ROUNDS; round += 2) {

@@ -14,7 +14,7 @@
  *            modulo 2^16; r12 the fraction 2^16 / q, if the result is exact.
  * Clobbers   r3, r12, flags.
  * Stack      20 bytes.
- * Cycles     MULTIPLY.
+ * Cycles     788, or 593 if scaled.
  */
 .macro multiply_add name, q, exact
 routine \name
@@ -81,7 +81,7 @@ end_routine \name
  *            which r5 has as a mask; r4 the last entry that it is known to reach; r6, r7 scratch.
  * Clobbers   r0-r3, r12, flags.
  * Stack      152 bytes.
- * Cycles     SEARCH.
+ * Cycles     2,438.
  */
 routine wattle_rlwe_cdt_search
     push    {r4-r7, lr}

@@ -7,7 +7,7 @@
 
 #include "../../sym/keccak_round.h"
 
-WATTLE_TARGET_AVX2 void wattle_keccak_permute_bmi(wattle_keccak_state *state)
+WATTLE_TARGET_AVX2 void wattle_keccak_permute_avx2(wattle_keccak_state *state)
 {
     const uint64_t *constants = wattle_keccak_round_constants;
     uint64_t *lanes = state->lanes, other[WATTLE_KECCAK_LANES], parities[5];
@@ -78,25 +78,6 @@ void wattle_keccak4_absorb(wattle_keccak4 *states, unsigned way, uint8_t rate, c
         }
         states->lanes[whole][way] ^= lane;
         states->lanes[rate / 8 - 1][way] ^= (uint64_t)0x80 << 56;
-    }
-}
-
-WATTLE_TARGET_AVX2 void wattle_keccak4_read(const wattle_keccak4 *states, uint8_t *const out[4], size_t len)
-{
-    const lane4 *lanes = (const lane4 *)states->lanes;
-    uint8_t *const to[4] = {out[0], out[1], out[2], out[3]};
-    size_t i = 0;
-
-    for (; i + 2 <= len / 8; i += 2) {
-        __m256i even_ways = _mm256_unpacklo_epi64((__m256i)lanes[i], (__m256i)lanes[i + 1]);
-        __m256i odd_ways = _mm256_unpackhi_epi64((__m256i)lanes[i], (__m256i)lanes[i + 1]);
-        _mm256_storeu2_m128i((void *)(to[2] + 8 * i), (void *)(to[0] + 8 * i), even_ways);
-        _mm256_storeu2_m128i((void *)(to[3] + 8 * i), (void *)(to[1] + 8 * i), odd_ways);
-    }
-    if (i < len / 8) {
-        for (unsigned way = 0; way < 4; way++) {
-            memcpy(to[way] + 8 * i, &states->lanes[i][way], 8);
-        }
     }
 }
 

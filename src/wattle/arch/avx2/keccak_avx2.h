@@ -8,7 +8,7 @@
 #if WATTLE_AVX2
 
 /* One permutation, with ANDN and RORX. */
-void wattle_keccak_permute_bmi(wattle_keccak_state *state);
+void wattle_keccak_permute_avx2(wattle_keccak_state *state);
 
 /* Four independent states, or ways. They cost about as much as one and a half single ones, and need not keep
  * step: one may absorb a long input while the others squeeze. The owner wipes it. */
@@ -25,9 +25,6 @@ void wattle_keccak4_clear(wattle_keccak4 *states, unsigned way);
  * after `suffix`. */
 void wattle_keccak4_absorb(wattle_keccak4 *states, unsigned way, uint8_t rate, const uint8_t *in, size_t len,
                            uint8_t suffix);
-
-/* Copy the first `len` bytes of each way to out[way]. len <= 200 is a multiple of 8. */
-void wattle_keccak4_read(const wattle_keccak4 *states, uint8_t *const out[4], size_t len);
 
 #endif
 #endif
