@@ -29,13 +29,13 @@ def record_steps(bench: Bench, name: str, target: str) -> None:
 
 def run(bench: Bench) -> None:
     for name in AVR_SETS:
-        bench.scheme(name, "atmega1284", ["encrypt", "decrypt"], portable=True, profile=True)
+        bench.scheme(name, "atmega1284", ["encrypt", "decrypt"], portable=True)
         bench.scheme(name, "atmega1284", ["keygen", "stream"])
         bench.flash(name, "atmega1284", ["encrypt", "decrypt"])
         record_steps(bench, name, "atmega1284")
     bench.scheme("ees443ep1", "atmega328p", ["stream"])
     for name in SETS:
-        bench.scheme(name, "cortex-m0", ["keygen", "encrypt", "stream", "decrypt"], profile=name in AVR_SETS)
+        bench.scheme(name, "cortex-m0", ["keygen", "encrypt", "stream", "decrypt"])
         bench.flash(name, "cortex-m0", ["keygen", "encrypt", "decrypt"])
     for name in AVR_SETS:
         record_steps(bench, name, "cortex-m0")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lab import ROOT, machine, studies
 from lab.scheme import sizes_from_macros
-from lab.tables import replace_part, table
+from lab.tables import load_rows, replace_part, table
 from wattle import _sets
 
 from . import CHIPS, Figures, charts, energy, headline, papers
@@ -53,19 +53,20 @@ def write_results(figures: Figures) -> None:
     replace_part(page, "energy", f"{energy.assumptions()}\n{energy.estimate(figures)}")
 
 
-def draw(figures: Figures, folder: Path, suffix: str = "svg") -> None:
+def draw(figures: Figures, results: Path, folder: Path, suffix: str = "svg") -> None:
+    costs = json.loads(results.read_text())["profiles"]
     folder.mkdir(exist_ok=True)
     charts.cycles_by_set(figures, folder / f"cycles.{suffix}")
     charts.ram_against_speed(figures, folder / f"ram.{suffix}")
     charts.area_against_latency(papers.fpga_designs(), folder / f"fpga.{suffix}")
     for target in CHIPS:
-        charts.profiles(target, folder / f"profile-{target}.{suffix}")
+        charts.profiles(costs, target, folder / f"profile-{target}.{suffix}")
 
 
 def main(results: Path) -> None:
-    figures = {row["key"]: row for row in json.loads(results.read_text())["figures"] if "measured" in row}
+    figures = {row["key"]: row for row in load_rows(results)[0]}
     write_results(figures)
-    draw(figures, DOCS / "charts")
+    draw(figures, results, DOCS / "charts")
     cycles = headline.cycles_table(
         lambda key: figures[key]["measured"], lambda key: figures[key].get("published")
     )

@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 
-from lab.bench import Bench
 from lab.scheme import family_of
 from lab.tables import TOPIC_TITLES, natural
 
@@ -106,13 +105,11 @@ def ram_against_speed(figures: Figures, path: Path) -> None:
     save(figure, path)
 
 
-def profiles(target: str, path: Path) -> None:
-    bench = Bench(profile=True)
+def profiles(costs: Mapping[str, Mapping[str, Sequence[int]]], target: str, path: Path) -> None:
     figure = Figure(figsize=(9.5, 6.4), layout="constrained")
     for name, row in zip(PROFILED, figure.subplots(len(PROFILED), 3), strict=True):
-        bench.scheme(name, target, verbs(name), arduino=False)
         for verb, panel in zip(verbs(name), row, strict=True):
-            own = {function: cost[0] for function, cost in bench.profiles[f"{name}/{verb}/{target}"].items()}
+            own = {function: cost[0] for function, cost in costs[f"{name}/{verb}/{target}"].items()}
             total, top = sum(own.values()), sorted(own, key=lambda function: -own[function])[:5]
             shares = [100 * own[function] / total for function in top]
             prefix = f"{family_of(name)}_"
