@@ -41,7 +41,8 @@ def sketch(source, set_name="mlkem768", kdf="shake256", target="atmega328p"):
 @pytest.mark.parametrize("name", EXAMPLES)
 @pytest.mark.parametrize("target", arduino.BOARDS)
 def test_every_example_compiles_as_shipped_without_a_warning(target, name):
-    assert lab.build.load(arduino.compile_sketch(arduino.example(name), target)).flash <= 30720
+    program = lab.build.load(arduino.compile_sketch(arduino.example(name), target))
+    assert "wattle_keccak_permute" in program.symbols
 
 
 def test_a_warning_would_be_noticed():

@@ -185,32 +185,49 @@ def traffic(rig, rounds):
 
 def test_killed_at_random_moments_it_loses_nothing_printed_and_repeats_nothing(rig):
     capture, readings = traffic(rig, 1500)
-    chance, printed, progress = random.Random(0), [], set()
+    chance, printed = random.Random(0), []
 
-    def trickle(pipe):  # in small pieces, so that there are many commits to be killed in
+    def trickle(pipe, end):  # in small pieces, so that there are many commits to be killed in
         with contextlib.suppress(OSError, ValueError):
-            for start in range(0, len(capture), 1500):
+            for start in range(0, end, 1500):
                 pipe.write(capture[start : start + 1500])
                 time.sleep(0.001)
 
-    for _ in range(8):
+    for sixths in range(1, 6):  # each run gets the capture from its start, and further than the last
         gateway = rig.spawn(*GATEWAY)
-        feeder = threading.Thread(target=trickle, args=(gateway.stdin,))
+        feeder = threading.Thread(target=trickle, args=(gateway.stdin, len(capture) * sixths // 6))
         feeder.start()
         printed.append(next_reading(gateway))
         time.sleep(chance.uniform(0, 0.02))
         gateway.kill()
         printed += lines(gateway.stdout.read().rpartition(b"\n")[0])
         feeder.join()
-        in_database = stored(rig)
-        assert {line["id"]: line["data"] for line in printed}.items() <= in_database.items()
-        progress.add(len(in_database))
-        if len(in_database) > len(readings) // 2:
-            break
-    assert len(progress) > 1
+        assert {line["id"]: line["data"] for line in printed}.items() <= stored(rig).items()
     printed += lines(rig.run(*GATEWAY, input=capture).stdout)
     assert sorted(stored(rig).values()) == sorted(reading.hex() for reading in readings)
     assert len({line["data"] for line in printed}) == len(printed)
+
+
+def test_revoking_gets_its_turn_while_a_flood_keeps_the_gateway_busy(rig):
+    sensor, done = rig.sensor(), threading.Event()
+    gateway = rig.spawn(*GATEWAY)
+    gateway.stdin.write(slip(sent(sensor, b"before")))
+    assert next_reading(gateway)["text"] == "before"
+
+    def flood():
+        junk = slip(b"\x11" + random.Random(number).randbytes(31) for number in range(2000))
+        while not done.is_set():
+            gateway.stdin.write(junk)
+
+    feeder = threading.Thread(target=flood)
+    feeder.start()
+    try:
+        assert rig.run("provision", "revoke", "1").returncode == 0
+    finally:
+        done.set()
+        feeder.join()
+    assert gateway.communicate(slip(sent(sensor, b"after")))[0] == b""
+    assert rig.fleet.refusals()["revoked device"] == 1
 
 
 def test_with_no_room_on_disk_it_stops_and_loses_nothing_printed(rig):

@@ -4,6 +4,7 @@ import contextlib
 import io
 import os
 import socket
+import termios
 import time
 from collections.abc import Callable, Iterator
 
@@ -32,7 +33,7 @@ def from_stream(stream: io.BufferedIOBase) -> Batches:
 def open_serial(port: str, baud: int, timeout: float | None = None) -> serial.Serial:
     try:
         return serial.Serial(port, baud, timeout=timeout, exclusive=True)
-    except (OSError, ValueError, OverflowError) as error:
+    except (OSError, ValueError, OverflowError, termios.error) as error:
         if "lock" in str(error).partition(port)[0]:
             raise Error(f"{port}: another program, such as a gateway, has this port") from error
         code = getattr(error, "errno", None)
