@@ -20,6 +20,9 @@ _BUILDER = (
     "-prefs=compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__",  # for the core's own WString.cpp
 )
 
+# The core's own warnings, and the notice that Debian's old builder gives for any hidden folder, such as .ci.
+_NOT_OURS = ("/usr/share/", "WARNING: Spurious .")
+
 
 def example(name: str, key: PublicKey | None = None) -> dict[str, str]:
     """An example's files, with `key` in place of its placeholder."""
@@ -45,12 +48,12 @@ def _build(files: Mapping[str, str], target: str, output: Path) -> None:
     """Every sketch takes its turn in one folder, so that the builder keeps the library's objects."""
     folder = ROOT / "build" / "arduino" / target
     sketch, objects, library = folder / "Sketch", folder / "objects", folder / "libraries" / "Wattle"
-    library.mkdir(parents=True, exist_ok=True)
+    library.parent.mkdir(parents=True, exist_ok=True)
     with (folder / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        for name in ("src", "library.properties"):
-            (library / name).unlink(missing_ok=True)
-            (library / name).symlink_to(ROOT / name)
+        if library.is_symlink():
+            library.unlink()
+        library.symlink_to(ROOT)
         for stale in (sketch, objects / "sketch"):
             shutil.rmtree(stale, ignore_errors=True)
         sketch.mkdir()
@@ -63,9 +66,7 @@ def _build(files: Mapping[str, str], target: str, output: Path) -> None:
         )
         log = done.stdout + done.stderr
         ours = [
-            line
-            for line in log.splitlines()
-            if "warning" in line.lower() and not line.startswith("/usr/share/")
+            line for line in log.splitlines() if "warning" in line.lower() and not line.startswith(_NOT_OURS)
         ]
         if any("/libraries/" in line for line in ours):
             shutil.rmtree(objects)  # or the next build would skip the file, and its warning
