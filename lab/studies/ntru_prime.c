@@ -22,10 +22,10 @@ int __wrap_wattle_sntrup_multiply(const sntrup_call *, const sntrup_code *, cons
                                   const uint8_t *);
 
 /* clang-format off */
-#define TIMES4(f, b)   f(b), f(b + 1), f(b + 2), f(b + 3)
-#define TIMES16(f, b)  TIMES4(f, b), TIMES4(f, b + 4), TIMES4(f, b + 8), TIMES4(f, b + 12)
-#define TIMES32(f, b)  TIMES16(f, b), TIMES16(f, b + 16)
-#define TIMES128(f, b) TIMES32(f, b), TIMES32(f, b + 32), TIMES32(f, b + 64), TIMES32(f, b + 96)
+#define TIMES4(f, b)   f(b), f((b) + 1), f((b) + 2), f((b) + 3)
+#define TIMES16(f, b)  TIMES4(f, b), TIMES4(f, (b) + 4), TIMES4(f, (b) + 8), TIMES4(f, (b) + 12)
+#define TIMES32(f, b)  TIMES16(f, b), TIMES16(f, (b) + 16)
+#define TIMES128(f, b) TIMES32(f, b), TIMES32(f, (b) + 32), TIMES32(f, (b) + 64), TIMES32(f, (b) + 96)
 #define AT_BIT_24(b)   (((uint32_t)(b) << 24) % Q)
 #define AT_BIT_16(b)   (((uint32_t)(b) << 16) % Q)
 #define AT_BIT_12(b)   (((uint32_t)(b) << 12) % Q)

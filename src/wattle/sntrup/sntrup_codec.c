@@ -20,17 +20,12 @@ static uint16_t regular_pairs(uint16_t count)
 
 void wattle_sntrup_join(wattle_u16 *entries, uint8_t *out, uint16_t pairs, uint8_t bytes, uint16_t bound)
 {
-    const wattle_u16 *pair = entries;
+    const uint16_t done = WATTLE_DONE_BY_AVX2(wattle_sntrup_join, entries, out, pairs, bytes, bound);
+    const wattle_u16 *pair = entries + 2 * done;
 
-#if WATTLE_AVX2
-    if (pairs >= 8 && wattle_cpu_has(WATTLE_CPU_AVX2)) {
-        const uint16_t most = pairs / 8 * 8;
-        wattle_sntrup_join_avx2(entries, out, most, bytes, bound);
-        pair += 2 * most, entries += most, out += most * bytes, pairs -= most;
-    }
-#endif
-
-    for (; pairs != 0; pairs--, pair += 2) {
+    entries += done;
+    out += done * bytes;
+    for (pairs -= done; pairs != 0; pairs--, pair += 2) {
         uint32_t joined = pair[0] + sntrup_widen(pair[1], bound);
         if (bytes == 2) {
             *out++ = (uint8_t)joined;
@@ -65,8 +60,8 @@ void wattle_sntrup_encode(const sntrup_code *code, uint8_t *out, wattle_u16 *ent
 #if !WATTLE_AVR
 void wattle_sntrup_split(wattle_u16 *entries, const uint8_t *in, uint16_t pairs, const sntrup_level *level)
 {
-    const uint16_t reciprocal_high = (uint16_t)(level->reciprocal >> 16),
-                   reciprocal_low = (uint16_t)level->reciprocal;
+    const uint16_t reciprocal_high = (uint16_t)(level->reciprocal >> 16);
+    const uint16_t reciprocal_low = (uint16_t)level->reciprocal;
     const uint16_t bound = level->bound, odd_bound = level->last_bound;
     const uint8_t bytes = level->bytes;
     wattle_u16 *out = entries + 2 * pairs;
@@ -84,8 +79,7 @@ void wattle_sntrup_split(wattle_u16 *entries, const uint8_t *in, uint16_t pairs,
         if (bytes != 0) {
             joined = joined << 8 | *--in;
         }
-        /* joined < 2^30, so rounding the reciprocal costs less than 1/4: the quotient is right or one over.
-         */
+        /* joined < 2^30, so the reciprocal loses less than 1/4: the quotient is right or one over. */
         uint16_t high = (uint16_t)(joined >> 16), low = (uint16_t)joined;
         uint32_t middle = sntrup_widen(high, reciprocal_low) + sntrup_widen(low, reciprocal_high) +
                           (sntrup_widen(low, reciprocal_low) >> 16);

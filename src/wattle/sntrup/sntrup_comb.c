@@ -28,6 +28,8 @@ typedef struct WATTLE_MAY_ALIAS {
     uint8_t buffer[SNTRUP_BLOCK];
 } decoder;
 
+typedef char decoder_fits[sizeof(decoder) <= WATTLE_SNTRUP_DECODER_ ? 1 : -1];
+
 /* Kept by value, since a store to the workspace could otherwise be a store to the set. */
 typedef struct {
     uint16_t q, reciprocal, wrap;

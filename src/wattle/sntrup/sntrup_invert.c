@@ -9,7 +9,7 @@
 #include "../arch/avx2/sntrup_avx2.h"
 #include "sntrup_kernels.h"
 
-#if !WATTLE_AVR && !WATTLE_ARMV6M
+#if !WATTLE_AVR && !(WATTLE_ARMV6M && WATTLE_SECRET_INDEXING)
 /* Coefficients taken at once, so that compilers can use vectors. */
 #define RUN (WATTLE_SECRET_INDEXING ? 1 : 8)
 

@@ -146,7 +146,7 @@ static int end(const sntrup_call *call, uint8_t *secret, wattle_size need, int r
     if (result != WATTLE_OK) {
         wattle_wipe(secret, SNTRUP_DIGEST_BYTES);
     }
-    wattle_wipe(call->head, call->set.sizes.of[need]);
+    wattle_sntrup_close(call, need);
     return result;
 }
 

@@ -70,7 +70,8 @@ typedef wattle_u32 sntrup_sum;
 void wattle_sntrup_tabulate(sntrup_row *table, const wattle_u16 *block, uint16_t q);
 
 /* sums[j + 8] = sums[j] + the sum over g of table[patterns[j + 7 - g]][g], for j from steps - 1 down to 0,
- * where patterns beyond `steps` count as zero rows. steps is a multiple of WATTLE_SNTRUP_UNROLL_, and wrap
+ * where patterns beyond `steps` count as zero rows, as the first seven must be.
+ * steps is a multiple of WATTLE_SNTRUP_UNROLL_, and wrap
  * is 2^16 modulo q. */
 void wattle_sntrup_sweep(sntrup_sum *sums, const uint8_t *patterns, uint16_t steps, const void *table,
                          uint16_t wrap);

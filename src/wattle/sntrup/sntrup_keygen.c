@@ -57,6 +57,6 @@ int wattle_sntrup_keygen(const wattle_sntrup_set *set, uint8_t *pk, size_t pk_ca
         wattle_wipe(pk, sizes[WATTLE_PUBLIC_KEY_BYTES]);
         wattle_wipe(sk, sizes[WATTLE_PRIVATE_KEY_BYTES]);
     }
-    wattle_wipe(work, sizes[WATTLE_KEYGEN_WORK]);
+    wattle_sntrup_close(&call, WATTLE_KEYGEN_WORK);
     return result;
 }

@@ -59,6 +59,9 @@ typedef struct {
 int wattle_sntrup_open(sntrup_call *call, const wattle_sntrup_set *set, wattle_size need, void *work,
                        size_t work_len);
 
+/* Wipe the `need` bytes of the workspace. */
+void wattle_sntrup_close(const sntrup_call *call, wattle_size need);
+
 int wattle_sntrup_heartbeat(const sntrup_call *call);
 
 /* out = the first 32 bytes of SHA-512(prefix || digest || data), where the digest may be absent (NULL).

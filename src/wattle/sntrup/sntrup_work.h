@@ -12,6 +12,7 @@
 #define WATTLE_SNTRUP_MAX_(a, b)         ((a) > (b) ? (a) : (b))
 #define WATTLE_SNTRUP_SMALL_(p)          (((p) + 3) / 4)
 
+/* The width of the comb's sums, the steps in a turn of its loop, and the radix sort's digit. */
 #ifdef __AVR__
 #define WATTLE_SNTRUP_SUM_BYTES_  2
 #define WATTLE_SNTRUP_UNROLL_     7
@@ -22,12 +23,15 @@
 #define WATTLE_SNTRUP_RADIX_BITS_ 8
 #endif
 
+/* The alignment of the scratch memory; its bytes for a product and for the sort; and the coefficients in
+ * each of the four rows of an inversion, with the padding that the kernels may run into. */
 #if WATTLE_SECRET_INDEXING
+#define WATTLE_SNTRUP_DECODER_  176
 #define WATTLE_SNTRUP_ALIGN_    WATTLE_WORK_ALIGN
 #define WATTLE_SNTRUP_STEPS_(p) WATTLE_SNTRUP_ROUND_UP_(WATTLE_SNTRUP_SMALL_(p) + 8, WATTLE_SNTRUP_UNROLL_)
 #define WATTLE_SNTRUP_PRODUCT_(p)                                                                            \
     (81 * 16 + 4 * WATTLE_SNTRUP_STEPS_(p) + 4 * (WATTLE_SNTRUP_STEPS_(p) + 8) * WATTLE_SNTRUP_SUM_BYTES_ +  \
-     176)
+     WATTLE_SNTRUP_DECODER_)
 #define WATTLE_SNTRUP_SORT_(p) (6 * (p) + (4 << WATTLE_SNTRUP_RADIX_BITS_))
 #define WATTLE_SNTRUP_ROW_(p)  ((p) + 3)
 #else

@@ -1,6 +1,6 @@
 /* The kernels of Streamlined NTRU Prime. sntrup_kernels.h says what each does. */
 #include "../kernel.inc"
-#if WATTLE_ARMV6M
+#if WATTLE_ARMV6M && WATTLE_SECRET_INDEXING
 
 /* term = coefficient k of groups 2 * pair and 2 * pair + 1, from the block at r5. */
 .macro load_terms term, pair

@@ -99,6 +99,15 @@ end_routine wattle_sntrup_tabulate
     add16   \sum, 0
 .endm
 
+/* Add a complete sum to the next one in memory, and store that eight places up. 16 cycles. */
+.macro retire sum
+    ld      r1, -Y
+    ld      r0, -Y
+    add16   \sum, 0
+    add_if_carry \sum, 16
+    store16 \sum, Y, 16
+.endm
+
 /* Add one row to the seven sums under way, oldest first. The oldest is then complete, and its registers
  * start a new one. 69 cycles. */
 .macro sweep_step oldest, b, c, d, e, f, g
@@ -107,11 +116,7 @@ end_routine wattle_sntrup_tabulate
     movw    Z_, r0
     add16   Z_, 18
     add_entry \oldest, 7
-    ld      r1, -Y
-    ld      r0, -Y
-    add16   \oldest, 0
-    add_if_carry \oldest, 16
-    store16 \oldest, Y, 16
+    retire  \oldest
     add_entry \b, 6
     add_entry \c, 5
     add_entry \d, 4
@@ -124,12 +129,12 @@ end_routine wattle_sntrup_tabulate
 /* void wattle_sntrup_sweep(sntrup_sum *sums, const uint8_t *patterns, uint16_t steps, const void *table,
  *                          uint16_t wrap)
  *
- * Needs      steps a positive multiple of 7.
+ * Needs      steps a multiple of 7, and at least 14.
  * Secret     sums, patterns and the table. Patterns index the table, which is in RAM.
  * Registers  r2-r15  seven sums    r17:r16  wrap    r19:r18  table    r25:r24  steps left    r22  16
  *            X       walks the patterns    Y  walks the sums    Z  a row
  * Stack      16 bytes.
- * Cycles     488 for 7 steps, and 85.
+ * Cycles     488 for 7 steps, less 290.
  */
 routine wattle_sntrup_sweep
     save    2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 28, 29
@@ -139,6 +144,7 @@ routine wattle_sntrup_sweep
     add16   Y_, 20
     add16   Y_, 20
     movw    r24, r20
+    sbiw    r24, 7
     ldi     r22, 16
     clr     r0
     .irp sum, 2, 4, 6, 8, 10, 12, 14
@@ -154,7 +160,10 @@ routine wattle_sntrup_sweep
     sbiw    r24, 7
     breq    2f
     rjmp    1b
-2:  clr     r1
+2:  .irp sum, 2, 4, 6, 8, 10, 12, 14    /* the seven zero patterns */
+    retire  \sum
+    .endr
+    clr     r1
     restore 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 28, 29
     ret
 end_routine wattle_sntrup_sweep

@@ -24,9 +24,9 @@ WATTLE_INLINE WATTLE_TARGET_AVX2 __m256i sntrup_all16(unsigned x)
     return _mm256_set1_epi16((short)x);
 }
 
-/* These two take a multiple of 8 pairs. */
-void wattle_sntrup_join_avx2(wattle_u16 *entries, uint8_t *out, uint16_t pairs, uint8_t bytes,
-                             uint16_t bound);
+/* These two work on eight pairs at a time. The first returns how many it took; the second is given that. */
+uint16_t wattle_sntrup_join_avx2(wattle_u16 *entries, uint8_t *out, uint16_t pairs, uint8_t bytes,
+                                 uint16_t bound);
 void wattle_sntrup_split_avx2(wattle_u16 *entries, const uint8_t *in, uint16_t pairs,
                               const sntrup_level *level);
 

@@ -5,8 +5,8 @@
 
 #if WATTLE_AVX2
 
-WATTLE_TARGET_AVX2 void wattle_sntrup_join_avx2(wattle_u16 *entries, uint8_t *out, uint16_t pairs,
-                                                uint8_t bytes, uint16_t bound)
+WATTLE_TARGET_AVX2 uint16_t wattle_sntrup_join_avx2(wattle_u16 *entries, uint8_t *out, uint16_t pairs,
+                                                    uint8_t bytes, uint16_t bound)
 {
     /* Each half gathers its four entries in its low eight bytes, and what it emits in the high eight. */
     static const uint8_t gather[3][16] = {{0, 1, 4, 5, 8, 9, 12, 13},
@@ -17,6 +17,7 @@ WATTLE_TARGET_AVX2 void wattle_sntrup_join_avx2(wattle_u16 *entries, uint8_t *ou
     const __m256i halves =
         bytes == 2 ? _mm256_setr_epi32(0, 1, 4, 5, 2, 3, 6, 7) : _mm256_setr_epi32(0, 1, 4, 5, 2, 6, 3, 7);
 
+    pairs -= pairs % 8;
     for (size_t i = 0; i < pairs; i += 8) {
         __m256i joined = _mm256_madd_epi16(sntrup_load(entries + 2 * i), weights);
 
@@ -28,6 +29,7 @@ WATTLE_TARGET_AVX2 void wattle_sntrup_join_avx2(wattle_u16 *entries, uint8_t *ou
             _mm_storel_epi64((void *)(out + i), _mm256_extracti128_si256(joined, 1));
         }
     }
+    return pairs;
 }
 
 WATTLE_TARGET_AVX2 void wattle_sntrup_split_avx2(wattle_u16 *entries, const uint8_t *in, uint16_t pairs,
