@@ -80,7 +80,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t len)
     medium memory = {exact(input + 1, len), 0};
     const wattle_link_config config = {.store = {read_medium, write_medium, &memory, len}};
     uint32_t id;
-    int blank = 1;
+    int blank = len >= WATTLE_STORE_BYTES(2);
 
     mend(input[0], memory.bytes, len);
     for (size_t i = 0; i < len; i++) {
@@ -91,7 +91,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t len)
     if (wattle_store_provision(&config.store, 7, psk, seed) == WATTLE_OK) {
         REQUIRE(blank && wattle_store_id(&config.store, &id) == WATTLE_OK && id == 7);
     } else {
-        REQUIRE(memory.writes == 0 && (!blank || len < WATTLE_STORE_BYTES(2)));
+        REQUIRE(memory.writes == 0 && !blank);
     }
     start_sessions(&config, id);
     free(memory.bytes);
