@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 from random import Random
 
 import pytest
@@ -85,6 +85,16 @@ def test_a_seed_expands_to_the_key_of_the_vectors(target, name):
             assert is_blank(work.read())
             keys = pk.read() + sk.read()
             assert is_blank(keys) if short else keys == case.public_key + case.private_key
+
+
+def test_the_shipped_build_on_a_processor_without_avx2():
+    rig = rig_for(FAMILY, Build("asan", extra_roots=("wattle_cpu_probe",)))
+    rig.machine.call("wattle_cpu_probe", 0)
+    try:
+        for name, operation in product(SETS, OPERATIONS):
+            check_case(rig, operation, FAMILY.good_case(name, operation))
+    finally:
+        rig.machine.call("wattle_cpu_probe", -1)
 
 
 def unreduced(data):

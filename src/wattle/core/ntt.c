@@ -81,13 +81,13 @@ WATTLE_INLINE void inverse(wattle_i16 *a, ring r)
 
 void wattle_ntt3329_forward(wattle_i16 a[256])
 {
-    WATTLE_PREFER_AVX2(wattle_ntt3329_forward_avx2(a));
+    WATTLE_TRY_AVX2(wattle_ntt3329_forward, a);
     forward(a, RING_3329);
 }
 
 void wattle_ntt3329_inverse(wattle_i16 a[256])
 {
-    WATTLE_PREFER_AVX2(wattle_ntt3329_inverse_avx2(a));
+    WATTLE_TRY_AVX2(wattle_ntt3329_inverse, a);
     inverse(a, RING_3329);
 }
 

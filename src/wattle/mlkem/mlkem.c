@@ -35,8 +35,8 @@ size_t wattle_mlkem_size(const wattle_mlkem_set *set, wattle_size what)
 }
 
 /* Check the workspace against the size `need`, and lay out as much of it as encryption can use: the
- * wattle_mlkem_work, the batch, and entries of the secret vector. Its own frame keeps the set off the deep
- * stack. */
+ * wattle_mlkem_work, the batch, and all but one of the secret vector's entries. Having its own frame keeps
+ * the copy of the set off the deepest stack. */
 WATTLE_NOINLINE static int open_work(const wattle_mlkem_set *flash_set, wattle_size need, void *work,
                                      size_t work_len)
 {
@@ -62,16 +62,11 @@ WATTLE_NOINLINE static int open_work(const wattle_mlkem_set *flash_set, wattle_s
     return WATTLE_OK;
 }
 
-static void close_work(wattle_mlkem_work *w)
-{
-    wattle_wipe(w, (size_t)(w->vector - (uint8_t *)w) + (size_t)w->kept * MLKEM_ENCODED_BYTES);
-}
-
-/* Close an encapsulation's or a decapsulation's workspace, if it has one, and pass on the result. */
+/* Wipe the workspace if it was opened, and the secret after an error. */
 static int conclude(int result, uint8_t *secret, wattle_mlkem_work *w)
 {
     if (w != NULL) {
-        close_work(w);
+        wattle_wipe(w, (size_t)(w->vector - (uint8_t *)w) + (size_t)w->kept * MLKEM_ENCODED_BYTES);
     }
     if (result != WATTLE_OK) {
         wattle_wipe(secret, MLKEM_SEED_BYTES);
@@ -291,7 +286,7 @@ static int decapsulate(wattle_mlkem_work *w, uint8_t *secret, const uint8_t *ct,
         hash_key(w, true_digest, pk);
         hash_rejection(w, secret, z, ct, ct_len);
     }
-    if (memcmp(true_digest, digest, MLKEM_SEED_BYTES) == 0) {
+    if (!wattle_ct_differ(true_digest, digest, MLKEM_SEED_BYTES)) {
         w->pk = &source;
         w->ct = &sink;
         result = wattle_mlkem_pke_encrypt(w);

@@ -11,8 +11,7 @@ int wattle_mlkem_heartbeat(const wattle_mlkem_work *w)
     return w->ct == NULL ? WATTLE_OK : wattle_heartbeat(w->ct);
 }
 
-/* Finish a sponge whose input, a seed and `tail_len` more bytes, was written straight into its blank state.
- */
+/* Finish a sponge whose input, a seed and `tail_len` more bytes, was written into its blank state. */
 static void finish_seeded(wattle_keccak *sponge, uint8_t tail_len)
 {
     sponge->used = (uint8_t)(MLKEM_SEED_BYTES + tail_len);
@@ -52,9 +51,11 @@ static void sample_transformed(wattle_mlkem_work *w, uint8_t nonce)
 /* product.sum += SamplePolyCBD(PRF(seed, nonce)), for eta2. It leaves the scratch's visitor in place. */
 WATTLE_INLINE void add_error(wattle_mlkem_work *w, uint8_t nonce)
 {
-    wattle_mlkem_add_noise(w->product.sum, MLKEM_BATCHED(w)
-                                               ? wattle_mlkem_batch_noise(w, nonce)
-                                               : wattle_keccak_squeeze_block(start_prf(w, nonce)));
+    if (MLKEM_BATCHED(w)) {
+        wattle_mlkem_add_noise(w->product.sum, wattle_mlkem_batch_noise(w, nonce));
+    } else {
+        wattle_mlkem_add_noise(w->product.sum, wattle_keccak_squeeze_block(start_prf(w, nonce)));
+    }
 }
 
 static int sample_kept_entries(wattle_mlkem_work *w)

@@ -2,7 +2,6 @@
 #include "mlkem_poly.h"
 
 #include "../arch/avx2/mlkem_avx2.h"
-#include "../arch/avx2/ntt_avx2.h"
 #include "../core/ntt.h"
 #include "../core/rom.h"
 
@@ -26,8 +25,7 @@ WATTLE_INLINE int16_t montgomery(int32_t t)
     return wattle_ntt_high(t - wattle_ntt_times(m, MLKEM_Q));
 }
 
-/* x times a 12-bit field. In decryption the field comes from the ciphertext, so it may not steer time either.
- */
+/* x times a 12-bit field. In decryption that comes from the ciphertext, so it may not steer time either. */
 WATTLE_INLINE int32_t times_field(int32_t x, uint16_t field)
 {
 #if defined(__AVR__) && !defined(__AVR_HAVE_MUL__)
@@ -60,13 +58,11 @@ void wattle_mlkem_multiply(wattle_mlkem_product *product, const uint8_t b[MLKEM_
     unsigned count = product->count;
     uint16_t pending = product->pending;
 
-#if WATTLE_AVX2
-    if (count == 0 && len >= MLKEM_ENCODED_BYTES && wattle_cpu_has(WATTLE_CPU_AVX2) &&
-        wattle_mlkem_multiply_avx2(product->sum, b, stream, len, limit)) {
+    if (count == 0 && len >= MLKEM_ENCODED_BYTES &&
+        WATTLE_DONE_BY_AVX2(wattle_mlkem_multiply, product->sum, b, stream, len, limit)) {
         product->count = MLKEM_N;
         return;
     }
-#endif
     for (const uint8_t *end = stream + len; stream < end && count < MLKEM_N; stream += 3) {
         uint16_t field = first_field(stream);
         for (int half = 0; half < 2 && count < MLKEM_N; half++, field = second_field(stream)) {
@@ -94,7 +90,7 @@ WATTLE_INLINE int16_t noise2_of(uint8_t byte, unsigned shift)
 /* Both samplers run backwards, so that they overwrite only bytes that they have read. */
 void wattle_mlkem_noise2(wattle_i16 a[MLKEM_N], const uint8_t bytes[128])
 {
-    WATTLE_PREFER_AVX2(wattle_mlkem_noise2_avx2(a, bytes));
+    WATTLE_TRY_AVX2(wattle_mlkem_noise2, a, bytes);
     a += MLKEM_N;
     for (const uint8_t *in = bytes + 128; in != bytes;) {
         uint8_t byte = *--in;
@@ -114,7 +110,7 @@ WATTLE_INLINE void noise3_pair(wattle_i16 *a, uint16_t field)
 
 void wattle_mlkem_noise3(wattle_i16 a[MLKEM_N], const uint8_t bytes[192])
 {
-    WATTLE_PREFER_AVX2(wattle_mlkem_noise3_avx2(a, bytes));
+    WATTLE_TRY_AVX2(wattle_mlkem_noise3, a, bytes);
     a += MLKEM_N;
     for (const uint8_t *in = bytes + 192; in != bytes;) {
         in -= 3;
@@ -140,7 +136,7 @@ WATTLE_INLINE uint16_t canonical(int16_t x)
 
 void wattle_mlkem_encode(uint8_t out[MLKEM_ENCODED_BYTES], const wattle_i16 a[MLKEM_N])
 {
-    WATTLE_PREFER_AVX2(wattle_mlkem_encode_avx2(out, a));
+    WATTLE_TRY_AVX2(wattle_mlkem_encode, out, a);
     for (unsigned i = 0; i < MLKEM_N; i += 2, out += 3) {
         uint16_t first = canonical(a[i]), second = canonical(a[i + 1]);
         out[0] = (uint8_t)first;
@@ -153,7 +149,7 @@ void wattle_mlkem_encode(uint8_t out[MLKEM_ENCODED_BYTES], const wattle_i16 a[ML
  * of a tie, so the fraction's error never shows. */
 void wattle_mlkem_compress(uint8_t *out, const wattle_i16 a[MLKEM_N], uint8_t bits)
 {
-    WATTLE_PREFER_AVX2(wattle_mlkem_compress_avx2(out, a, bits));
+    WATTLE_TRY_AVX2(wattle_mlkem_compress, out, a, bits);
     uint32_t half = (uint32_t)1 << (31 - bits), buffer = 0;
     unsigned filled = 0;
 
@@ -167,7 +163,7 @@ void wattle_mlkem_compress(uint8_t *out, const wattle_i16 a[MLKEM_N], uint8_t bi
 
 void wattle_mlkem_decompress(wattle_i16 a[MLKEM_N], const uint8_t *in, uint8_t bits)
 {
-    WATTLE_PREFER_AVX2(wattle_mlkem_decompress_avx2(a, in, bits));
+    WATTLE_TRY_AVX2(wattle_mlkem_decompress, a, in, bits);
     uint32_t mask = (1u << bits) - 1, half = 1u << (bits - 1), buffer = 0;
     unsigned filled = 0;
 
@@ -181,7 +177,7 @@ void wattle_mlkem_decompress(wattle_i16 a[MLKEM_N], const uint8_t *in, uint8_t b
 
 void wattle_mlkem_add_scaled(wattle_i16 a[MLKEM_N], const wattle_i16 b[MLKEM_N])
 {
-    WATTLE_PREFER_AVX2(wattle_mlkem_add_scaled_avx2(a, b));
+    WATTLE_TRY_AVX2(wattle_mlkem_add_scaled, a, b);
     const uint32_t scale = WATTLE_NTT_FRACTION(65536 % MLKEM_Q, MLKEM_Q);
 
     for (unsigned i = 0; i < MLKEM_N; i++) {
@@ -191,7 +187,7 @@ void wattle_mlkem_add_scaled(wattle_i16 a[MLKEM_N], const wattle_i16 b[MLKEM_N])
 
 void wattle_mlkem_add_noise(wattle_i16 a[MLKEM_N], const uint8_t bytes[128])
 {
-    WATTLE_PREFER_AVX2(wattle_mlkem_add_noise_avx2(a, bytes));
+    WATTLE_TRY_AVX2(wattle_mlkem_add_noise, a, bytes);
     for (const uint8_t *end = bytes + 128; bytes != end; bytes++, a += 2) {
         a[0] = (int16_t)(a[0] + noise2_of(*bytes, 0));
         a[1] = (int16_t)(a[1] + noise2_of(*bytes, 4));
@@ -202,7 +198,7 @@ void wattle_mlkem_add_noise(wattle_i16 a[MLKEM_N], const uint8_t bytes[128])
 
 void wattle_mlkem_add_message(wattle_i16 a[MLKEM_N], const uint8_t message[32])
 {
-    WATTLE_PREFER_AVX2(wattle_mlkem_add_message_avx2(a, message));
+    WATTLE_TRY_AVX2(wattle_mlkem_add_message, a, message);
     for (const uint8_t *end = message + 32; message != end; message++) {
         uint16_t bits = (uint16_t)((unsigned)*message << 8);
         for (wattle_i16 *at = a + 8; at != a; bits = (uint16_t)(bits << 1)) {
@@ -215,7 +211,7 @@ void wattle_mlkem_add_message(wattle_i16 a[MLKEM_N], const uint8_t message[32])
 
 void wattle_mlkem_subtract(wattle_i16 a[MLKEM_N], const wattle_i16 b[MLKEM_N])
 {
-    WATTLE_PREFER_AVX2(wattle_mlkem_subtract_avx2(a, b));
+    WATTLE_TRY_AVX2(wattle_mlkem_subtract, a, b);
     for (const wattle_i16 *end = b + MLKEM_N; b != end; a++, b++) {
         *a = (int16_t)(*a - *b);
     }
@@ -223,11 +219,7 @@ void wattle_mlkem_subtract(wattle_i16 a[MLKEM_N], const wattle_i16 b[MLKEM_N])
 
 int wattle_mlkem_is_reduced(const uint8_t *fields, size_t len)
 {
-#if WATTLE_AVX2
-    if (wattle_cpu_has(WATTLE_CPU_AVX2)) {
-        return wattle_mlkem_is_reduced_avx2(fields, len);
-    }
-#endif
+    WATTLE_RETURN_AVX2(wattle_mlkem_is_reduced, fields, len);
     for (const uint8_t *end = fields + len; fields < end; fields += 3) {
         if (first_field(fields) >= MLKEM_Q || second_field(fields) >= MLKEM_Q) {
             return 0;

@@ -12,7 +12,7 @@
  *
  * Does       counts the bits of all groups in a word at once, subtracts neighbouring counts, and stores each
  *            field of 2 eta bits with its sign. The last coefficients come first.
- * Registers  r0 walks a and r1 the bytes, down to r12; r2 the word; r4, r5 and r6 its masks; r3 and r7 scratch.
+ * Registers  r0 walks a and r1 the bytes, down to r12; r2 the word; r4-r6 its masks; r3, r7 scratch.
  * Clobbers   r0-r3, r12, flags.
  * Stack      20 bytes, none of them secret.
  * Cycles     6.5 a coefficient for eta = 2, 12 for eta = 3, and 9.5 when adding.

@@ -143,8 +143,8 @@
 
 /* void wattle_mlkem_compress(uint8_t *out, const int16_t a[256], uint8_t bits)
  *
- * Does       packs round(x 2^bits / q) mod 2^bits, as (x factor + 2^23) >> 24. The factor is 2^(24 + bits) / q
- *            to within 1/2, which errs by less than the 2^23 / q that parts any x from a tie.
+ * Does       packs round(x 2^bits / q) mod 2^bits, as (x factor + 2^23) >> 24. The factor is rounded
+ *            from 2^(24 + bits) / q; x times its error is below the 2^23 / q that parts any x from a tie.
  * Registers  r19:r18 x; r11:r10 and r21:r20 the product's bytes 1 to 4; r16 and r18 the bytes being filled.
  * Clobbers   r0, r18-r27, r30, r31, flags.
  * Stack      12 bytes, none of them secret.
@@ -244,12 +244,12 @@
 
 /* void wattle_mlkem_decompress(int16_t a[256], const uint8_t *in, uint8_t bits)
  *
- * Does       moves each field to the top of 16 bits, y, and stores (y q + 2^15) >> 16. Here `shift` counts the
- *            unread bits at the top of the window, and `step` is 2^(8 - bits mod 8).
+ * Does       moves each field to the top of 16 bits, y, and stores (y q + 2^15) >> 16. Here `shift` counts
+ *            the unread bits at the top of the window, and `step` is 2^(8 - bits mod 8).
  * Registers  r22:r21:r20 the window, the last three bytes read; r19:r18 y.
  * Clobbers   r0, r18-r27, r30, r31, flags.
  * Stack      5 bytes, none of them secret.
- * Cycles     about 43 a coefficient.
+ * Cycles     about 42 a coefficient.
  */
 .macro slide_window
     mov     r20, r21

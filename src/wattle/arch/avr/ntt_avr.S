@@ -195,7 +195,7 @@
 .endm
 
 /* Undo forward_two_layers. A twiddle's inverse is the negative of its mirror image in the layer, so the
- * table is read backwards. The sum of all four coefficients is always reduced, and the other sums if asked. */
+ * table is read backwards. The sum of all four coefficients is always reduced, the other sums if asked. */
 .macro inverse_two_layers table, blocks, reducing
     .set    .Lstride, .Ln / \blocks / 2
     begin_pass (\table + 8 * \blocks - 4)
@@ -208,7 +208,7 @@
     inverse_butterfly \reducing, a0, a1, W_SECOND
     inverse_butterfly \reducing, a2, a3, W_FIRST
     inverse_butterfly 1, a0, a2, W_BLOCK
-    inverse_butterfly (.Lq > 3329), a1, a3, W_BLOCK
+    inverse_butterfly \reducing, a1, a3, W_BLOCK
     access  store, a3, (3 * .Lstride)
     access  store, a2, (2 * .Lstride)
     access  store, a1, .Lstride

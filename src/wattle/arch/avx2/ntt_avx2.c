@@ -67,8 +67,7 @@ VECTOR_INLINE void exchange(__m256i *a, __m256i *b)
     *a = lows;
 }
 
-/* In each half, take pairs (0 1 2 3) and (4 5 6 7) to (0 4 1 5) and (2 6 3 7). Three of these undo each
- * other. */
+/* In each half, take pairs (0 1 2 3) and (4 5 6 7) to (0 4 1 5) and (2 6 3 7). Three in a row cancel. */
 VECTOR_INLINE void zip(__m256i *a, __m256i *b)
 {
     __m256i low = _mm256_unpacklo_epi32(*a, *b);

@@ -1,20 +1,10 @@
-/* The transform modulo 3329 on x86-64, and its arithmetic. Call it only if wattle_cpu_has(WATTLE_CPU_AVX2).
- */
+/* The transform modulo 3329 on x86-64. Call it only if wattle_cpu_has(WATTLE_CPU_AVX2). */
 #ifndef WATTLE_NTT_AVX2_H
 #define WATTLE_NTT_AVX2_H
 
 #include "cpu.h"
 
 #if WATTLE_AVX2
-
-/* At the head of a C twin that returns nothing: hand over to the kernel, if the processor can run it. */
-#define WATTLE_PREFER_AVX2(call)                                                                             \
-    do {                                                                                                     \
-        if (wattle_cpu_has(WATTLE_CPU_AVX2)) {                                                               \
-            call;                                                                                            \
-            return;                                                                                          \
-        }                                                                                                    \
-    } while (0)
 
 /* The contracts, and the order of the coefficients, are those of core/ntt.h. */
 void wattle_ntt3329_forward_avx2(wattle_i16 a[256]);
@@ -26,7 +16,5 @@ void wattle_ntt3329_inverse_avx2(wattle_i16 a[256]);
 extern const uint32_t wattle_ntt3329_twiddles_avx2[2][128 + 1];
 extern const uint32_t wattle_ntt3329_moduli_avx2[2][128];
 
-#else
-#define WATTLE_PREFER_AVX2(call) ((void)0)
 #endif
 #endif
