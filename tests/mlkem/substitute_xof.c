@@ -2,6 +2,7 @@
  * first byte is odd becomes two fields that are refused. */
 #include "wattle/mlkem/mlkem_poly.h"
 
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
 void __real_wattle_mlkem_multiply(wattle_mlkem_product *, const uint8_t *, const uint8_t *, size_t, uint16_t);
 void __wrap_wattle_mlkem_multiply(wattle_mlkem_product *, const uint8_t *, const uint8_t *, size_t, uint16_t);
 
@@ -15,3 +16,4 @@ void __wrap_wattle_mlkem_multiply(wattle_mlkem_product *product, const uint8_t *
     }
     __real_wattle_mlkem_multiply(product, b, thinned, len, limit);
 }
+/* NOLINTEND(bugprone-reserved-identifier) */

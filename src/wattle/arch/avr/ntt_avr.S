@@ -13,7 +13,7 @@
  * Clobbers   r0, r18-r27, r30, r31, flags.
  * Stack      20 bytes, none of them secret.
  * Cycles                  forward   inverse
- *            q = 3329     37,322    43,691
+ *            q = 3329     37,322    44,203
  *            q = 7681     45,765    57,433
  *            q = 12289    115,660   123,437
  */
