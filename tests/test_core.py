@@ -1,5 +1,7 @@
 """The core's helpers on every kind of target, at each alignment."""
 
+import subprocess
+
 import pytest
 
 import lab
@@ -48,3 +50,11 @@ def test_a_buffer_refuses_a_write_that_does_not_fit_and_keeps_the_rest(m):
         writes = [(b"abc", 3), (None, 0), (b"def", 3), (b"de", 2), (b"f", 1)]
         results = [m.call("wattle_buffer_write", buffer, *write).value != 0 for write in writes]
         assert (results, data.read()) == ([False, False, True, False, True], b"abcde")
+
+
+def test_clang_assembles_the_armv6m_kernels(tmp_path):
+    sources = sorted(lab.ROOT.glob("src/wattle/arch/armv6m/*.S"))
+    assert sources
+    subprocess.run(
+        ["clang-14", "--target=thumbv6m-none-eabi", "-Werror", "-c", *sources], cwd=tmp_path, check=True
+    )

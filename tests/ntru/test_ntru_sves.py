@@ -3,6 +3,7 @@
 import hashlib
 import random
 from dataclasses import replace
+from itertools import pairwise
 from math import comb
 
 import pytest
@@ -167,3 +168,13 @@ def test_inversion_modulo_2(target, n):
             for shift in (i + 2 for i in range(n) if a >> i & 1):
                 product ^= inverse << shift
             assert remainder(product, 2**n + 1) == 1
+
+
+@pytest.mark.parametrize("room", ["stream", "encrypt"])
+def test_heartbeats_stay_close_in_either_workspace_of_the_largest_set(room):
+    name = "ees1499ep1"
+    m = lab.machine("atmega1284", roots_for([name], ["stream"]))
+    sizes = sizes_from_macros(m, [name])[name]
+    call = Call(m, sizes._replace(stream=getattr(sizes, room)), "stream", FAMILY.good_case(name, "stream"))
+    assert call.run().value == OK
+    assert max(b - a for a, b in pairwise([0, *call.callbacks["sink"].times])) < 300_000

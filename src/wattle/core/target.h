@@ -36,7 +36,8 @@
 #endif
 
 /* The AVX2 kernels are compiled in; whether they run is decided at run time. */
-#if !defined(WATTLE_PORTABLE) && defined(__x86_64__) && defined(__GNUC__) && !WATTLE_SECRET_INDEXING
+#if !defined(WATTLE_PORTABLE) && defined(__x86_64__) && !defined(__ILP32__) && defined(__GNUC__) &&          \
+    !WATTLE_SECRET_INDEXING
 #define WATTLE_AVX2 1
 #else
 #define WATTLE_AVX2 0

@@ -1,8 +1,11 @@
 /* How NTRUEncrypt divides a workspace. Internal, but the public _WORK macros expand to these.
  *
- *     encrypt   salt | spare | poly | list                     the mask lies over the end of poly and the
- * list stream    salt         | poly | list                     likewise decrypt   salt | spare | poly | list
- * | message | mask keygen    salt | spare | poly | list | bits | h        the last for product-form sets only
+ *     encrypt   salt | spare | poly | list
+ *     stream    salt         | poly | list
+ *     decrypt   salt | spare | poly | list | message | mask
+ *     keygen    salt | spare | poly | list | bits | h
+ *
+ * In encryption the mask lies over the end of poly and the list. Only product form needs a separate h.
  *
  * The arguments are N, the number of indices in a secret, whether that has product form, and the bytes of
  * hash output that the mask takes. Every size is a multiple of 8.

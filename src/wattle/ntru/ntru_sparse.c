@@ -120,6 +120,7 @@ void wattle_ntru_factor_product(wattle_ntru_job *job, wattle_u16 *result, wattle
         for (; remaining > RUN; remaining -= RUN, out += RUN) {
             wattle_ntru_gather(out, windows, pairs, RUN, add);
             wattle_ntru_advance(windows, pairs, RUN, operand, period);
+            wattle_ntru_beat(job);
         }
         wattle_ntru_gather(out, windows, pairs, (uint8_t)remaining, add);
         wattle_ntru_beat(job);

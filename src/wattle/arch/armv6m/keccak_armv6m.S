@@ -114,9 +114,9 @@
     ldr     r5, [sp, #EVEN_PARITY + 4 * \x]
     rors    \ahead, r7
     eors    \ahead, r5
-    effect  keep, \ahead, (\x + 1) % 5, EVEN
+    effect  keep, \ahead, ((\x+1)%5), EVEN
     eors    r5, \behind
-    effect  keep, r5, (\x + 4) % 5, ODD
+    effect  keep, r5, ((\x+4)%5), ODD
 .endm
 
 /* All ten effects, from the last row of the odd half in r0-r4. 92 cycles. */
@@ -139,7 +139,7 @@
     .set from, half ^ (\rho & 1)
     .set count, -((\rho + 1 - half) / 2) & 31
     ldr     \register, [sp, #source + HALF_BYTES * from + 4 * \lane]
-    effect  fetch, r3, \lane % 5, from
+    effect  fetch, r3, (\lane%5), from
     eors    \register, r3
     .if count != 0
     .if count != held

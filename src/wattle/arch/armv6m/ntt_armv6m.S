@@ -76,7 +76,11 @@
     ldm     a0!, {a1, a2}
     mov     w_first, a1
     mov     w_second, a2
+    .if \step < 0
+    subs    t, #-4 * \step
+    .else
     adds    t, #4 * \step
+    .endif
     mov     twiddle, t
     adds    t, at, stride
     mov     block_end, t

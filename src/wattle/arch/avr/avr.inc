@@ -52,9 +52,14 @@
 
 /* SP = high:low, safe against interrupts. Clobbers r0. 5 cycles. */
 .macro set_sp low, high
+#ifdef __AVR_XMEGA__ /* there a write to SPL holds interrupts off until SPH follows */
+    out     SPL, \low
+    out     SPH, \high
+#else
     in      r0, SREG
     cli
     out     SPH, \high
     out     SREG, r0
     out     SPL, \low
+#endif
 .endm
