@@ -19,6 +19,7 @@ help:
 	@echo "make audit      constant time, wiping and the kernels' heads, under many compilers and flags"
 	@echo "make bench-host the host's speed beside liboqs, libntru, pqcrypto and OpenSSL"
 	@echo "make fuzz       fuzz every parser, for FUZZ_SECONDS each"
+	@echo "make self-test  refresh the simulated cycles in the self-test sketch"
 	@echo "make docs       run the benchmark and rewrite its tables in docs/"
 	@echo "make report     the same, then the papers' studies and the charts"
 

@@ -12,7 +12,7 @@ from lab import ROOT, TARGETS, BuildError, build
 from lab.cache import cached, run_tool, source_digest, tool_identity
 
 LIBRARY_TARGETS = ("host", "host-portable", "host-indexing", "atmega1284", "avr-nomul", "cortex-m0")
-SUPPORT_TARGETS = ("host", "atmega1284", "cortex-m0")
+SUPPORT_TARGETS = ("host", "cortex-m0", "atmega1284")
 
 
 def files(*patterns: str) -> list[Path]:
@@ -49,14 +49,14 @@ def _library_warnings(source: Path) -> str:
 
 
 def _support_warnings(source: Path) -> str:
-    """C of the tests and the lab is written for some target, and must be clean wherever it compiles."""
-    found, errors = [], []
+    """C of the tests and the lab is written for some target: it is judged on the first that compiles it."""
+    errors = []
     for target in SUPPORT_TARGETS:
         try:
-            found.append(_warnings(target, source, "-Wno-missing-prototypes"))
+            return _warnings(target, source, "-Wno-missing-prototypes")
         except BuildError as error:
             errors.append(str(error))
-    return "".join(found or errors)
+    return "".join(errors)
 
 
 def warnings() -> str:

@@ -18,7 +18,9 @@ HARMLESS = {
 # What else a file may use, on values that are public.
 PUBLIC_USES = {
     "hpke.c": ["__lshrdi3"],  # a message's number
+    "mlkem.c": ["memcmp"],  # the hash of the public key
     "ntru_job.c": ["memcmp"],  # a key's set identifier
+    "poly1305_avx2.c": ["division"],  # of limb numbers, at -Os
 }
 
 DIVISION = "division"
