@@ -47,7 +47,7 @@ WATTLE_INLINE void add_rotation_masked(wattle_u16 *result, const wattle_u16 *ope
     for (const wattle_u16 *end = operand + n; operand != end; operand++) {
         result[at] = (uint16_t)(result[at] + sign * *operand);
         at++;
-        at &= 0u - ((at - n) >> 31);
+        at &= 0u - ((at - n) >> (8 * sizeof at - 1));
     }
 }
 

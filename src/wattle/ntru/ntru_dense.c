@@ -131,7 +131,6 @@ void wattle_ntru_place(wattle_ntru_job *job, uint8_t *to, uint8_t offset, uint8_
  *     | A B | | u |   | B (u + v) + (A - B) u |
  *     | B C | | v | = | B (u + v) + (C - B) v |
  */
-/* NOLINTNEXTLINE(misc-no-recursion): at most four deep */
 static void split_hankel(wattle_u16 *result, const wattle_u16 *row, const wattle_u16 *weights, size_t size,
                          wattle_u16 *room)
 {
