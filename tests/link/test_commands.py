@@ -94,8 +94,12 @@ def test_from_an_image_to_printed_readings(rig):
 def test_a_batch_that_cannot_be_delivered_whole_revokes_the_rest(rig):
     (rig.folder / "images").mkdir()
     (rig.folder / "images" / "device-3.hex").write_text("another fleet's")
-    done = rig.run(*ADD, "--images", "images", "--count", "4", "--records", "3", "--address", "512")
-    assert (done.returncode, done.stderr) == (1, b"wattle: images/device-3.hex: the file exists already\n")
+    done = rig.run(*ADD, "--images", "images", "--count", "4", "--records", "3", "--address", "0x200")
+    assert (done.returncode, done.stderr) == (
+        1,
+        b"wattle: warning: revoked devices 3 to 4, as the delivery did not finish\n"
+        b"wattle: images/device-3.hex: the file exists already\n",
+    )
     assert (rig.folder / "images" / "device-3.hex").read_text() == "another fleet's"
     address, store = store_of_image((rig.folder / "images" / "device-2.hex").read_text())
     assert (address, len(store), store[3:6]) == (512, 159, b"\0\0\2")
@@ -127,7 +131,8 @@ def test_provisioning_and_revoking_while_it_listens_on_udp(rig):
     busy = rig.run(*GATEWAY, "--udp", port)
     assert (busy.returncode, b"in use" in busy.stderr) == (1, True)
     gateway.send_signal(signal.SIGINT)
-    assert (gateway.wait(), gateway.stderr.read()) == (0, b"")
+    assert gateway.wait() == 0
+    assert [b"a revoked device" in line for line in gateway.stderr] == [True]
 
 
 def test_a_serial_port_is_waited_for_after_an_unplug(rig):
@@ -165,7 +170,8 @@ def test_secrets_go_only_to_a_blank_board_and_are_revoked_unless_it_confirms(rig
             time.sleep(0.05)
             with contextlib.suppress(BlockingIOError):
                 heard += os.read(board, 4096)
-    assert (command.returncode, cause in next_line(command.stderr)) == (1, True)
+    assert (command.returncode, cause in (errors := command.stderr.read().decode())) == (1, True)
+    assert ("revoked device 1" in errors) == bool(devices)
     assert (b"\xc0\x1d" in heard) == bool(devices)
     assert [device.revoked is not None for device in rig.fleet.devices()] == devices
 
@@ -248,6 +254,13 @@ def test_with_no_room_on_disk_it_stops_and_loses_nothing_printed(rig):
     assert sorted(stored(rig).values()) == sorted(reading.hex() for reading in readings)
 
 
+def test_a_new_database_and_readings_left_waiting_are_mentioned(rig):
+    assert b"new.db, which has no devices" in rig.run(*GATEWAY, "--db", "new.db").stderr
+    done = rig.run(*GATEWAY, input=slip(sent(rig.sensor(), b"a", b"b")[1:]))
+    assert (done.returncode, done.stderr.count(b"never arrived whole")) == (0, 1)
+    assert rig.fleet.refusals() == {"no enc": 2}
+
+
 def test_the_wrong_key_is_named_as_a_cause(rig):
     PrivateKey.generate().save(rig.folder / "other.key")
     done = rig.run("gateway", "-k", "other.key", input=slip(sent(rig.sensor(), b"a", b"b")))
@@ -281,6 +294,8 @@ def test_the_header_compiles_to_the_key(rig, set_name, kdf):
         ([*GATEWAY, "--serial", "absent"], 1, "No such file"),
         ([*GATEWAY, "--serial", "gateway.pub"], 1, "not a serial port"),
         ([*ADD], 2, "give one of"),
+        ([*ADD, "--image", "-"], 2, "not to standard output"),
+        ([*ADD, "--image", "a.hex", "--address", "0xg"], 2, "not a number"),
         ([*ADD, "--image", "gateway.key"], 1, "exists"),
         ([*ADD, "--image", "a.hex", "--count", "2"], 2, "needs --images"),
         ([*ADD, "--image", "a.hex", "--records", "1"], 2, "2 to 255"),

@@ -235,6 +235,40 @@ def test_two_gateways_on_one_database_store_a_reading_once(rig):
         assert data_of(rig.gateway.receive(frames) + other.receive(frames)) == [b"2"]
 
 
+@pytest.mark.parametrize("ending", ["another frame", "finish"])
+def test_readings_waiting_at_one_gateway_are_stored_once_another_has_their_enc(rig, ending):
+    frames = sent(rig.sensor(), *counted(4))
+    assert rig.gateway.receive(frames[1:-2]) == []
+    with Fleet(rig.fleet.path) as shared:
+        assert data_of(Gateway(shared, rig.key).receive([*frames[:FRAGMENTS], *frames[-3:-1]])) == [
+            b"1",
+            b"2",
+        ]
+    assert data_of(rig.gateway.finish() if ending == "finish" else rig.gateway.receive(frames[:1])) == [b"0"]
+    assert (rig.gateway.refused, rig.gateway._waiting.devices()) == ({"replay": 1}, [])
+
+
+@pytest.mark.parametrize("set_name", ["mlkem512", "mlkem1024", "ees743ep1"])
+def test_firmware_with_a_key_of_another_set_is_noticed(rig, set_name):
+    assert rig.gateway.receive(sent(Sensor(key_of(set_name).public_key, rig.sensor().store), b"a")) == []
+    assert rig.gateway.finish() == []
+    assert (rig.gateway.refused.keys(), rig.gateway.refused["no enc"]) == ({"wrong set", "no enc"}, 1)
+
+
+def test_an_empty_file_or_a_dangling_link_becomes_a_private_database_but_only_on_request(rig):
+    empty, dangling = rig.folder / "empty.db", rig.folder / "dangling.db"
+    empty.touch(0o644)
+    dangling.symlink_to("target.db")
+    with pytest.raises(StorageError, match="not a Wattle database"):
+        Fleet(empty, create=False)
+    assert empty.read_bytes() == b""
+    with Fleet(empty) as first, Fleet(dangling) as second:
+        first.add(rig.key.public_key)
+        second.add(rig.key.public_key)
+        files = [*rig.folder.glob("empty.db*"), *rig.folder.glob("target.db*")]
+        assert [path.stat().st_mode & 0o777 for path in files] == [0o600] * 6
+
+
 def test_sessions_that_leave_the_cache_come_back(rig, monkeypatch):
     monkeypatch.setattr(_gateway, "CACHED_SESSIONS", 2)
     sensors = [rig.sensor() for _ in range(5)]

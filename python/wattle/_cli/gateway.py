@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import os
 import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, cast
@@ -24,6 +25,10 @@ _ADVICE = {
     "blank store": "a board has no identity yet; stop the gateway and run `wattle provision add --serial`",
     "damaged store": "a board's store is damaged; erase its EEPROM and provision it again",
     "unknown device": "a frame names an unknown device: noise, or it is in another database",
+    "revoked device": "a revoked device is sending; to use it again, erase its EEPROM and provision it",
+    "bad MAC": "a fragment is not authentic: noise, or its device was provisioned in another database",
+    "wrong set": "a device's firmware has a key of another set than it was provisioned for",
+    "no enc": "readings were dropped, as their session's start never arrived whole; repeat it more often",
     "no key": "a device is provisioned for a set of which this gateway has no key",
     "bad tag": "a reading did not open: noise, or the firmware has another key or KDF than this gateway",
 }
@@ -72,10 +77,17 @@ def _batches(port: str | None, baud: int, udp: tuple[str, int] | None) -> Iterat
 
 def _serve(receiver: "Gateway", batches: Iterable[list[bytes]]) -> Iterator[list["Reading"]]:
     unsaid = dict(_ADVICE)
-    for batch in batches:
-        yield receiver.receive(batch)
-        for cause in unsaid.keys() & receiver.refused.keys():
+
+    def advise() -> None:
+        for cause in sorted(unsaid.keys() & receiver.refused.keys()):
             warn(unsaid.pop(cause))
+
+    with contextlib.suppress(KeyboardInterrupt):  # the usual way to stop it
+        for batch in batches:
+            yield receiver.receive(batch)
+            advise()
+    yield receiver.finish()
+    advise()
 
 
 def _print(groups: Iterable[Iterable["Reading"]]) -> None:
@@ -154,13 +166,16 @@ def gateway(
         raise click.UsageError("the key and the frames cannot both come from standard input")
     keys = [read_private_key(path, set_name, allow_legacy) for path in key_paths]
 
+    is_new = not os.path.exists(db)
     with Fleet(db, create=bool(keys)) as fleet:
         if status:
             _show_status(fleet, as_json)
         if since is not None:
             _print([fleet.readings(since)])
         if keys:
-            with contextlib.suppress(KeyboardInterrupt):  # the usual way to stop it
+            if is_new:
+                warn(f"made {os.path.abspath(db)}, which has no devices yet; is this the right folder?")
+            with contextlib.suppress(KeyboardInterrupt):
                 _print(_serve(Gateway(fleet, *keys), _batches(port, baud, udp)))
 
 

@@ -30,6 +30,13 @@ def provision() -> None:
     """Add, list and revoke the devices that a gateway accepts. It may be running meanwhile."""
 
 
+def _address(text: str) -> int:
+    try:
+        return int(text, 16 if text.lower().startswith("0x") else 10)
+    except ValueError:
+        raise ValueError(f"{text!r} is not a number") from None
+
+
 def _to_images(path_for: Callable[[int], Path], records: int, address: int) -> _Deliver:
     def deliver(identity: "Identity") -> str:
         path = path_for(identity.id)
@@ -90,7 +97,7 @@ Examples:
     help="An image's ring of records, 39 bytes each.",
 )
 @click.option(
-    "--address", metavar="N", type=int, default=0, show_default=True, help="An image's start in EEPROM."
+    "--address", metavar="N", type=_address, default="0", help="An image's start in EEPROM, as 256 or 0x100."
 )
 def add(
     key_path: str,
@@ -113,6 +120,8 @@ def add(
 
     if sum(way is not None for way in (port, image, folder)) != 1:
         raise click.UsageError("give one of --serial, --image and --images")
+    if Path("-") in (image, folder):
+        raise click.UsageError("an image holds secrets, so it goes to a file and not to standard output")
     if count != 1 and folder is None:
         raise click.UsageError("--count needs --images")
     try:
@@ -142,6 +151,9 @@ def add(
         finally:  # nobody knows where the rest of the secrets have got to
             if delivered < count:
                 fleet.revoke(identity.id for identity in identities[delivered:])
+                first, last = identities[delivered].id, identities[-1].id
+                which = f"device {first}" if first == last else f"devices {first} to {last}"
+                warn(f"revoked {which}, as the delivery did not finish")
     if port is None:
         warn("an image holds a device's secrets: write it to one device, once, and then delete it")
 

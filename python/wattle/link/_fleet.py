@@ -72,15 +72,16 @@ class Fleet:
         with self._named_errors():
             self._db = sqlite3.connect(self.path.absolute(), _LOCK_TIMEOUT_SECONDS, isolation_level=None)
             try:
-                self._prepare()
+                self._prepare(create)
             except BaseException:
                 self._db.close()
                 raise
 
-    def _prepare(self) -> None:
+    def _prepare(self, create: bool) -> None:
         self._db.execute("PRAGMA synchronous = FULL")
         self._db.execute("PRAGMA secure_delete = ON")
-        if self._is_new():
+        if create and self._is_new():
+            self.path.chmod(0o600)  # an empty file that was there already may have another mode
             with self._transaction() as db:
                 if self._is_new():  # still, now that no other process can write
                     for table in _TABLES:

@@ -38,6 +38,7 @@ class Cause(enum.Enum):
     NO_KEY = "no key"
     OLD_SESSION = "old session"
     BAD_MAC = "bad MAC"
+    WRONG_SET = "wrong set"
     BAD_TAG = "bad tag"
     REPLAY = "replay"
     TOO_LATE = "too late"

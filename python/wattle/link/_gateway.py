@@ -5,12 +5,13 @@ write lock and writes them back with its readings, so memory cannot disagree wit
 revoking and even a second gateway need no signalling.
 """
 
+import contextlib
 import ctypes
 import functools
 import sqlite3
 import time
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from .. import DecryptionError, PrivateKey, _native, hazmat, hpke
@@ -24,6 +25,7 @@ WINDOW = 256
 DEFAULT_WAITING_BYTES = 128 << 20
 CACHED_SESSIONS = 1 << 17
 
+_EVERY_SESSION = range(1 << 24)
 _WINDOW_MASK = (1 << WINDOW) - 1
 _STORE_CAUSES = {None: Cause.MALFORMED, frames.BLANK: Cause.BLANK_STORE, frames.DAMAGED: Cause.DAMAGED_STORE}
 
@@ -130,9 +132,7 @@ class _Batch:
         if not frames.carries_traffic(frame):
             return _STORE_CAUSES.get(frames.store_state(frame))
         device_id, session = number(frame[frames.ID]), number(frame[frames.SESSION])
-        device = self._devices.get(device_id)
-        if device is None:
-            device = self._devices[device_id] = self._load(device_id)
+        device = self._devices.get(device_id) or self._meet(device_id)
         if isinstance(device, Cause):
             return device
         if session in device.sessions:
@@ -144,6 +144,30 @@ class _Batch:
         if session in device.old_sessions():
             return Cause.OLD_SESSION
         return self._hold(device, session, frame)
+
+    def _meet(self, device_id: int) -> _Device | Cause:
+        """Load a device. Another gateway may have confirmed a session whose readings are waiting here."""
+        device = self._devices[device_id] = self._load(device_id)
+        if isinstance(device, _Device) and device.sessions and device_id in self._waiting:
+            self._settle(device)
+        return device
+
+    def _settle(self, device: _Device) -> None:
+        """Clear the device's backlog of the sessions that are confirmed or old."""
+        backlog = self._waiting.of(device.id)
+        for session, window in sorted(device.sessions.items()):
+            backlog.drop_fragments(range(session, session + 1))
+            if waiting := backlog.take_readings(range(session, session + 1)):
+                self._store_all(device, session, window, self._recipients(device, session), waiting)
+        backlog.drop_fragments(device.old_sessions())
+        self.refused[Cause.OLD_SESSION] += len(backlog.take_readings(device.old_sessions()))
+
+    def give_up_waiting(self) -> None:
+        for device_id in self._waiting.devices():
+            self._meet(device_id)
+            backlog = self._waiting.of(device_id)
+            backlog.drop_fragments(_EVERY_SESSION)
+            self.refused[Cause.NO_ENC] += len(backlog.take_readings(_EVERY_SESSION))
 
     def _load(self, device_id: int) -> _Device | Cause:
         rows = self._db.execute(
@@ -196,18 +220,27 @@ class _Batch:
             return None
         return Cause.BAD_TAG
 
+    def _store_all(
+        self, device: _Device, session: int, window: _Session, recipients: _Recipients, waiting: list[bytes]
+    ) -> None:
+        for frame in waiting:
+            if (cause := self._store(device, session, window, recipients, frame)) is not None:
+                self.refused[cause] += 1
+
     def _hold(self, device: _Device, session: int, frame: bytes) -> Cause | None:
         """Keep a frame of an unconfirmed session, and open the session's readings if `enc` is complete."""
         if frame[0] == frames.FRAGMENT and _fragment_checker()(device.psk, frame, len(frame)) != 0:
             return Cause.BAD_MAC
-        backlog = self._waiting.of(device.id)
+        backlog, enc_bytes = self._waiting.of(device.id), self._keyring.enc_bytes[device.kem]
         if frame[0] == frames.FRAGMENT:
             backlog.add_fragment(session, frame[frames.FRAGMENT_NUMBER], frame[frames.FRAGMENT_DATA])
+            if not backlog.fits(session, frame[frames.FRAGMENT_NUMBER], enc_bytes):
+                self.refused[Cause.WRONG_SET] += 1
         elif frame in backlog.readings:
             return Cause.REPLAY
         elif backlog.add_reading(frame):
             self.refused[Cause.NO_ENC] += 1
-        enc = backlog.enc(session, self._keyring.enc_bytes[device.kem])
+        enc = backlog.enc(session, enc_bytes)
         if enc is not None and (waiting := backlog.take_readings(range(session, session + 1))):
             self._release(device, session, enc, waiting)
         return None
@@ -216,9 +249,7 @@ class _Batch:
         """Open the readings that have waited for `enc`. Only one whose tag verifies confirms the session."""
         recipients = self._keyring.decapsulate(device, session, enc)
         window = _Session()
-        for frame in waiting:
-            if (cause := self._store(device, session, window, recipients, frame)) is not None:
-                self.refused[cause] += 1
+        self._store_all(device, session, window, recipients, waiting)
         if window.stored == 0:
             return
         self._db.execute("INSERT INTO encs VALUES (?, ?, ?)", (device.id, session, enc))
@@ -226,10 +257,7 @@ class _Batch:
         device.sessions[session] = window
         if len(device.sessions) > KEPT_SESSIONS:
             self._retire(device, min(device.sessions))
-        backlog = self._waiting.of(device.id)
-        backlog.drop_fragments(range(session, session + 1))
-        backlog.drop_fragments(device.old_sessions())
-        self.refused[Cause.OLD_SESSION] += len(backlog.take_readings(device.old_sessions()))
+        self._settle(device)
 
     def _retire(self, device: _Device, session: int) -> None:
         window = device.sessions.pop(session)
@@ -291,12 +319,26 @@ class Gateway:
         if isinstance(batch, bytes | bytearray):
             raise TypeError("receive takes a list of frames, not one frame")
         arrived = [bytes(frame) for frame in batch]
+        with self._commit() as work:
+            for frame in arrived:
+                work.take(frame)
+        return work.readings
+
+    def finish(self) -> list[Reading]:
+        """At the end of the input, count the readings that still wait for their `enc` as refused.
+
+        Any whose session another gateway has confirmed meanwhile are stored instead, and returned.
+        """
+        with self._commit() as work:
+            work.give_up_waiting()
+        return work.readings
+
+    @contextlib.contextmanager
+    def _commit(self) -> Iterator[_Batch]:
         with self._waiting.transaction(), self._fleet._transaction() as db:
             work = _Batch(db, self._keyring, self._waiting)
             work.refused[Cause.NO_ENC] += self._crowded_out
-            for frame in arrived:
-                work.take(frame)
+            yield work
             work.write_back()
         self._crowded_out = self._waiting.trim()
         self.refused.update({cause.value: count for cause, count in work.refused.items() if count})
-        return work.readings

@@ -40,6 +40,13 @@ class Backlog:
         if len(self.fragments) > MAX_SESSIONS:
             self.drop_fragments(range(min(self.fragments) + 1))
 
+    def fits(self, session: int, position: int, length: int) -> bool:
+        """Whether a fragment could belong to an `enc` of this length, as far as fragment 0 tells."""
+        held = self.fragments.get(session, {})
+        if 0 not in held:
+            return True
+        return len(held[position]) == min(len(held[0]), length - position * len(held[0]))
+
     def enc(self, session: int, length: int) -> bytes | None:
         """The session's `enc`, if every fragment of it is here."""
         held = self.fragments.get(session, {})
@@ -85,6 +92,12 @@ class WaitingRoom:
         self._memory = 0
         self._backlogs: OrderedDict[int, Backlog] = OrderedDict()  # the one heard longest ago comes first
         self._drafts: dict[int, Backlog] = {}
+
+    def __contains__(self, device: int) -> bool:
+        return device in self._backlogs
+
+    def devices(self) -> list[int]:
+        return list(self._backlogs)
 
     def of(self, device: int) -> Backlog:
         """The device's backlog, to be changed inside `transaction`."""
