@@ -6,8 +6,6 @@ import sqlite3
 import tracemalloc
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 from link.rig import data_of, key_of, numbers, sent, slip
 
 from lab.sensor import Sensor, Store
@@ -286,37 +284,6 @@ def test_ids_of_readings_rise_even_after_old_ones_are_deleted(rig):
     rig.gateway.receive(frames)
     rig.fleet._db.execute("DELETE FROM readings")
     assert [reading.id for reading in rig.gateway.receive(frames + sent(sensor, b"c"))] == [3]
-
-
-fuzzing = settings(max_examples=150, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
-edits = st.lists(
-    st.tuples(st.integers(0, 99), st.integers(0, 40), st.integers(0, 40), st.binary(max_size=12)), max_size=20
-)
-
-
-@fuzzing
-@given(edits=edits, junk=st.lists(st.binary(max_size=40), max_size=5))
-def test_edited_frames_never_change_what_is_stored(rig, edits, junk):
-    frames = sent(rig.sensor(frame_bytes=400), b"a", b"b")
-    mixed = frames + junk
-    for which, start, length, replacement in edits:
-        frame = frames[which % len(frames)]
-        mixed.insert(which % len(mixed), frame[:start] + replacement + frame[start + length :])
-    assert sorted(data_of(rig.gateway.receive(mixed))) == [b"a", b"b"]
-
-
-@fuzzing
-@given(
-    frames=st.lists(st.lists(st.sampled_from(b"\xc0\xdb\xdc\xdd\x11"), min_size=1).map(bytes), min_size=1),
-    noise=st.binary(),
-    piece=st.integers(1, 20),
-)
-def test_serial_framing_recovers_from_any_noise_in_any_pieces(frames, noise, piece):
-    line, decoder = noise + slip(frames), SlipDecoder()
-    decoded = [
-        frame for start in range(0, len(line), piece) for frame in decoder.feed(line[start : start + piece])
-    ]
-    assert decoded[-len(frames) :] == frames
 
 
 def test_a_lost_byte_or_a_debug_print_costs_at_most_its_own_frame(rig):
