@@ -234,7 +234,9 @@ def test_a_generator_stuck_on_a_zero_g_is_an_error():
 
 
 @pytest.mark.parametrize("q", [4591, 7879])
-@pytest.mark.parametrize("target", ["host", "host-portable", "host-indexing", "atmega2560", "cortex-m0"])
+@pytest.mark.parametrize(
+    "target", ["host", "host-portable", "host-indexing", "atmega2560", "avr-nomul", "cortex-m0"]
+)
 def test_a_division_step_at_the_ends_of_its_ranges(target, q):
     m, generator = lab.machine(target, ["wattle_sntrup_eliminate"]), random.Random(q)
     x, y = (
@@ -242,19 +244,22 @@ def test_a_division_step_at_the_ends_of_its_ranges(target, q):
         for _ in range(2)
     )
     unit = pow(2, -8 if target == "atmega2560" else -16, q)
+    timings = set()
     for x_factor, swap, x_shifts in itertools.product((0, 1, q - 1, q // 3), (0, 0xFFFF), (False, True)):
         y_factor = generator.choice((q - 1, q // 5)) if target.startswith("host") else 1
         with m.scope():
             a, b = m.array("u16", [0, *x]), m.array("u16", [0, *y])
             step = m.array("u16", [swap, x_factor, y_factor, q, -pow(q, -1, 2**16)])
             outputs = (a, b + 2) if x_shifts else (a + 2, b)
-            m.call("wattle_sntrup_eliminate", *outputs, a + 2, b + 2, lab.u16(64), step)
+            result = m.call("wattle_sntrup_eliminate", *outputs, a + 2, b + 2, lab.u16(64), step)
+            timings.add((x_shifts, result.cycles, result.trace))
             kept, made = a.ints("u16")[not x_shifts :][:64], b.ints("u16")[x_shifts:][:64]
         assert kept == (y if swap else x)
         assert max(made) < 3 * q
         assert [each % q for each in made] == [
             (x_factor * i + y_factor * j) * unit % q for i, j in zip(x, y, strict=True)
         ]
+    assert len(timings) == 2
 
 
 def test_vector_registers_leave_no_part_of_a_key_on_the_host_s_stack():

@@ -9,7 +9,33 @@
 #include "../arch/avx2/sntrup_avx2.h"
 #include "sntrup_kernels.h"
 
-#if !WATTLE_AVR && !(WATTLE_ARMV6M && WATTLE_SECRET_INDEXING)
+#if defined(__AVR__) && !defined(__AVR_HAVE_MUL__)
+/* x if `bits` is odd, else 0. */
+WATTLE_INLINE uint16_t if_odd(uint16_t bits, uint16_t x)
+{
+    uint8_t mask = wattle_ct_nonzero8(bits & 1);
+
+    return x & (uint16_t)((uint16_t)mask << 8 | mask);
+}
+
+/* Without a multiplier: Montgomery's method a bit at a time, for y_factor = 1. The sum stays below 5q. */
+void wattle_sntrup_eliminate(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_u16 *x, const wattle_u16 *y,
+                             uint16_t count, const sntrup_divstep *step)
+{
+    const uint16_t factor = step->x_factor, q = step->q, swap = step->swap;
+
+    while (count-- != 0) {
+        uint16_t bits = *x++, sum = *y++;
+
+        *x_out++ = bits ^ ((bits ^ sum) & swap);
+        for (uint8_t left = 16; left != 0; left--, bits >>= 1) {
+            sum += if_odd(bits, factor);
+            sum = (sum + if_odd(sum, q)) >> 1;
+        }
+        *y_out++ = sum;
+    }
+}
+#elif !WATTLE_AVR && !(WATTLE_ARMV6M && WATTLE_SECRET_INDEXING)
 /* Coefficients taken at once, so that compilers can use vectors. */
 #define RUN (WATTLE_SECRET_INDEXING ? 1 : 8)
 
