@@ -1,15 +1,36 @@
-"""Output files that appear whole or not at all."""
+"""Output files that appear whole or not at all, and errors that name the right file."""
 
 import contextlib
 import errno
+import io
 import os
 import stat
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-__all__ = ["whole_file"]
+__all__ = ["NamedFile", "whole_file"]
 
 _NO_HARD_LINKS = (errno.EPERM, errno.EOPNOTSUPP, errno.ENOSYS, errno.EMLINK)
+
+
+@contextlib.contextmanager
+def _blame(name: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, name) from None
+
+
+class NamedFile(io.FileIO):
+    """Puts its name on a failed read or write, as `open` does on its own failure."""
+
+    def readinto(self, buffer: Any, /) -> int | None:
+        with _blame(self.name):
+            return super().readinto(buffer)
+
+    def write(self, data: Any, /) -> int:
+        with _blame(self.name):
+            return super().write(data)
 
 
 @contextlib.contextmanager
@@ -28,21 +49,16 @@ def whole_file(
     folder = os.path.dirname(target)
     partial = os.path.join(folder, f".wattle-{os.urandom(8).hex()}.part")
     try:
-        descriptor = os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if private else 0o666)
-        with open(descriptor, "wb") as file:
+        with _blame(name):
+            descriptor = os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if private else 0o666)
+        with io.BufferedWriter(NamedFile(name, "w", opener=lambda *_: descriptor)) as file:
             if not private and os.path.exists(target):
                 os.fchmod(descriptor, stat.S_IMODE(os.stat(target).st_mode))
             yield file
-            file.flush()
-            os.fsync(descriptor)
-        if overwrite:
-            os.replace(partial, target)
-        else:
-            _claim(partial, target)
-    except OSError as error:
-        if error.errno is not None and error.filename in (None, partial):
-            raise OSError(error.errno, error.strerror, name) from None
-        raise
+            with _blame(name):
+                file.flush()
+                os.fsync(descriptor)
+                (os.replace if overwrite else _claim)(partial, target)
     finally:
         with contextlib.suppress(OSError):
             os.unlink(partial)
@@ -57,7 +73,7 @@ def _claim(partial: str, target: str) -> None:
         if error.errno not in _NO_HARD_LINKS:
             raise
         if os.path.lexists(target):
-            raise _exists(partial) from None
+            raise _exists(target) from None
         os.rename(partial, target)
 
 

@@ -13,7 +13,7 @@ import click
 
 from .. import Error, InputError, PrivateKey, PublicKey, _keyfile, _sets
 from .._material import Material
-from .._output import whole_file
+from .._output import NamedFile, whole_file
 
 __all__ = [
     "exact_set_name",
@@ -119,7 +119,7 @@ def read_private_key(path: str, set_name: str | None, allow_legacy: bool) -> Pri
 @contextlib.contextmanager
 def open_input(path: str) -> Iterator[BinaryIO]:
     if path != _STANDARD_STREAM:
-        with _InputFile(io.FileIO(path)) as file:
+        with io.BufferedReader(NamedFile(path)) as file:
             yield file
     elif sys.stdin is None:
         raise Error("standard input is closed")
@@ -158,7 +158,8 @@ def _destination(path: str | None, private: bool) -> contextlib.AbstractContextM
     except FileNotFoundError:
         return whole_file(path, private=private)
     if not stat.S_ISREG(existing.st_mode) or path.startswith(("/dev/std", "/dev/fd/")):
-        return open(path, "ab")  # a device, a pipe or an open descriptor has no name to replace
+        # A device, a pipe or an open descriptor has no name to replace.
+        return io.BufferedWriter(NamedFile(path, "a"))
     meta = click.get_current_context().meta
     key_path = meta.get(_KEY_FILE, _STANDARD_STREAM)
     if key_path != _STANDARD_STREAM and os.path.samestat(existing, os.stat(key_path)):
@@ -166,16 +167,6 @@ def _destination(path: str | None, private: bool) -> contextlib.AbstractContextM
     if existing.st_size and not meta.get(_FORCE):  # an empty file, as from mktemp, has nothing to lose
         raise Error(f"{path}: the file exists already; --force replaces it")
     return whole_file(path, private=private, overwrite=True)
-
-
-class _InputFile(io.BufferedReader):
-    """Puts its name on a failed read, which would otherwise be blamed on the output."""
-
-    def read(self, size: int | None = -1, /) -> bytes:
-        try:
-            return super().read(size)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, self.name) from None
 
 
 class _Terminal(io.RawIOBase):
