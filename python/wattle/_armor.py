@@ -52,11 +52,14 @@ def wrap(label: str, data: bytes) -> str:
 
 def unwrap(content: bytes) -> list[Block]:
     """The PEM blocks in `content`; else its hex or base64, decoded; else binary `content` as it is."""
-    text = _COLOURS.sub("", _decode(content))
-    lines = [_DECORATION.sub("", line) for line in _plain(text).splitlines()]
+    marked = [name for mark, name in _BYTE_ORDER_MARKS if content.startswith(mark)]
+    # Text around a key may begin like a byte-order mark, so PEM is looked for without that guess too.
+    texts = [_COLOURS.sub("", _decode(content, encoding)) for encoding in [*marked, "utf-8"]]
+    for compact in ("".join(_bare_lines(text)) for text in texts):
+        if _MARKER.search(compact):
+            return _pem_blocks(compact)
+    text, lines = texts[0], _bare_lines(texts[0])
     compact = "".join(lines)
-    if _MARKER.search(compact):
-        return _pem_blocks(compact)
     if not content.strip() or (not text.strip("\ufeff \t\r\n") and b"\0\0\0\0" not in content):
         raise InvalidKeyError("the key file is empty")
     if (data := _hex(lines)) is not None:
@@ -73,9 +76,8 @@ def unwrap(content: bytes) -> list[Block]:
     raise InvalidKeyError("no key found: this is text, but not PEM, hex or base64")
 
 
-def _decode(content: bytes) -> str:
+def _decode(content: bytes, encoding: str) -> str:
     """Only the ASCII matters, so a wrong guess at the encoding of the text around a key does no harm."""
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if content.startswith(mark)), "utf-8")
     try:
         text = content.decode(encoding)
     except UnicodeDecodeError:
@@ -89,10 +91,11 @@ def _is_text(text: str) -> bool:
     return ascii_share > 0.95 and not _CONTROLS.search(text)
 
 
-def _plain(text: str) -> str:
-    """Undo what word processors and programming languages do to text."""
+def _bare_lines(text: str) -> list[str]:
+    """Undo what word processors, mail and programming languages do to text."""
     text = _DASHES.sub("-", text if text.isascii() else unicodedata.normalize("NFKC", text))
-    return _LINE_COMMENTS.sub("", _ESCAPED_BREAKS.sub("\n", text)).replace("\\x", "")
+    text = _LINE_COMMENTS.sub("", _ESCAPED_BREAKS.sub("\n", text)).replace("\\x", "")
+    return [_DECORATION.sub("", line) for line in text.splitlines() if line]
 
 
 def _pem_blocks(compact: str) -> list[Block]:

@@ -58,6 +58,8 @@ SAVED_PEM = SAVED_TEXT | {
     "in JSON": lambda pem: json.dumps({"name": "gateway", "key": pem}).encode(),
     "sent and quoted": lambda pem: (pem + textwrap.indent(pem, "> ")).encode(),
     "appended in UTF-16": lambda pem: b"my key\r\n" + pem.encode("utf-16"),
+    "after what looks like a mark": lambda pem: f"яю\n{pem}".encode("cp1251"),
+    "after what looks like a longer mark": lambda pem: f"\0\n{pem}".encode("utf-16"),
     "beside a certificate": lambda pem: (_armor.wrap("CERTIFICATE", b"other") + pem).encode(),
     "in a signed mail": lambda pem: (
         "-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA256\n\n"
