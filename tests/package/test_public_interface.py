@@ -1,4 +1,4 @@
-"""The public C symbols, Python names and command-line flags. A release promises to keep each of them."""
+"""The public C symbols, Arduino methods, Python names and command-line flags. A release keeps them all."""
 
 import difflib
 import importlib
@@ -19,6 +19,15 @@ CONSTRUCTED = ("Suite", "Fleet", "Gateway", "Driver")  # other objects come from
 def c_symbols(library):
     exported = subprocess.check_output(["nm", "--dynamic", "--defined-only", "-j", library], text=True)
     return sorted(exported.split())
+
+
+def arduino_methods():
+    source = (worktree.ROOT / "src/wattle/arduino/arduino_link.h").read_text()
+    code = re.sub(r"/\*.*?\*/|//[^\n]*", "", source, flags=re.DOTALL)
+    for section in re.findall(r"public:(.*?)(?:protected:|private:|^};)", code, re.DOTALL | re.MULTILINE):
+        for declaration in re.findall(r"^    (\w[^;{(]*\([^;{:]*)", section, re.MULTILINE):
+            if "= delete" not in declaration:
+                yield "WattleLink: " + " ".join(declaration.split())
 
 
 def signature(function):
@@ -60,7 +69,14 @@ def usages(command, path):
 
 
 def test_the_interface_is_the_promised_one(library):
-    found = [*c_symbols(library), "", *python_names(), "", *usages(_cli.command, "wattle")]
+    found = [
+        *c_symbols(library),
+        *arduino_methods(),
+        "",
+        *python_names(),
+        "",
+        *usages(_cli.command, "wattle"),
+    ]
     listing = worktree.BUILD.parent / PROMISED.name
     listing.write_text("\n".join(found) + "\n")
     changes = list(difflib.unified_diff(PROMISED.read_text().splitlines(), found, n=0, lineterm=""))
