@@ -1,12 +1,13 @@
 """The core's source files, its named configurations, and the figures that each must reach."""
 
-from pathlib import Path
 from typing import NamedTuple
 
-ROOT = Path(__file__).resolve().parent.parent
-BUILD = ROOT / "build" / "rtl"
+from lab import ROOT
+
 _PACKAGE = ROOT / "rtl" / "src" / "wattle_pkg.sv"
 SOURCES = [_PACKAGE, *sorted(set(_PACKAGE.parent.glob("*.sv")) - {_PACKAGE})]
+
+FIGURES = ROOT / "rtl" / "figures.json"  # as last measured by `make synth`
 
 DEGREES = {"ees1087ep1": 1087, "ees1499ep1": 1499}
 CONFIGURATIONS = {"small": {"Lanes": 56, "HashCores": 2}, "fast": {"Lanes": 504, "HashCores": 4}}

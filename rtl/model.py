@@ -1,50 +1,32 @@
 """The core under Verilator: builds a model with bench/harness.cpp, and runs operations on it."""
 
-import hashlib
-import shutil
 import subprocess
+import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from lab import ROOT
+from lab.cache import cached, run_tool, text_file, tool_identity
 from wattle import fpga
 
-from .design import BUILD, ROOT, SOURCES
+from . import vectors
+from .design import SOURCES, Design
 
 HARNESS = ROOT / "rtl" / "bench" / "harness.cpp"
 ERASE_CYCLES = 513  # after a reset, before the first instruction is served
 
 
-def run(*command: str | Path, cwd: Path | None = None) -> str:
-    """A tool's output; if it fails, the end of that output is in the exception."""
-    result = subprocess.run(command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-    if result.returncode != 0:
-        raise RuntimeError(f"{command[0]} failed:\n{result.stdout[-4000:]}")
-    return result.stdout
-
-
-def _compile(output: Path, *arguments: str | Path) -> None:
-    include = Path(run("verilator", "--getenv", "VERILATOR_ROOT").strip()) / "include"
-    partial = output.with_suffix(".partial")
-    run("g++", "-std=c++17", f"-I{include}", f"-I{include}/vltstd", "-pthread", *arguments, "-o", partial)
-    partial.replace(output)
-
-
-def _folder(*identity: bytes) -> Path:
-    """Where to build what depends on `identity` and on Verilator's version alone."""
-    digest = hashlib.sha256(b"\0".join([run("verilator", "--version").encode(), *identity]))
-    return BUILD / "models" / digest.hexdigest()[:16]
+def _compile(*arguments: str | Path) -> None:
+    include = Path(run_tool(["verilator", "--getenv", "VERILATOR_ROOT"]).strip()) / "include"
+    run_tool(["g++", "-std=c++17", f"-I{include}", f"-I{include}/vltstd", "-pthread", *arguments])
 
 
 def _runtime() -> Path:
     """Verilator's own library, compiled once for all models."""
-    library = _folder() / "runtime.o"
-    if not library.exists():
-        library.parent.mkdir(parents=True, exist_ok=True)
-        source = library.with_suffix(".cpp")
-        source.write_text('#include "verilated.cpp"\n#include "verilated_threads.cpp"\n')
-        _compile(library, "-c", source)
-    return library
+    source = text_file('#include "verilated.cpp"\n#include "verilated_threads.cpp"', ".cc")
+    inputs = (tool_identity("verilator"), tool_identity("g++"), source.name)
+    return cached(inputs, ".o", lambda output: _compile("-c", source, "-o", output))
 
 
 def build(
@@ -55,18 +37,21 @@ def build(
 ) -> Path:
     """The harness around wattle_ntru, as a program. It is rebuilt only when an input has changed."""
     arguments = [*options, *(f"-G{name}={value}" for name, value in parameters.items())]
-    folder = _folder(repr([arguments, optimisation]).encode(), *(p.read_bytes() for p in [HARNESS, *sources]))
-    program = folder / "model"
-    if not program.exists():
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(parents=True)
-        run("verilator", "--cc", "--top-module", "wattle_ntru", "--Mdir", folder, *arguments, *sources)
-        # One translation unit, as parsing Verilator's headers takes longer than most of its files.
-        parts = [*sorted(folder.glob("*.cpp")), HARNESS]
-        whole = folder / "whole.cc"
-        whole.write_text("".join(f'#include "{part}"\n' for part in parts))
-        _compile(program, optimisation, f"-I{folder}", whole, _runtime())
-    return program
+    runtime = _runtime()
+
+    def make(program: Path) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            run_tool(
+                ["verilator", "--cc", "--top-module", "wattle_ntru", "--Mdir", folder, *arguments, *sources]
+            )
+            # One translation unit, as parsing Verilator's headers takes longer than most of its files.
+            parts = [*sorted(Path(folder).glob("*.cpp")), HARNESS]
+            whole = Path(folder) / "whole.cc"
+            whole.write_text("".join(f'#include "{part}"\n' for part in parts))
+            _compile(optimisation, f"-I{folder}", whole, runtime, "-o", program)
+
+    contents = [path.read_bytes() for path in [HARNESS, *sources]]
+    return cached((runtime.name, arguments, optimisation, contents), ".model", make)
 
 
 class Stalls(NamedTuple):
@@ -144,3 +129,14 @@ class Model:
 
     def decrypt(self, ciphertext: bytes) -> bytes:
         return self.perform(self.driver.decrypt(ciphertext))
+
+
+def cycles(design: Design) -> tuple[int, int]:
+    """To encrypt and to decrypt the longest message, with no stalls."""
+    case = vectors.longest(design.set_name)
+    with Model(build(design.parameters), design.set_name) as core:
+        core.load(case.public_key, case.private_key)
+        encrypt, decrypt = core.driver.encrypt(case.message), core.driver.decrypt(case.ciphertext)
+        there, back = core.complete(encrypt, case.salts), core.complete(decrypt)
+    assert (encrypt.result(there.reply), decrypt.result(back.reply)) == (case.ciphertext, case.message)
+    return there.cycles, back.cycles

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .design import ROOT
+from lab import ROOT
 
 DEFAULT = ROOT / "tests" / "vectors" / "ntru-eess.json"
 

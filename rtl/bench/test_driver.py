@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import wattle
-from lab import worktree
+from lab import ROOT, worktree
 from rtl import model, vectors
-from rtl.design import ROOT, Design
+from rtl.design import Design
 from wattle import fpga
 
 from . import words

@@ -1,15 +1,12 @@
 """The salt retry and the two shortfalls, on a core whose test parameters make them common."""
 
 import random
-import re
-from fractions import Fraction
-from math import comb
 
 import pytest
 
-from models import ntru
+from lab.studies.ntru_fpga import core_shortfalls
 from rtl import model, vectors
-from rtl.design import SOURCES
+from rtl.design import DEGREES
 
 from . import words
 from .forge import Forge
@@ -57,21 +54,6 @@ def test_encryption_retries_and_decryption_fails_exactly_at_the_limits(set_name)
     assert not wanted, "each limit must be met exactly, and missed by one"
 
 
-def built_in(function, n):
-    """A constant of wattle_pkg.sv."""
-    found = re.search(rf"{function} = n == 1499 \? (\d+) : (\d+);", SOURCES[0].read_text())
-    return int(found[1 if n == 1499 else 2])
-
-
-@pytest.mark.parametrize("set_name", STRAINED)
-def test_the_real_limits_are_missed_with_probability_below_2_to_the_minus_64(set_name):
-    n, (weight,) = ntru.SETS[set_name].n, ntru.SETS[set_name].d
-    ways = [1] + [0] * (2 * weight - 1)  # of holding so many positions, still too few
-    for _ in range(built_in("candidates", n)):
-        fresh = [8192 // n * (n - held) for held in range(len(ways))]
-        ways = [ways[k] * (8192 - fresh[k]) + (k and ways[k - 1] * fresh[k - 1]) for k in range(len(ways))]
-    indices = Fraction(sum(ways), 8192 ** built_in("candidates", n))
-
-    drawn = built_in("mask_bytes", n)
-    mask = Fraction(sum(comb(drawn, k) * 243**k * 13 ** (drawn - k) for k in range((n + 4) // 5)), 256**drawn)
-    assert 0 < indices + mask < Fraction(1, 2**64)
+@pytest.mark.parametrize("n", DEGREES.values())
+def test_the_real_limits_are_missed_with_probability_below_2_to_the_minus_64(n):
+    assert 0 < sum(core_shortfalls(n)) < 2**-64

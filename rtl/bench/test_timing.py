@@ -1,10 +1,11 @@
 """Cycle counts: their targets, and that nothing secret changes them."""
 
+import json
 import random
-import re
 
-from rtl import vectors
-from rtl.design import MOST_CYCLES, ROOT
+from lab import ROOT
+from rtl import model, vectors
+from rtl.design import FIGURES, MOST_CYCLES
 
 from . import words
 from .forge import Forge
@@ -14,13 +15,19 @@ def timing(outcome):
     return outcome.cycles, outcome.timing
 
 
-def test_cycles_meet_their_targets_and_match_the_manual(design, keyed, case):
-    encrypt = keyed.complete(keyed.driver.encrypt(case.message), case.salts).cycles
-    decrypt = keyed.complete(keyed.driver.decrypt(case.ciphertext)).cycles
+def test_cycles_meet_their_targets(design):
+    encrypt, decrypt = model.cycles(design)
     assert encrypt <= MOST_CYCLES[design][0]
     assert decrypt <= MOST_CYCLES[design][1]
-    row = rf"\| {design.set_name} \| `{design.configuration}` \| {encrypt:,} \| {decrypt:,} \|"
-    assert re.search(row, (ROOT / "docs" / "fpga.md").read_text())
+    recorded = json.loads(FIGURES.read_text())[str(design)]
+    assert (recorded["encrypt_cycles"], recorded["decrypt_cycles"]) == (encrypt, decrypt), "run `make synth`"
+
+
+def test_the_manual_gives_the_recorded_figures(design):
+    figures, manual = json.loads(FIGURES.read_text()), (ROOT / "docs" / "fpga.md").read_text()
+    cells = " | ".join(f"{figure:,}" for figure in figures[str(design)].values())
+    assert f"| {design.set_name} | `{design.configuration}` | {cells} |" in manual
+    assert f"{figures['ecp5']['mhz']} MHz" in manual
 
 
 def test_encryption_shows_only_the_length(design, core, case):
