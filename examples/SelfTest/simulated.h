@@ -3,9 +3,9 @@
 
 static const uint32_t simulated_cycles[4] PROGMEM = {
 #ifdef __AVR_ATmega328P__
-    5730092, 117937, 790881
+    5297591, 117937, 790881
 #endif
 #ifdef __AVR_ATmega2560__
-    4526799, 118061, 457694, 2862309
+    4498317, 118061, 459559, 2830893
 #endif
 };
