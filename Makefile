@@ -8,6 +8,7 @@ PYTEST := $(PYTHON) -m pytest -q -n $(JOBS) --dist worksteal
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
 .PHONY: help setup test test-all lint bench audit docs demo-ntru clean
+.PHONY: test-software test-software-all lint-software
 .NOTPARALLEL:
 
 help:
@@ -29,13 +30,18 @@ setup:
 need-%:
 	@tools/need.sh $(VENV) base $*
 
-test: setup
+# These three have no recipe of their own, so that `make -k` runs every part that a .mk file adds.
+test: test-software
+test-all: test-software-all
+lint: lint-software
+
+test-software: setup
 	$(PYTEST)
 
-test-all: setup
+test-software-all: setup
 	$(PYTEST) --slow
 
-lint: setup
+lint-software: setup
 	$(PYTHON) -m tools.lint
 
 bench: setup

@@ -11,6 +11,7 @@ HOSTS = ("host", "host-portable", "asan", "asan-indexing", "big-endian", "cortex
 
 # 70 KB of the program's own constants, which push the code and plain PROGMEM beyond a 16-bit address.
 CROWDED = Build("atmega2560", (), ("tests/schemes/ballast.c",), ("ballast_a", "ballast_b", "ballast_c"))
+OPTED_IN = Build("cortex-m4", ("-DWATTLE_USE_ARMV6M",))
 OTHER_BUILDS = (
     Build("atmega1284", ("-O0",)),
     Build("atmega1284", ("-Os",)),
@@ -19,6 +20,7 @@ OTHER_BUILDS = (
     CROWDED,
     Build("cortex-m0", lab.ARDUINO_FLAGS),
     Build("microbit"),
+    OPTED_IN,
 )
 
 
@@ -38,11 +40,13 @@ def test_every_vector(family, build, name, operation, vector_files):
         check_case(rig, operation, case, odd=build == "big-endian" or number % 2 == 1)
 
 
-def slow_keygen(family, name, operation, build):
+def slow_build(family, name, operation, build):
+    if build == OPTED_IN:
+        return True
     return operation == "keygen" and family.slow(name, operation, "atmega1284") and build.target != "microbit"
 
 
-@every(OTHER_BUILDS, focus=1, slow=slow_keygen)
+@every(OTHER_BUILDS, focus=1, slow=slow_build)
 def test_other_builds(family, build, name, operation):
     try:
         check_case(rig_for(family, build), operation, family.good_case(name, operation))
