@@ -36,6 +36,7 @@ has_package() {
     libnewlib-arm-none-eabi) has_header arm-none-eabi-gcc string.h ;;
     libsimavr-dev) has_header gcc simavr/sim_avr.h ;;
     libunicorn-dev) has_header gcc unicorn/unicorn.h ;;
+    lib* | arduino-core-avr) true ;; # nothing to look for; the step that needs one says so
     gcc-*) command -v "${1#gcc-}-gcc" ;;
     binutils) command -v readelf ;;
     ninja-build) command -v ninja ;;
