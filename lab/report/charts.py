@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 
 from lab.scheme import family_of
-from lab.tables import TOPIC_TITLES, natural
+from lab.tables import natural
 
 from . import CHIPS, Figures, verbs
 
@@ -137,10 +137,10 @@ def area_against_latency(points: Mapping[str, tuple[float, float, float]], path:
         panel.annotate(
             name, (luts_used, max(latencies)), xytext=(0, 7), textcoords="offset points", ha="center"
         )
-    panel.set(xlabel="UltraScale LUTs", ylabel="cycles", title=f"{TOPIC_TITLES['rtl']}, ees1499ep1")
+    panel.set(xlabel="UltraScale LUTs", ylabel="cycles", title="The FPGA core, ees1499ep1")
     panel.set_xlim(0, 1.2 * panel.get_xlim()[1])
     panel.set_ylim(0, 1.1 * panel.get_ylim()[1])
     panel.xaxis.set_major_formatter(EngFormatter(sep=""))
     panel.grid(visible=True)
-    panel.legend(frameon=False)
+    panel.legend(framealpha=1)
     save(figure, path)
