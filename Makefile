@@ -35,8 +35,8 @@ test: test-software
 test-all: test-software-all
 lint: lint-software
 
-test-software: setup
-	$(PYTEST)
+test-software: setup # a test that hangs fails after ten minutes
+	$(PYTEST) -o faulthandler_timeout=600 -o faulthandler_exit_on_timeout=true
 
 test-software-all: setup
 	$(PYTEST) --slow

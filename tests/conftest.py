@@ -1,3 +1,4 @@
+import signal
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,9 @@ from hypothesis import settings
 from lab import worktree
 
 pytest.register_assert_rewrite("schemes.harness", "audit.exchange")
+
+# A shell starts its background jobs with Ctrl-C ignored, which the programs under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Property tests are seeded and never timed.
 settings.register_profile("wattle", derandomize=True, deadline=None, database=None)
