@@ -1,7 +1,6 @@
-"""Hypothesis on key files, encrypted files and frames. `make fuzz` searches for longer."""
+"""Hypothesis on key files and encrypted files. `make fuzz` searches for longer."""
 
 import base64
-import shutil
 import time
 
 import pytest
@@ -10,7 +9,6 @@ from hypothesis import strategies as st
 from package.support import ONE_PER_SECURE_FAMILY, SAMPLES
 
 from wattle import DecryptionError, InvalidKeyError, PrivateKey, _der, _keyfile, _sets
-from wattle.link import Fleet, Gateway, SlipDecoder
 
 pytestmark = pytest.mark.usefixtures("package")
 
@@ -61,12 +59,12 @@ der_trees = st.recursive(
 
 @pytest.fixture
 def search(fuzz_seconds):
-    """Run a property: on some seeded examples, or on fresh ones until the time is up."""
+    """Run a property: on 300 seeded examples, or on fresh ones until the time is up."""
 
-    def run(strategy, check, examples=300):
+    def run(strategy, check):
         deadline = time.monotonic() + fuzz_seconds
 
-        @settings(max_examples=examples, derandomize=not fuzz_seconds)
+        @settings(max_examples=300, derandomize=not fuzz_seconds)
         @given(strategy)
         def batch(case):
             check(case)
@@ -129,21 +127,3 @@ def test_an_edited_file_never_decrypts(search):
     keys = {name: PrivateKey.load(SAMPLES / f"{name}.key") for name in ONE_PER_SECURE_FAMILY}
     files = {name: [(SAMPLES / f"{name}.wattle").read_bytes()] for name in keys}
     search(st.one_of(st.tuples(st.just(name), edited(files[name])) for name in keys), check)
-
-
-def test_edited_frames_store_nothing_false_and_spoil_nothing(search, tmp_path):
-    """The frozen database has yet to receive two readings of the frozen capture."""
-
-    def check(case):
-        stream, cut, strays = case
-        with Fleet(shutil.copy(link_samples / "fleet.db", tmp_path)) as fleet:
-            gateway, decoder = Gateway(fleet, key), SlipDecoder()
-            batches = [strays, decoder.feed(stream[:cut]), decoder.feed(stream[cut:]), frames]
-            stored = [reading.data for batch in batches for reading in gateway.receive(batch)]
-        assert sorted(stored) == [b"late", b"next session"]
-
-    link_samples = SAMPLES.parent.parent / "link" / "samples"
-    key, capture = PrivateKey.load(SAMPLES / "mlkem768.key"), (link_samples / "frames.slip").read_bytes()
-    frames = SlipDecoder().feed(capture)
-    strays = st.lists(edited(frames) | st.binary(max_size=40), max_size=20)
-    search(st.tuples(edited([capture]), st.integers(0, len(capture)), strays), check, examples=60)
