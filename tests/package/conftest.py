@@ -2,8 +2,6 @@ import pytest
 
 from lab import worktree
 
-pytest.register_assert_rewrite("package.support")
-
 
 @pytest.fixture(autouse=True, scope="session")
 def library():
