@@ -6,7 +6,7 @@ from hypothesis import settings
 
 from lab import worktree
 
-pytest.register_assert_rewrite("schemes.harness", "audit.exchange")
+pytest.register_assert_rewrite("schemes.harness", "audit.exchange", "package.support")
 
 # A shell starts its background jobs with Ctrl-C ignored, which the programs under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)

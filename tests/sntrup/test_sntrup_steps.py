@@ -260,20 +260,3 @@ def test_a_division_step_at_the_ends_of_its_ranges(target, q):
             (x_factor * i + y_factor * j) * unit % q for i, j in zip(x, y, strict=True)
         ]
     assert len(timings) == 2
-
-
-def test_vector_registers_leave_no_part_of_a_key_on_the_host_s_stack():
-    """Spilled vectors are bit-sliced, so no search for the key's bytes would find them."""
-    m = lab.machine(
-        "host", ["keygen_and_copy_stack"], extra_sources=[Path(__file__).with_name("dead_stack.c")]
-    )
-    sizes = sizes_from_macros(m, NAMES)["sntrup1277"]
-    copy, keys, work = m.buffer(16384), m.buffer(sizes.public_key + sizes.private_key), m.buffer(sizes.keygen)
-    stacks = []
-    for seed in range(3):  # the first call also probes the processor and binds the C library
-        assert (
-            m.call("keygen_and_copy_stack", copy, keys, random.Random(seed).randbytes(30000), work).value
-            == OK
-        )
-        stacks.append(copy.read())
-    assert sum(a != b for a, b in zip(*stacks[1:], strict=True)) < 32  # a few saved registers

@@ -1,6 +1,7 @@
 /* What all three operations need: their memory, heartbeats and the hash. */
 #include <string.h>
 
+#include "../arch/avx2/cpu.h"
 #include "../sym/sha512.h"
 #include "sntrup_params.h"
 
@@ -19,21 +20,9 @@ int wattle_sntrup_open(sntrup_call *call, const wattle_sntrup_set *set, wattle_s
     return WATTLE_OK;
 }
 
-#if WATTLE_AVX2
-/* Compilers spill vectors to the stack, the whole of 1/g among them. Wipe the frames that have returned. */
-static WATTLE_NOINLINE void wipe_spills(void)
-{
-    uint8_t frames[4096];
-
-    wattle_wipe(frames, sizeof frames);
-}
-#endif
-
 void wattle_sntrup_close(const sntrup_call *call, wattle_size need)
 {
-#if WATTLE_AVX2
-    wipe_spills();
-#endif
+    wattle_wipe_spills(WATTLE_ALL_SPILLS);
     wattle_wipe(call->head, call->set.sizes.of[need]);
 }
 

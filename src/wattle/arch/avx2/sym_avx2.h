@@ -21,13 +21,5 @@ void wattle_chacha20_xor_avx2(wattle_chacha20 *cipher, uint8_t *out, const uint8
 /* Absorbs 4 quads blocks; quads >= 1. */
 void wattle_poly1305_blocks_avx2(wattle_poly1305 *mac, const uint8_t *data, size_t quads);
 
-/* Overwrite len <= 2048 bytes of the stack that a kernel has just left, where the compiler spills vectors. */
-static WATTLE_NOINLINE __attribute__((unused)) void wattle_wipe_spills(size_t len)
-{
-    uint8_t frame[2048];
-
-    wattle_wipe(frame + sizeof frame - len, len);
-}
-
 #endif
 #endif
