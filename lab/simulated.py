@@ -22,7 +22,7 @@ _FLASH_READ = 0x40000000  # marks a read in a path
 class SimulatedMachine(Machine):
     """A call returns to the first of a row of traps after the program; callbacks are the others."""
 
-    cycle_limit = 2_000_000_000
+    cycle_limit = 8_000_000_000  # sntrup1277 key generation takes billions on an AVR without MUL
 
     _RETURN: bytes  # the instruction in each trap
     _SAVED: Sequence[int]  # registers that a function must keep
