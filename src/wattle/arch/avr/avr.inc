@@ -50,6 +50,22 @@
     pop     \first
 .endm
 
+/* On register pairs, named by their low number. The sums take 2 cycles, the load 4. */
+.macro add16 a, b
+    add     \a, \b
+    adc     \a + 1, \b + 1
+.endm
+
+.macro sub16 a, b
+    sub     \a, \b
+    sbc     \a + 1, \b + 1
+.endm
+
+.macro load16 a, pointer, offset
+    ldd     \a, \pointer + \offset
+    ldd     \a + 1, \pointer + \offset + 1
+.endm
+
 /* SP = high:low, safe against interrupts. Clobbers r0. 5 cycles. */
 .macro set_sp low, high
 #ifdef __AVR_XMEGA__ /* there a write to SPL holds interrupts off until SPH follows */

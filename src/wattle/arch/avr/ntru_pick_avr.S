@@ -27,20 +27,10 @@
 #define newest  r20
 #define older   r21
 
-.macro load_pair pair, at
-    ldd     \pair, Y+\at
-    ldd     \pair + 1, Y+\at+1
-.endm
-
 /* Carry = a < b. */
 .macro compare a, b
     cp      \a, \b
     cpc     \a + 1, \b + 1
-.endm
-
-.macro add_pair a, b
-    add     \a, \b
-    adc     \a + 1, \b + 1
 .endm
 
 /* void wattle_ntru_pick(wattle_ntru_picker *picker, const uint8_t *bits, uint16_t count)
@@ -56,12 +46,12 @@ routine wattle_ntru_pick
     movw    r28, r24
     movw    r26, r22
     movw    count, r20
-    load_pair kept, KEPT
-    load_pair full, FULL
-    load_pair second, SECOND
-    load_pair third, THIRD
-    load_pair n, N
-    load_pair limit, LIMIT
+    load16  kept, Y, KEPT
+    load16  full, Y, FULL
+    load16  second, Y, SECOND
+    load16  third, Y, THIRD
+    load16  n, Y, N
+    load16  limit, Y, LIMIT
     ldd     r0, Y+WIDTH
     clr     field
     clr     field + 1
@@ -94,7 +84,7 @@ routine wattle_ntru_pick
     sbc     valid, valid
     and     index, valid
     and     index + 1, valid
-    load_pair 30, STRIDE
+    load16  30, Y, STRIDE
     rjmp    6f
 5:  sub     index, r30              /* take the multiple of N, and give it back on a borrow */
     sbc     index + 1, r31
@@ -102,7 +92,7 @@ routine wattle_ntru_pick
     mov     r23, r22
     and     r22, r30
     and     r23, r31
-    add_pair index, 22
+    add16   index, 22
     lsr     r31
     ror     r30
 6:  compare 30, n
@@ -113,17 +103,17 @@ routine wattle_ntru_pick
     sbc     r22, r1
     compare kept, third
     sbc     r22, r1
-    load_pair 30, SEEN
-    add_pair 30, index
+    load16  30, Y, SEEN
+    add16   30, index
     ld      r0, Z
     eor     r22, r0
     and     r22, valid              /* nonzero: valid, and new to this factor */
     eor     r0, r22
     st      Z, r0
 
-    load_pair 30, LIST
-    add_pair 30, kept
-    add_pair 30, kept
+    load16  30, Y, LIST
+    add16   30, kept
+    add16   30, kept
     st      Z, index
     std     Z+1, index + 1
     compare full, kept

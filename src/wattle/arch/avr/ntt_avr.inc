@@ -22,17 +22,6 @@
     std     \pointer + \offset + 1, \a + 1
 .endm
 
-/* 2 cycles each. */
-.macro add16 a, b
-    add     \a, \b
-    adc     \a + 1, \b + 1
-.endm
-
-.macro sub16 a, b
-    sub     \a, \b
-    sbc     \a + 1, \b + 1
-.endm
-
 /* Add a constant to a pair in r16-r31. */
 .macro addi16 a, constant
     subi    \a, lo8(-(\constant))

@@ -7,21 +7,6 @@
 #define Y_ 28
 #define Z_ 30
 
-.macro add16 a, b
-    add     \a, \b
-    adc     \a + 1, \b + 1
-.endm
-
-.macro sub16 a, b
-    sub     \a, \b
-    sbc     \a + 1, \b + 1
-.endm
-
-.macro load16 a, pointer, offset
-    ldd     \a, \pointer + \offset
-    ldd     \a + 1, \pointer + \offset + 1
-.endm
-
 .macro store16 a, pointer, offset
     std     \pointer + \offset, \a
     std     \pointer + \offset + 1, \a + 1

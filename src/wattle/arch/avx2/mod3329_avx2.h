@@ -4,7 +4,7 @@
 
 #include <immintrin.h>
 
-#include "cpu.h"
+#include "lanes16.h"
 
 #define Q         3329
 #define Q_INVERSE (2 - Q) /* modulo 2^16 */
@@ -15,16 +15,6 @@
 typedef struct {
     __m256i scaled, over_q;
 } factor;
-
-VECTOR_INLINE __m256i load(const void *from)
-{
-    return _mm256_loadu_si256(from);
-}
-
-VECTOR_INLINE void store(void *to, __m256i x)
-{
-    _mm256_storeu_si256(to, x);
-}
 
 /* x in every lane. Hiding it keeps the compiler from turning a product into slower shifts and sums. */
 VECTOR_INLINE __m256i all(int x)
