@@ -8,10 +8,8 @@ from . import build, worktree
 from .board import Board
 from .cache import ROOT, text_file
 from .errors import BuildError, DoesNotFit, Fault, LabError
-from .interface import UNWRITTEN, Machine
-from .monitored import MonitoredMachine
+from .machines import UNWRITTEN, AvrMachine, CortexM0Machine, Machine, MonitoredMachine, SimulatedMachine
 from .platforms import ARDUINO_FLAGS, PORTABLE_FLAGS, TARGETS
-from .simulated import AvrMachine, CortexM0Machine, SimulatedMachine
 from .values import Buffer, Result, u8, u16, u32, u64
 
 __all__ = [

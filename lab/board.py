@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from . import build
+from .chip import Chip, Stop, library
 from .errors import Fault, LabError
-from .interface import UNWRITTEN
+from .machines import UNWRITTEN
 from .platforms import TARGETS
-from .simulator import Chip, Stop, library
 
 HZ = 16_000_000
 _SLICE = HZ // 1000  # the serial port's input is topped up this often
@@ -50,9 +50,6 @@ class Board:
         gap = chip.read(chip.static_end, max(chip.state.lowest_sp + 1 - chip.static_end, 0))
         return len(gap) - len(gap.lstrip(bytes([UNWRITTEN])))
 
-    def ram(self) -> bytes:
-        return self._chip.read(self._chip.ram.start, len(self._chip.ram))
-
     def set_analog(self, channel: int, millivolts: int) -> None:
         """The supply and the reference are at 5 V."""
         library().sim_board_analog(self._chip.handle, channel, millivolts)
@@ -66,9 +63,8 @@ class Board:
         chip, end, output = self._chip, self.cycles + cycles, b""
         piece = ctypes.create_string_buffer(1 << 16)
         while self.cycles < end and not self.halted:
-            self._unsent = self._unsent[
-                library().sim_board_send(chip.handle, self._unsent, len(self._unsent)) :
-            ]
+            sent = library().sim_board_send(chip.handle, self._unsent, len(self._unsent))
+            self._unsent = self._unsent[sent:]
             chip.state.cycle_limit = min(end, self.cycles + _SLICE) if self._unsent else end
             stop = library().sim_board_run(chip.handle)
             output += ctypes.string_at(piece, library().sim_board_receive(chip.handle, piece, len(piece)))

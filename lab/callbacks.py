@@ -10,7 +10,7 @@ from .errors import Fault
 from .values import Buffer
 
 if TYPE_CHECKING:
-    from .interface import Machine
+    from .machines import Machine
 
 
 class _Served(Buffer):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from .callbacks import Sink
-from .interface import Machine
+from .machines import Machine
 from .values import Argument, Buffer, Result
 
 OK, ERR_SIZE, ERR_KEY, ERR_DECRYPT, ERR_RNG, ERR_IO, ERR_FLASH = range(0, -7, -1)

@@ -7,7 +7,7 @@ from typing import Any
 
 from wattle import PublicKey, _native
 
-from .interface import Machine
+from .machines import Machine
 from .values import Result, u16
 
 NEVER = 0xFFFF
@@ -18,7 +18,7 @@ _LINK_BYTES = 256  # more than any target's wattle_link
 
 
 class Store:
-    """A device's EEPROM. Tests override the two methods, which return 0 on success."""
+    """A device's EEPROM. Tests override it to fail: `read` then gives None, and `write` not 0."""
 
     def __init__(self, data: bytes) -> None:
         self.data = bytearray(data)
@@ -86,7 +86,8 @@ class Sensor:
             repeat_every,
             _BytesCallback(self._fill) if entropy else _BytesCallback(),
         )
-        self.work_bytes: int = _native.bind("wattle_hpke_sender_work", c_size_t)(kem) + 64 + frame_bytes
+        kem_work: int = _native.bind("wattle_hpke_sender_work", c_size_t)(kem)
+        self.work_bytes = kem_work + 64 + frame_bytes  # at least WATTLE_LINK_WORK
         self.link = ctypes.create_string_buffer(_LINK_BYTES)
         self.reboot()
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from .interface import Machine
+from .machines import Machine
 from .scheme import OK
 from .values import Argument, Buffer, Result
 
-_HEADER = ["wattle/sntrup/sntrup_params.h"]
-_KEYGEN_WORK = 4  # the largest workspace
+_HEADER = ["wattle/sntrup/sntrup_call.h"]
+_KEYGEN_WORK = 4  # WATTLE_KEYGEN_WORK, the largest workspace
 
 
 class Ring:

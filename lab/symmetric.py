@@ -18,7 +18,7 @@ from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from cryptography.hazmat.primitives.kdf.hkdf import HKDFExpand
 
 from .errors import Fault
-from .interface import Machine
+from .machines import Machine
 from .values import Buffer, Result, u8, u32
 
 Draw = Callable[[int], bytes]
@@ -29,7 +29,7 @@ ROOTS = [
         *(f"{md}_{step}" for md in ("sha1", "sha256") for step in ("init", "compress", "expand")),
         *("md_start", "md_update", "md_finish", "hmac_start", "hmac_update", "hmac_finish", "hkdf_expand"),
         *("chacha20_block", "chacha20_xor", "drbg_init", "drbg_fill", "poly1305_blocks", "poly1305_finish"),
-        *("aead_seal", "aead_open", "siphash"),
+        *("aead_seal", "aead_open", "siphash", "keccak_permute", "sha512_start", "sha512_compress"),
     )
 ]
 POLY1305_PRIME = 2**130 - 5
@@ -73,6 +73,30 @@ def expand(m: Machine, draw: Draw, md: str, count: int, first: int = 0, **option
     out = m.buffer(len(wanted))
     result = m.call(f"wattle_{md}_expand", out, m.buffer(z, secret=True), first, count, **options)
     expect(f"{md} expand", out.read(), wanted)
+    return result
+
+
+def sha512_compress(m: Machine, draw: Draw, **options: Any) -> Result:
+    """The longest message that is padded within one block."""
+    data = draw(111)
+    size, block_at = m.constants(
+        "sizeof(wattle_sha512_ctx)", "offsetof(wattle_sha512_ctx, line[8])", include=["wattle/sym/sha512.h"]
+    )
+    ctx = m.buffer(size)
+    m.call("wattle_sha512_start", ctx)
+    m.write(ctx.address + block_at, data + b"\x80" + (8 * len(data)).to_bytes(16, "big"))
+    result = m.call("wattle_sha512_compress", ctx, **options)
+    expect("SHA-512", ctx.read()[:64], hashlib.sha512(data).digest())
+    return result
+
+
+def keccak_permute(m: Machine, draw: Draw, **options: Any) -> Result:
+    """The permutation that gives the first block of SHAKE128."""
+    rate = 168
+    data = draw(rate - 2)
+    state = m.buffer((data + b"\x1f\x80").ljust(200, b"\0"), secret=True)
+    result = m.call("wattle_keccak_permute", state, **options)
+    expect("Keccak", state.read()[:rate], hashlib.shake_128(data).digest(rate))
     return result
 
 

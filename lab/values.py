@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from .interface import Machine
+    from .machines import Machine
 
 
 class Sized(NamedTuple):

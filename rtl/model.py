@@ -68,9 +68,7 @@ class Outcome(NamedTuple):
     ended: bool  # with a status, before the limit
     cycles: int  # from the first word in to the status
     timing: int  # a digest of the cycles in which input words moved
-    pdi_taken: int
-    sdi_taken: int
-    rdi_taken: int
+    taken: tuple[int, int, int]  # words of PDI, SDI and RDI
     reply: list[int]
 
 
@@ -107,14 +105,15 @@ class Model:
         answer = [int(number, 16) for number in self._process.stdout.readline().split()]
         if not answer:
             raise RuntimeError("the harness stopped; its reason is on standard error")
-        return Outcome(bool(answer[0]), answer[1], answer[2], answer[3], answer[4], answer[5], answer[6:])
+        ended, elapsed, timing, pdi_taken, sdi_taken, rdi_taken, *reply = answer
+        return Outcome(bool(ended), elapsed, timing, (pdi_taken, sdi_taken, rdi_taken), reply)
 
     def complete(self, request: fpga.Request, salts: Iterable[bytes] = ()) -> Outcome:
         """As `exchange`, for a request that must end having taken exactly the words offered."""
         rdi = [word for salt in salts for word in self.driver.salt(salt)]
         outcome = self.exchange(request, rdi)
         assert outcome.ended, "the core hangs"
-        assert outcome[3:6] == (len(request.pdi), len(request.sdi), len(rdi)), "the core left words untaken"
+        assert outcome.taken == (len(request.pdi), len(request.sdi), len(rdi)), "the core left words untaken"
         return outcome
 
     def perform(self, request: fpga.Request, salts: Iterable[bytes] = ()) -> bytes:

@@ -9,13 +9,13 @@ test test-all: test-rtl
 lint: lint-rtl
 
 help-rtl:
-	@echo "make test-rtl   simulate the FPGA core; VECTORS=FILE runs the vectors of that file"
-	@echo "make synth      its area and frequency; STEPS picks from area, netlist and route"
+	@echo "make test-rtl     simulate the FPGA core; VECTORS=FILE runs the vectors of that file"
+	@echo "make synth        its area and frequency; STEPS picks from area, netlist and route"
 
-test-rtl: need-rtl need-lab
+test-rtl: need-rtl need-tests
 	$(PYTEST) $(if $(VECTORS),rtl/bench/test_vectors.py "--rtl-vectors=$(VECTORS)",rtl/bench)
 
-lint-rtl: need-rtl need-lab
+lint-rtl: need-rtl need-tests
 	verilator --lint-only -Wall --top-module wattle_ntru_axis $(RTL_SOURCES)
 	verible-verilog-lint --rules_config rtl/verible.rules $(RTL_SOURCES)
 	$(RTL_FORMAT) --verify $(RTL_SOURCES)

@@ -11,7 +11,6 @@ import re
 import shutil
 import sys
 from collections import Counter
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from lab import ROOT
 from lab.cache import run_tool
 
 from . import model, vectors
-from .design import DESIGNS, FIGURES, LEAST_MHZ, MOST_LUTS, SOURCES, Design
+from .design import DESIGNS, LEAST_MHZ, MOST_LUTS, SOURCES, Design, record
 
 OUT = Path("build/rtl/synth")  # the tools run in ROOT, and nextpnr's sandbox sees nothing above it
 ROUTED = Design("small", "ees1499ep1")
@@ -50,10 +49,6 @@ def ultrascale_cells(design: Design) -> Counter[str]:
     return Counter(
         {cell: int(count) for cell, count in re.findall(r"^ +(\S+) +(\d+)$", totals, re.MULTILINE)}
     )
-
-
-def record(name: str, figures: Mapping[str, float]) -> None:
-    FIGURES.write_text(json.dumps(json.loads(FIGURES.read_text()) | {name: figures}, indent=2) + "\n")
 
 
 def area() -> bool:

@@ -1,4 +1,4 @@
-"""Write src/wattle/rlwe/rlwe_tables.c, the tables of Ring-LWE's two samplers, to standard output."""
+"""Write the tables of Ring-LWE's two samplers: python -m tools.gaussian_tables"""
 
 import math
 import textwrap
@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from itertools import accumulate
+from pathlib import Path
 
+FILE = Path(__file__).resolve().parent.parent / "src" / "wattle" / "rlwe" / "rlwe_tables.c"
 WIDTHS = {256: "11.31", 512: "12.18"}  # s, where sigma = s / sqrt(2 pi)
 TAIL = 12  # in sigmas
 PI = Decimal("3.14159265358979323846264338327950288419716939937510582097494459")
@@ -92,4 +94,4 @@ def source() -> str:
 
 
 if __name__ == "__main__":
-    print(source(), end="")
+    FILE.write_text(source())

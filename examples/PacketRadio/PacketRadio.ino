@@ -10,7 +10,8 @@
 
 const uint8_t CE_PIN = 9, CSN_PIN = 10;
 const uint8_t WRITE_REGISTER = 0x20, SEND_WITHOUT_ACK = 0xb0, NOP = 0xff;
-const uint8_t CONFIG = 0x00, STATUS = 0x07, DYNPD = 0x1c, FEATURE = 0x1d, SENT = 0x20;
+const uint8_t CONFIG = 0x00, STATUS = 0x07, DYNPD = 0x1c, FEATURE = 0x1d;
+const uint8_t SENT = 0x20, NO_RADIO = 0x80; // in the status; only a floating bus sets the second
 
 // Returns the radio's status.
 uint8_t command(uint8_t code, const uint8_t *data, size_t len)
@@ -33,7 +34,7 @@ bool sendFrame(const uint8_t *frame, size_t len)
 {
     command(SEND_WITHOUT_ACK, frame, len);
     for (uint16_t polls = 0; polls < 1000; polls++) {
-        if (command(NOP, nullptr, 0) & SENT) {
+        if ((command(NOP, nullptr, 0) & (SENT | NO_RADIO)) == SENT) {
             writeRegister(STATUS, SENT);
             return true;
         }

@@ -3,9 +3,9 @@
 
 static const uint32_t simulated_cycles[4] PROGMEM = {
 #ifdef __AVR_ATmega328P__
-    5297591, 117937, 790881
+    5223151, 116449, 790230
 #endif
 #ifdef __AVR_ATmega2560__
-    4498317, 118061, 459559, 2830893
+    4432804, 116573, 458908, 2813692
 #endif
 };

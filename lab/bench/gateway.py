@@ -21,7 +21,7 @@ from . import Bench
 TIMED = True
 
 _AT_ONCE = 10_000  # devices whose fragments are interleaved
-_PATIENCE_SECONDS = 240
+_PATIENCE_SECONDS = 240  # a lost reading must not hang the run
 
 
 def _reading(device: int, turn: int) -> bytes:
@@ -64,9 +64,7 @@ def _measure(bench: Bench, devices: int, frame_bytes: int, turns: int) -> None:
             assert gateway.stdin is not None and gateway.stdout is not None
             seconds: list[float] = []
             printed: list[bytes] = []
-            deadline = threading.Timer(
-                _PATIENCE_SECONDS, gateway.kill
-            )  # a lost reading must not hang the run
+            deadline = threading.Timer(_PATIENCE_SECONDS, gateway.kill)
             deadline.start()
             for frames, readings in ((b"".join(start), devices), (b"".join(later), len(later))):
                 began = time.perf_counter()

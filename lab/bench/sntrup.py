@@ -1,6 +1,5 @@
-"""Streamlined NTRU Prime on the small chips: whole calls, both products, and SHA-512."""
+"""Streamlined NTRU Prime on the small chips: whole calls and both products."""
 
-import hashlib
 import random
 
 import lab
@@ -25,7 +24,7 @@ def _products(machine: lab.Machine, *, profile: bool) -> dict[str, tuple[lab.Res
     }
 
 
-def _kernels(bench: Bench, chip: str) -> None:
+def _record_products(bench: Bench, chip: str) -> None:
     roots = Ring.roots(["sntrup653"], ["sample_short", "sample_small", "multiply", "multiply3"])
     expected = _products(lab.machine("host", roots), profile=False)
     for name, (result, output) in _products(lab.machine(chip, roots), profile=bench.profile).items():
@@ -33,19 +32,10 @@ def _kernels(bench: Bench, chip: str) -> None:
             raise lab.Fault(f"{name} on {chip} differs from the host's")
         bench.record_call(f"sntrup653/{name}/{chip}", result)
 
-    machine = lab.machine(chip, ["wattle_sha512_start", "wattle_sha512_compress"])
-    ctx = machine.buffer(machine.constant("sizeof(wattle_sha512_ctx)", include=["wattle/sym/sha512.h"]))
-    machine.call("wattle_sha512_start", ctx)
-    machine.write(ctx.address + 128, b"\x80" + bytes(127))  # the block of the empty message
-    result = machine.call("wattle_sha512_compress", ctx)
-    if ctx.read()[:64] != hashlib.sha512().digest():
-        raise lab.Fault(f"SHA-512 on {chip} is wrong")
-    bench.record_call(f"sha512/compress/{chip}", result)
-
 
 def run(bench: Bench) -> None:
     for chip in CHIPS:
-        _kernels(bench, chip)
+        _record_products(bench, chip)
         for name in SETS:
             main = chip == "atmega1284" and name == SETS[0]
             bench.scheme(name, chip, ["keygen", "encaps", "stream", "decaps"], arduino=main)

@@ -10,6 +10,8 @@ from . import Bench
 
 # subject/operation: the function whose flash counts, the checked call, and its arguments
 CALLS: dict[str, tuple[str, Callable[..., lab.Result], tuple[object, ...]]] = {
+    "keccak/permute": ("wattle_keccak_permute", symmetric.keccak_permute, ()),
+    "sha512/compress": ("wattle_sha512_compress", symmetric.sha512_compress, ()),
     "sha256/compress": ("wattle_sha256_compress", symmetric.compress, ("sha256",)),
     "sha256/expand4": ("wattle_sha256_expand", symmetric.expand, ("sha256", 4)),
     "sha1/compress": ("wattle_sha1_compress", symmetric.compress, ("sha1",)),

@@ -13,6 +13,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lab import Fault
+from lab.scheme import family_of
+from wattle import hazmat
 
 from . import libraries
 
@@ -96,7 +98,7 @@ class Wattle(CLibrary):
         super().__init__()
         self.name = "portable Wattle" if portable else "Wattle"
         self.library = libraries.wattle(portable=portable)
-        self.family = "ntru" if set_name.startswith("ees") else set_name.rstrip("0123456789")
+        self.family = family_of(set_name)
         self.set = address(self.library, f"wattle_{set_name}")
         size = self.function("size")
         self.pk_len, self.sk_len, self.ct_len, msg_len, *self.work_len = (
@@ -189,7 +191,7 @@ class PythonKem(Contender):
             self.kem = importlib.import_module(f"pqcrypto.kem.{module}")
         else:
             libraries.wattle()
-            self.kem = importlib.import_module("wattle.hazmat").scheme(set_name)
+            self.kem = hazmat.scheme(set_name)
 
     def batch(self, operation: int, exchanges: Sequence[Exchange]) -> Batch:
         kem = self.kem

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lab import ROOT
-from lab.tables import replace_part, table
+from lab.markdown import replace_part, table
 
 HEADER = ("Set", "Peer", "Key generation", "Encrypt or encapsulate", "Decrypt or decapsulate", "Portable C")
 

@@ -1,5 +1,5 @@
-/* Serves lab/monitor.py on targets that the lab does not simulate itself: it reads and writes memory and
- * calls functions by address. Every number on the wire has 64 bits, the low byte first.
+/* Serves lab/machines/monitored.py on targets that the lab does not simulate itself: it reads and writes
+ * memory and calls functions by address. Every number on the wire has 64 bits, the low byte first.
  */
 #include <string.h>
 

@@ -1,34 +1,16 @@
-"""python -m lab.report build/bench.json"""
+"""Rewrite every generated table and chart of the manual: python -m lab.report build/bench.json"""
 
-import json
 import sys
 import textwrap
 from pathlib import Path
 
-from lab import ROOT, machine, studies
-from lab.scheme import sizes_from_macros
-from lab.tables import load_rows, replace_part, table
-from wattle import _sets
+from lab import ROOT, studies
+from lab.markdown import replace_part, table
 
-from . import CHIPS, Figures, charts, energy, headline, papers
+from . import charts, energy, headline, papers, performance, sizes
+from .figures import CHIPS, Results, load
 
 DOCS = ROOT / "docs"
-
-
-def sets_table() -> str:
-    sizes = sizes_from_macros(machine("host", ["wattle_wipe"]), [entry.name for entry in _sets.ALL])
-    rows = [
-        [
-            e.name,
-            e.standing,
-            str(e.core_svp_bits),
-            *(f"{size:,}" if size else "" for size in sizes[e.name][:4]),
-        ]
-        for e in _sets.ALL
-    ]
-    return table(
-        ["set", "standing", "Core-SVP bits", "public key", "private key", "ciphertext", "message"], rows, 2
-    )
 
 
 def studies_text() -> str:
@@ -45,35 +27,44 @@ def studies_text() -> str:
     return text
 
 
-def write_results(figures: Figures) -> None:
-    page = DOCS / "results.md"
-    for name in papers.TABLES:
-        replace_part(page, name, papers.redraw(figures, name))
-    replace_part(page, "behind", papers.behind(figures))
-    replace_part(page, "energy", f"{energy.assumptions()}\n{energy.estimate(figures)}")
-
-
-def draw(figures: Figures, results: Path, folder: Path, suffix: str = "svg") -> None:
-    costs = json.loads(results.read_text())["profiles"]
-    folder.mkdir(exist_ok=True)
-    charts.cycles_by_set(figures, folder / f"cycles.{suffix}")
-    charts.ram_against_speed(figures, folder / f"ram.{suffix}")
-    charts.area_against_latency(papers.fpga_designs(), folder / f"fpga.{suffix}")
-    for target in CHIPS:
-        charts.profiles(costs, target, folder / f"profile-{target}.{suffix}")
-
-
-def main(results: Path) -> None:
-    figures = {row["key"]: row for row in load_rows(results)[0]}
-    write_results(figures)
-    draw(figures, results, DOCS / "charts")
+def parts(results: Results) -> dict[Path, dict[str, str]]:
+    """The text of each generated part, by page and name."""
+    figures, rows = results.figures, list(results.figures.values())
     cycles = headline.cycles_table(
         lambda key: figures[key]["measured"], lambda key: figures[key].get("published")
     )
-    replace_part(ROOT / "README.md", "headline", cycles)
-    replace_part(DOCS / "choosing-a-set.md", "sets", sets_table())
-    replace_part(DOCS / "studies.md", "studies", studies_text())
+    return {
+        ROOT / "README.md": {"headline": cycles},
+        DOCS / "choosing-a-set.md": {"sets": sizes.sets()},
+        DOCS / "firmware-projects.md": {"memory": f"{sizes.workspaces()}\n{sizes.stack_and_flash(rows)}"},
+        DOCS / "performance.md": {
+            "targets": performance.against_targets(rows, results.sources),
+            "figures": performance.all_figures(rows),
+        },
+        DOCS / "results.md": {
+            **{name: papers.redraw(figures, name) for name in papers.TABLES},
+            "behind": papers.behind(figures),
+            "energy": f"{energy.assumptions()}\n{energy.estimate(figures)}",
+        },
+        DOCS / "studies.md": {"studies": studies_text()},
+    }
+
+
+def draw(results: Results, folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    charts.cycles_by_set(results.figures, folder / "cycles.svg")
+    charts.ram_against_speed(results.figures, folder / "ram.svg")
+    charts.area_against_latency(papers.fpga_designs(), folder / "fpga.svg")
+    for target in CHIPS:
+        charts.profiles(results.profiles, target, folder / f"profile-{target}.svg")
+
+
+def main(results: Results) -> None:
+    for page, texts in parts(results).items():
+        for name, text in texts.items():
+            replace_part(page, name, text)
+    draw(results, DOCS / "charts")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(load(Path(sys.argv[1])))

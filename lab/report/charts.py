@@ -9,9 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 
 from lab.scheme import family_of
-from lab.tables import natural
 
-from . import CHIPS, Figures, verbs
+from .figures import CHIPS, Figures, natural, verbs
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#bbbbbb")
 FAMILIES = ("mlkem", "sntrup", "ntru", "rlwe")

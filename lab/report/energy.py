@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from lab.tables import table
+from lab.markdown import table
 
-from . import Figures, verbs
+from .figures import Figures, verbs
 
 
 class Chip(NamedTuple):

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from lab.tables import table
+from lab.markdown import table
 
-from . import verbs
+from .figures import verbs
 
 SETS = ("mlkem768", "sntrup653", "ees743ep1", "ees443ep1")
 TARGETS = ("atmega1284", "cortex-m0")

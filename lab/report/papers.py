@@ -1,13 +1,11 @@
 """Each software paper's main tables with Wattle's figures, and every figure in which Wattle is behind."""
 
-import re
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from lab import ROOT
-from lab.tables import TARGET_TITLES, table, words
+from lab.markdown import table
+from rtl.design import CONFIGURATIONS, PUBLISHED, Design, recorded
 
-from . import Figures
+from .figures import TARGET_TITLES, Figures, Row, words
 
 # A table is its columns' subjects, its chip, and its lines: a label for each operation/metric.
 Table = tuple[Sequence[str], str, Mapping[str, str]]
@@ -69,7 +67,7 @@ TABLES: Mapping[str, Table] = {
 }
 
 
-def in_paper(row: Mapping[str, Any]) -> float | None:
+def in_paper(row: Row) -> float | None:
     value: float | None = row.get("paper", row.get("published"))
     return value
 
@@ -90,12 +88,12 @@ def redraw(figures: Figures, name: str) -> str:
 
 
 def fpga_designs() -> dict[str, tuple[float, float, float]]:
-    """LUTs and the cycles of both operations for ees1499ep1, from the core's table: synthesis takes too long
-    to repeat here."""
-    line = r"^\| ees1499ep1 \| `?(\w+)`? \| ([\d,]+) \| ([\d,]+) \| ([\d,]+)"
-    rows = re.findall(line, (ROOT / "docs" / "fpga.md").read_text(), re.MULTILINE)
-    cells = {name: [int(cell.replace(",", "")) for cell in numbers] for name, *numbers in rows}
-    return {name: (luts, encrypt, decrypt) for name, (encrypt, decrypt, luts) in cells.items()}
+    """LUTs and the cycles of both operations for ees1499ep1. Synthesis takes too long to repeat here."""
+    ours = {name: recorded()[str(Design(name, "ees1499ep1"))] for name in CONFIGURATIONS}
+    return {
+        name: (row["luts"], row["encrypt_cycles"], row["decrypt_cycles"])
+        for name, row in {"published": PUBLISHED["ees1499ep1"], **ours}.items()
+    }
 
 
 def behind(figures: Figures) -> str:

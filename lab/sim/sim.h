@@ -1,6 +1,6 @@
 /* One interface over two simulators: simavr for AVR, and Unicorn with a cycle model for Cortex-M0.
  *
- * The caller fills flash, RAM and registers, calls sim_run, and reads them back. lab/simulator.py mirrors
+ * The caller fills flash, RAM and registers, calls sim_run, and reads them back. lab/chip.py mirrors
  * the structs on this page, member for member.
  */
 #ifndef SIM_H

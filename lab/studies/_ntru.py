@@ -55,6 +55,5 @@ def per_try(profile: Profile, function: str) -> int:
     """The cycles of a function with its callees, in one try of the encryption."""
     tries = profile["wattle_ntru_multiply"][1]
     entries = [entry for name, entry in profile.items() if name.partition(".")[0] == function]
-    return (
-        sum(max(own, with_callees) for own, _, with_callees in entries) // tries
-    )  # a tail call has own only
+    # A function that is reached by a tail call has only its own cycles.
+    return sum(max(own, with_callees) for own, _, with_callees in entries) // tries

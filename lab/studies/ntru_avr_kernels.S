@@ -52,7 +52,7 @@
  */
 .macro hybrid width
 routine hybrid_\width
-    save    2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
+    save_kept
     movw    r26, r24
     movw    r30, r22
     mov     r28, r20
@@ -76,7 +76,7 @@ routine hybrid_\width
     brsh    3f
     rjmp    1b
 3:  clr     r1
-    restore 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
+    restore_kept
     ret
 end_routine hybrid_\width
 .endm

@@ -5,6 +5,7 @@ from fractions import Fraction
 from math import comb, log2
 
 import lab
+from rtl.design import DEGREES
 
 from . import Study
 
@@ -14,7 +15,6 @@ PAPER = (
 )
 
 METHOD = "Exact arithmetic, taking the hash's output as uniform."
-DEGREES = {"ees1087ep1": 1087, "ees1499ep1": 1499}
 
 # Table IV, for ees1499ep1: the indices released after each block, and the published chance of having them.
 INDEX_BATCHES = [

@@ -165,6 +165,9 @@ void study_karatsuba(uint8_t modulo_3, uint8_t *product, const uint8_t *a, const
     r.add(product + r.width, product + r.width, product + P * r.width, len);
 }
 
+/* The terms of each sign in the factors of f = f1 * f2 + f3. */
+enum { D1 = 9, D2 = 8, D3 = 4 };
+
 /* A product-form f: for each of its three factors, the positions of +1 and then those of -1. While this is
  * NULL, decapsulation is the library's. */
 const uint16_t *study_product_form;
@@ -184,7 +187,7 @@ static void extend(wattle_u16 *row)
 /* out += a * the factor with d terms of each sign, where a is extended in `row`. */
 static void add_sparse_product(wattle_u16 *out, const wattle_u16 *row, const uint16_t *positions, uint8_t d)
 {
-    const wattle_u16 *windows[18];
+    const wattle_u16 *windows[2 * D1];
     uint16_t plus[8], minus[8];
 
     for (uint8_t i = 0; i < 2 * d; i++) {
@@ -197,8 +200,8 @@ static void add_sparse_product(wattle_u16 *out, const wattle_u16 *row, const uin
         study_windows(plus, windows, d);
         study_windows(minus, windows + d, d);
         for (uint8_t i = 0; i < 8; i++, out++) {
-            *out =
-                study_reduce_by_tables((uint32_t)(uint16_t)(plus[i] + *out) + (uint16_t)(9u * Q - minus[i]));
+            *out = study_reduce_by_tables((uint32_t)(uint16_t)(plus[i] + *out) +
+                                          (uint16_t)((unsigned)D1 * Q - minus[i]));
         }
     }
 }
@@ -221,10 +224,10 @@ int study_multiply(const sntrup_call *call, const sntrup_code *code, const wattl
     }
     memset(partial, 0, sizeof partial);
     extend(row);
-    add_sparse_product(partial, row, f1, 9);
-    add_sparse_product(out, row, f1 + 2 * (9 + 8), 4);
+    add_sparse_product(partial, row, f1, D1);
+    add_sparse_product(out, row, f1 + 2 * (D1 + D2), D3);
     memcpy(row + P, partial, P * sizeof *row);
     extend(row);
-    add_sparse_product(out, row, f1 + 2 * 9, 8);
+    add_sparse_product(out, row, f1 + 2 * D1, D2);
     return WATTLE_OK;
 }

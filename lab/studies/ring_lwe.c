@@ -150,11 +150,7 @@ WATTLE_INLINE int8_t scan_by_byte(const uint8_t *column, uint8_t rows, int8_t *d
 
 static uint8_t next_byte(wattle_rlwe_coins *coins)
 {
-    if (coins->left == 0) {
-        wattle_chacha20_block(&coins->cipher, &coins->block);
-        coins->left = sizeof coins->block;
-    }
-    return coins->block.bytes[sizeof coins->block - coins->left--];
+    return wattle_rlwe_next_byte(coins, &coins->left);
 }
 
 /* The walks take their bits as the library's does, and so give its samples. */

@@ -4,7 +4,7 @@ import random
 from pathlib import Path
 
 import lab
-from lab.interface import Machine
+from lab.machines import Machine
 from lab.values import Argument
 from tools import gaussian_tables
 from tools.ntt_tables import RINGS, Ring

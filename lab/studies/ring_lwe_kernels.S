@@ -36,15 +36,6 @@
     adc     r21, ZERO
 .endm
 
-.macro shift_right count, first, rest:vararg
-    .rept \count
-    lsr     \first
-    .irp register, \rest
-    ror     \register
-    .endr
-    .endr
-.endm
-
 /* r21:r20 += r21:r20 >> count. */
 .macro add_shifted count
     movw    r22, r20
@@ -110,7 +101,7 @@
 .endm
 
 .macro enter q
-    save    2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
+    save_kept
     clr     ZERO
     ldi     r16, \q >> 8
     mov     QH, r16
@@ -118,7 +109,7 @@
 
 .macro leave
     clr     r1
-    restore 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
+    restore_kept
     ret
 .endm
 

@@ -70,9 +70,9 @@ def _choose(keys: list[Material], kind: Kind | None) -> Material:
     if len(keys) > 1 and (first.kind == last.kind or first.public != last.public):
         raise InvalidKeyError("the file holds 2 keys that are not a pair; keep each in a file of its own")
     key = last if last.kind == (kind or "private") else first
-    if kind == "private" != key.kind:
+    if (kind, key.kind) == ("private", "public"):
         raise InvalidKeyError("this is a public key, where a private key belongs")
-    if kind == "public" != key.kind:
+    if (kind, key.kind) == ("public", "private"):
         raise InvalidKeyError("this is a private key, where a public key belongs; `wattle pubkey` gives that")
     return key
 

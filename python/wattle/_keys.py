@@ -14,6 +14,13 @@ __all__ = ["PrivateKey", "PublicKey"]
 _AnyKey = TypeVar("_AnyKey", bound="_Key")
 
 
+def _joined(pieces: Iterator[bytes]) -> bytes:
+    """As `b"".join`, which would hold every piece beside the result: twice the memory, and as many faults."""
+    whole = io.BytesIO()
+    whole.writelines(pieces)
+    return whole.getvalue()
+
+
 class _Key:
     _kind: ClassVar[_keyfile.Kind]
     _material: Material
@@ -81,7 +88,7 @@ class PublicKey(_Key):
 
     def encrypt(self, data: Bytes) -> bytes:
         """Encrypt data of any length, in the format of `wattle encrypt`. Nothing shows who encrypted it."""
-        return b"".join(self.encrypt_stream(io.BytesIO(snapshot(data))))
+        return _joined(self.encrypt_stream(io.BytesIO(snapshot(data))))
 
     def encrypt_stream(self, source: _envelope.Reader) -> Iterator[bytes]:
         """As `encrypt`, from a binary file and in constant memory: write out the pieces that it yields."""
@@ -111,7 +118,7 @@ class PrivateKey(_Key):
 
     def decrypt(self, data: Bytes) -> bytes:
         """Open what `PublicKey.encrypt` or `wattle encrypt` made, or raise DecryptionError."""
-        return b"".join(self.decrypt_stream(io.BytesIO(snapshot(data))))
+        return _joined(self.decrypt_stream(io.BytesIO(snapshot(data))))
 
     def decrypt_stream(self, source: _envelope.Reader) -> Iterator[bytes]:
         """As `decrypt`, from a binary file and in constant memory.

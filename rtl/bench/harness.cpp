@@ -121,6 +121,7 @@ bool serve(Vwattle_ntru &core)
         if (pdi.taken > 0) {
             cycles++;
             timing = (timing ^ moved) * 0x100000001b3u; /* as FNV-1a */
+            /* A reset lowers DO's valid at once, but its data takes two cycles to follow. */
             require(core.do_valid_o || core.do_data_o == 0 || i < 2, "DO carries data while not valid");
         }
         require(!waiting || (core.do_valid_o && core.do_data_o == waiting_word), "DO withdrew an offer");

@@ -1,15 +1,11 @@
-"""wattle.fpga, and the manual's example. The other tests run its requests on the core."""
-
-import re
+"""wattle.fpga. The other tests run its requests on the core."""
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import wattle
-from lab import ROOT, worktree
-from rtl import model, vectors
-from rtl.design import Design
+from rtl import vectors
 from wattle import fpga
 
 from . import words
@@ -103,12 +99,3 @@ def test_a_failure_status_raises_what_the_request_suggests():
 def test_bad_input_is_named(call, argument, cause):
     with pytest.raises(wattle.InputError, match=cause):
         call(argument)
-
-
-def test_the_manuals_example():
-    worktree.use()
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "fpga.md").read_text(), re.DOTALL)
-    with model.Model(model.build(Design("small", SET).parameters), SET) as core:
-        names = {"exchange": lambda pdi, sdi, rdi: core.exchange(fpga.Request(pdi, sdi), rdi).reply}
-        exec(example, names)
-    assert names["message"] == b"21.5 C"

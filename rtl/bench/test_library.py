@@ -5,6 +5,7 @@ import random
 import pytest
 
 import lab
+from lab.scheme import OK, Call, Case, roots_for, sizes_from_macros
 from rtl.design import DEGREES
 from rtl.model import Stalls
 
@@ -18,42 +19,25 @@ class Library:
     """The C calls, with randomness that the test supplies."""
 
     def __init__(self, set_name):
-        roots = [f"wattle_{name}" for name in (*DEGREES, "ntru_keygen", "ntru_encrypt", "ntru_decrypt")]
-        self.host, self.set = lab.machine("host", roots), f"wattle_{set_name}"
-        names = ["PUBLIC_KEY_BYTES", "PRIVATE_KEY_BYTES", "CIPHERTEXT_BYTES", "MESSAGE_BYTES"]
-        names += ["KEYGEN_WORK", "ENCRYPT_WORK", "DECRYPT_WORK"]
-        sizes = self.host.constants(*(f"WATTLE_{set_name.upper()}_{name}" for name in names))
-        self.public_bytes, self.private_bytes, self.ciphertext_bytes, self.longest, *work = sizes
-        self.work = self.host.buffer(max(work))
+        self.host, self.set = lab.machine("host", roots_for(DEGREES)), set_name
+        self.sizes = sizes_from_macros(self.host, [set_name])[set_name]
 
-    def call(self, operation, *arguments):
-        return self.host.call(
-            f"wattle_ntru_{operation}", self.set, *arguments, self.work, len(self.work)
-        ).value
+    def run(self, operation, **inputs):
+        """The inputs with the outputs, or None after an error."""
+        with self.host.scope():
+            call = Call(self.host, self.sizes, operation, Case(self.set, **inputs))
+            return call.completed() if call.run().value == OK else None
 
     def keygen(self, randomness):
-        with self.host.scope():
-            public, private = self.host.buffer(self.public_bytes), self.host.buffer(self.private_bytes)
-            assert (
-                self.call("keygen", public, len(public), private, len(private), self.host.rng(randomness))
-                == 0
-            )
-            return public.read(), private.read()
+        keys = self.run("keygen", keygen_random=randomness)
+        return keys.public_key, keys.private_key
 
     def encrypt(self, key, message, salt):
-        with self.host.scope():
-            out = self.host.buffer(self.ciphertext_bytes)
-            assert (
-                self.call("encrypt", out, len(out), message, len(message), key, len(key), self.host.rng(salt))
-                == 0
-            )
-            return out.read()
+        return self.run("encrypt", public_key=key, message=message, random=salt).ciphertext
 
     def decrypt(self, key, ciphertext):
-        with self.host.scope():
-            out, length = self.host.buffer(self.longest), self.host.buffer(self.host.target.word)
-            code = self.call("decrypt", out, len(out), length, ciphertext, len(ciphertext), key, len(key))
-            return None if code else out.read()[: length.ints("size")[0]]
+        done = self.run("decrypt", private_key=key, ciphertext=ciphertext)
+        return done.message if done else None
 
 
 @pytest.fixture
@@ -68,7 +52,7 @@ def test_agrees_in_both_directions(design, core, case, library):
         if number % OPERATIONS_PER_KEY == 0:
             public_key, private_key = library.keygen(chance.randbytes(1024))
             core.load(public_key, private_key)
-        message = chance.randbytes(number * 37 % (library.longest + 1))  # every length, in a mixed order
+        message = chance.randbytes(number * 37 % (library.sizes.message + 1))  # every length, mixed
         ours, theirs = (chance.randbytes(len(case.salts[0])) for _ in range(2))
 
         ciphertext = core.encrypt(message, ours)

@@ -16,7 +16,7 @@ from .words import CIPHERTEXT, DECRYPT, ENCRYPT, KEY, LOAD_PUBLIC, PLAINTEXT, se
 def refuses(core, request):
     """Without taking a salt, though one is on offer."""
     outcome = core.exchange(request, [0] * 8)
-    return outcome.reply == [words.FAILURE] and outcome[3:6] == (len(request.pdi), len(request.sdi), 0)
+    return outcome.reply == [words.FAILURE] and outcome.taken == (len(request.pdi), len(request.sdi), 0)
 
 
 def works(core, case):

@@ -1,11 +1,10 @@
 """Cycle counts: their targets, and that nothing secret changes them."""
 
-import json
 import random
 
 from lab import ROOT
 from rtl import model, vectors
-from rtl.design import FIGURES, MOST_CYCLES
+from rtl.design import DESIGNS, MOST_CYCLES, PUBLISHED, recorded
 
 from . import words
 from .forge import Forge
@@ -19,15 +18,19 @@ def test_cycles_meet_their_targets(design):
     encrypt, decrypt = model.cycles(design)
     assert encrypt <= MOST_CYCLES[design][0]
     assert decrypt <= MOST_CYCLES[design][1]
-    recorded = json.loads(FIGURES.read_text())[str(design)]
-    assert (recorded["encrypt_cycles"], recorded["decrypt_cycles"]) == (encrypt, decrypt), "run `make synth`"
+    figures = recorded()[str(design)]
+    assert (figures["encrypt_cycles"], figures["decrypt_cycles"]) == (encrypt, decrypt), "run `make synth`"
 
 
-def test_the_manual_gives_the_recorded_figures(design):
-    figures, manual = json.loads(FIGURES.read_text()), (ROOT / "docs" / "fpga.md").read_text()
-    cells = " | ".join(f"{figure:,}" for figure in figures[str(design)].values())
-    assert f"| {design.set_name} | `{design.configuration}` | {cells} |" in manual
-    assert f"{figures['ecp5']['mhz']} MHz" in manual
+def test_the_manual_gives_the_recorded_figures():
+    figures, manual = recorded(), " ".join((ROOT / "docs" / "fpga.md").read_text().split())
+    rows = [(each.set_name, f"`{each.configuration}`", figures[str(each)]) for each in DESIGNS]
+    rows += [(set_name, "published", row) for set_name, row in PUBLISHED.items()]
+    for set_name, design, row in rows:
+        cells = " | ".join(f"{figure:,}" for figure in row.values())
+        assert f"| {set_name} | {design} | {cells} " in manual
+    routed = "{mhz} MHz, in {luts:,} LUT4s, {flip_flops:,} flip-flops and {block_rams} block RAMs"
+    assert routed.format(**figures["ecp5"]) in manual
 
 
 def test_encryption_shows_only_the_length(design, core, case):

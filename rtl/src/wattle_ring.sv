@@ -43,13 +43,12 @@ module wattle_ring #(
   function automatic logic [1:0] centred_trit(input logic [10:0] x);
     logic [9:0] pairs;
     for (int k = 0; k < 10; k++) pairs[k] = x[k] && !x[k^1];  // 3 becomes 0
+    // verilog_format: off
     centred_trit = wattle_pkg::trit_add(
-        wattle_pkg::trit_add(
-            wattle_pkg::trit_add(pairs[1:0], pairs[3:2]), pairs[5:4]
-        ),
-        wattle_pkg::trit_add(
-            wattle_pkg::trit_add(pairs[7:6], pairs[9:8]), {x[10], 1'b0})
+        wattle_pkg::trit_add(wattle_pkg::trit_add(pairs[1:0], pairs[3:2]), pairs[5:4]),
+        wattle_pkg::trit_add(wattle_pkg::trit_add(pairs[7:6], pairs[9:8]), {x[10], 1'b0})
     );
+    // verilog_format: on
   endfunction
 
   // Stage 0 reads the stored word.

@@ -31,15 +31,10 @@ module wattle_sha256_core #(
   logic [31:0] a, b, c, d, e, f, g, h, t1, t2;
 
   assign {w2, w7, w15, w16} = {window_q[32+:32], window_q[192+:32], window_q[448+:32], window_q[480+:32]};
-  assign expanded = w16 + (rotate(
-      w15, 7
-  ) ^ rotate(
-      w15, 18
-  ) ^ (w15 >> 3)) + w7 + (rotate(
-      w2, 17
-  ) ^ rotate(
-      w2, 19
-  ) ^ (w2 >> 10));
+  // verilog_format: off
+  assign expanded = w16 + (rotate(w15, 7) ^ rotate(w15, 18) ^ (w15 >> 3)) +
+                    w7 + (rotate(w2, 17) ^ rotate(w2, 19) ^ (w2 >> 10));
+  // verilog_format: on
 
   assign {a, b, c, d, e, f, g, h} = state_o;
   assign t1 = h + addend_q + (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25)) + ((e & f) | (~e & g));

@@ -13,18 +13,17 @@ CALLS = [
     *("hpke_encap", "hpke_decap", "hpke_schedule", "hpke_seal", "hpke_open", "hpke_export"),
 ]
 FRAME_BYTES = 96
-STORE_BYTES = 42 + 39 * 3
 
 
-def machine_for(build):
-    roots = [f"wattle_{name}" for name in CALLS] + ["wattle_ram_read", "ram_store_write"]
+def machine_for(build, extra_roots=(), extra_sources=()):
+    roots = [f"wattle_{name}" for name in CALLS] + ["wattle_ram_read", "ram_store_write", *extra_roots]
     for set_name, kdf in SUITES:
         roots += [f"wattle_hpke_{name}" for name in (f"{set_name}_sender", f"{set_name}_recipient", kdf)]
     return lab.machine(
         build.target,
         roots,
         flags=build.flags,
-        extra_sources=["tests/audit/ram_store.c"],
+        extra_sources=["tests/audit/ram_store.c", *extra_sources],
         ram=AMPLE_RAM if lab.TARGETS[build.target].simulated else None,
         compiler=build.compiler,
     )
@@ -49,10 +48,19 @@ class Exchange:
     def secret(self, name):
         return self.m.buffer(self.secrets[name], secret=True)
 
+    def keep(self, whose, buffer, struct, *members):
+        """Add members of a struct, as they are now, to the secrets."""
+        for member in members:
+            at, size = self.m.constants(f"offsetof({struct}, {member})", f"sizeof((({struct} *)0)->{member})")
+            self.secrets[f"{whose} {member}"] = (buffer + at).read(size)
+
+    def run(self, function, *arguments):
+        result = self.m.call(function, *arguments, **self.options)
+        return result, self.m.dead_stack() + self.work.read() if self.m.target.simulated else b""
+
     def call(self, name, *arguments, gives=OK):
-        result = self.m.call(f"wattle_{name}", *arguments, **self.options)
+        result, left = self.run(f"wattle_{name}", *arguments)
         assert gives is None or result.value == gives, name
-        left = self.m.dead_stack() + self.work.read() if self.m.target.simulated else b""
         self.steps.append((name, result, left))
 
     def hpke(self):
@@ -66,7 +74,7 @@ class Exchange:
         enc, key, rng = m.sink(), m.source(self.keys.public_key), m.struct("wattle_drbg_fill", drbg)
         inputs = m.struct(b"info", 4, self.secret("psk"), 32, b"id", 2)
         self.call("hpke_encap", f"wattle_hpke_{self.set}_sender", sender, enc, key, rng, *work)
-        self.secrets["shared secret"] = sender.read(32)
+        self.keep("shared", sender, "wattle_hpke", "key")
         self.call("hpke_schedule", self.kdf, sender, exporter, inputs, *work)
         self.call("hpke_seal", sender, sealed, 48, self.secret("reading"), 32, b"aad", 3)
         self.call("hpke_export", self.kdf, exporter, exported, 32, b"context", 7, *work)
@@ -74,23 +82,26 @@ class Exchange:
         private_key = m.buffer(self.keys.private_key)
         for start, stop in self.family.secret_spans(self.set, self.keys.private_key):
             m.mark_secret(private_key.address + start, stop - start)
+            self.secrets[f"private key from byte {start}"] = self.keys.private_key[start:stop]
         kem, ciphertext = f"wattle_hpke_{self.set}_recipient", sealed.read()
         self.call("hpke_decap", kem, recipient, enc.data, len(enc.data), private_key, len(private_key), *work)
         self.call("hpke_schedule", self.kdf, recipient, None, inputs, *work)
         self.call("hpke_open", recipient, opened, 32, ciphertext, 48, b"bad", 3, gives=ERR_DECRYPT)
         self.call("hpke_open", recipient, opened, 32, ciphertext, 48, b"aad", 3)
         assert opened.read() == self.secrets["reading"]
-        derived = {"key and nonce": sender.read(44), "exporter": exporter.read(32), "export": exported.read()}
-        self.secrets.update(derived, drawn=drawn.read(), generator=drbg.read())
+        self.keep("scheduled", sender, "wattle_hpke", "key", "nonce")
+        self.keep("exporter's", exporter, "wattle_hpke_exporter", "secret")
+        self.secrets.update(exported=exported.read(), drawn=drawn.read(), generator=drbg.read())
 
     def link(self):
         m, frames = self.m, []
-        store = "wattle_ram_read", "ram_store_write", m.buffer(b"\xff" * STORE_BYTES), STORE_BYTES
+        store_bytes, link_bytes = m.constants("WATTLE_STORE_BYTES(3)", "sizeof(wattle_link)")
+        store = "wattle_ram_read", "ram_store_write", m.buffer(b"\xff" * store_bytes), store_bytes
         key = self.keys.public_key
         gateway = m.struct(f"wattle_hpke_{self.set}_sender", self.kdf, "wattle_ram_read", key, len(key))
         radio = m.callback(lambda _, data, size: frames.append(m.read(data, size)) if size else None)
         config = m.struct(gateway, *store, radio, None, FRAME_BYTES, lab.u16(0), None, None)
-        link = m.buffer(m.constant("sizeof(wattle_link)"))
+        link = m.buffer(link_bytes)
         self.call(
             "store_provision", m.struct(*store), lab.u32(7), self.secret("psk"), self.secret("device seed")
         )
@@ -98,4 +109,4 @@ class Exchange:
         for _ in range(2):  # with a new session, and within it
             self.call("link_send", link, self.secret("reading"), 32, self.work, len(self.work))
         self.call("link_check_fragment", self.secret("psk"), frames[0], len(frames[0]))
-        self.secrets["link's coins or key"] = link.read()[-80:-24]
+        self.keep("link's", link, "wattle_link", "hpke.key", "hpke.nonce", "coins")

@@ -85,7 +85,9 @@ def watched_calls(build, *, whole):
     for family in all_families():
         rig = rig_for(family, build)
         for name in family.sets if whole else family.focus[:1]:
-            for operation in OPERATIONS[0 if whole and name in family.focus else 1 :]:
+            for operation in OPERATIONS:
+                if operation == "keygen" and not (whole and name in family.focus):
+                    continue
                 with rig.machine.scope():
                     call = rig.call(operation, family.good_case(name, operation))
                     yield call.run(**options)
@@ -97,8 +99,9 @@ def watched_calls(build, *, whole):
 
 @pytest.mark.parametrize("chip", CHIPS)
 def test_every_routine_has_a_head(chip):
-    assert len(kernels(chip)) > 20
-    assert [name for name, head in kernels(chip).items() if head is None] == []
+    heads = kernels(chip)
+    assert len(heads) > 20
+    assert [name for name, head in heads.items() if head is None] == []
 
 
 @pytest.mark.parametrize("chip", CHIPS)

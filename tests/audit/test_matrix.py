@@ -11,6 +11,7 @@ from lab.scheme import OPERATIONS
 from schemes.harness import (
     CHIPS,
     Build,
+    builds,
     find_secret,
     rig_for,
     secret_left_on_stack,
@@ -30,11 +31,6 @@ QUICK = (Build("valgrind"), *map(Build, CHIPS))
 exchange_machine = functools.lru_cache(maxsize=2)(machine_for)
 
 
-def builds(choices, quick=()):
-    marked = [pytest.param(each, marks=[] if each in quick else [pytest.mark.slow]) for each in choices]
-    return pytest.mark.parametrize("build", marked, ids=str)
-
-
 families = pytest.mark.parametrize("family", all_families(), ids=lambda family: family.name)
 suites = pytest.mark.parametrize("suite", SUITES, ids="-".join)
 
@@ -46,11 +42,8 @@ def test_schemes_under_valgrind(build, family):
     for name in family.focus:
         for operation in OPERATIONS:
             errors = valgrind_errors(rig, operation, family.good_case(name, operation))
-            assert (errors == 0) == family.constant_time(name, operation), (
-                name,
-                operation,
-                rig.machine.log(),
-            )
+            expected = family.constant_time(name, operation)
+            assert (errors == 0) == expected, (name, operation, rig.machine.log())
 
 
 @families

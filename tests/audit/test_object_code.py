@@ -31,9 +31,8 @@ def outside_uses(target, compiled):
     tools = target.compiler.removesuffix("gcc")
     undefined = re.findall(r" U (\S+)", run_tool([f"{tools}nm", "--undefined-only", compiled]))
     uses = {DIVISION if re.search("div|mod", name) else name for name in undefined if "wattle_" not in name}
-    if target.kind != "avr" and re.search(
-        r"\t[isu]?div[bwlq]?\s", run_tool([f"{tools}objdump", "-d", compiled])
-    ):
+    # Also idivl, udivhi, divsd and vdiv.f32.
+    if target.kind != "avr" and re.search(r"\t[a-z]*div", run_tool([f"{tools}objdump", "-d", compiled])):
         uses.add(DIVISION)
     return uses - HARMLESS
 
@@ -64,3 +63,15 @@ def test_a_planted_division_and_comparison_are_found(target):
         "int planted(const char *a, const char *b, size_t n) { return memcmp(a, b, n) % (int)n; }"
     )
     assert uses_of(target, (), source) == {DIVISION, "memcmp"}
+
+
+@pytest.mark.parametrize(
+    ("target", "function"),
+    [
+        ("cortex-m4", "unsigned planted(unsigned a, unsigned b) { return a > 9 ? a / b : a + 1; }"),
+        ("host", "float planted(float a, float b) { return a / b; }"),
+    ],
+    ids=["conditional", "floating"],
+)
+def test_other_forms_of_division_are_found(target, function):
+    assert uses_of(target, (), lab.c_source(function)) == {DIVISION}

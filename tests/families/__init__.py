@@ -12,9 +12,33 @@ from typing import Any
 
 from lab.scheme import ERR_DECRYPT, ERR_KEY, ERR_SIZE, Case
 
-__all__ = ["ERR_DECRYPT", "ERR_KEY", "ERR_SIZE", "Case", "Family", "all_families", "fresh_secrets"]
+__all__ = [
+    "ERR_DECRYPT",
+    "ERR_KEY",
+    "ERR_SIZE",
+    "Case",
+    "Family",
+    "all_families",
+    "fresh_secrets",
+    "kem_case",
+]
 
 VECTORS = Path(__file__).resolve().parent.parent / "vectors"
+
+# What the KEMs' vector files call the fields of a Case.
+KEM_FIELDS = {
+    "keygen_random": "keygen_random",
+    "public_key": "public_key",
+    "private_key": "private_key",
+    "encaps_random": "random",
+    "ciphertext": "ciphertext",
+    "shared_secret": "secret",
+}
+
+
+def kem_case(entry: dict[str, str], **more: Any) -> Case:
+    values = {ours: bytes.fromhex(entry[theirs]) for theirs, ours in KEM_FIELDS.items() if theirs in entry}
+    return Case(entry["set"].lower().replace("-", ""), label=entry.get("why", ""), **(values | more))
 
 
 def fresh_secrets(operation: str, case: Case, random: Random) -> Case:

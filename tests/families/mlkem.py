@@ -2,29 +2,15 @@
 
 from dataclasses import replace
 
-from families import ERR_KEY, Case, Family, fresh_secrets
+from families import ERR_KEY, Family, fresh_secrets, kem_case
 
 SETS = ["mlkem512", "mlkem768", "mlkem1024"]
-FIELDS = {
-    "keygen_random": "keygen_random",
-    "public_key": "public_key",
-    "private_key": "private_key",
-    "encaps_random": "random",
-    "ciphertext": "ciphertext",
-    "shared_secret": "secret",
-}
-
-
-def to_case(entry, **more):
-    values = {ours: bytes.fromhex(entry[theirs]) for theirs, ours in FIELDS.items() if theirs in entry}
-    name = entry["set"].lower().replace("-", "")
-    return Case(name, label=entry.get("why", ""), **{**values, **more})
 
 
 def read(vectors):
-    yield from (to_case(entry) for entry in vectors["cases"] + vectors["rejected"])
-    yield from (to_case(entry, random=bytes(32), error=ERR_KEY) for entry in vectors["invalid_public_keys"])
-    yield from (to_case(entry, error=ERR_KEY) for entry in vectors["invalid_private_keys"])
+    yield from (kem_case(entry) for entry in vectors["cases"] + vectors["rejected"])
+    yield from (kem_case(entry, random=bytes(32), error=ERR_KEY) for entry in vectors["invalid_public_keys"])
+    yield from (kem_case(entry, error=ERR_KEY) for entry in vectors["invalid_private_keys"])
 
 
 def secret_spans(set_name, private_key):

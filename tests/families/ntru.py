@@ -1,3 +1,5 @@
+"""NTRUEncrypt, against its vector file and keys that are damaged here."""
+
 from dataclasses import replace
 
 from families import ERR_DECRYPT, ERR_KEY, ERR_SIZE, Case, Family

@@ -2,18 +2,8 @@
 
 from dataclasses import replace
 
+from families import ERR_KEY, Family, kem_case
 from models.sntrup import SETS
-
-from . import ERR_KEY, Case, Family
-
-FIELDS = {
-    "keygen_random": "keygen_random",
-    "public_key": "public_key",
-    "private_key": "private_key",
-    "encaps_random": "random",
-    "ciphertext": "ciphertext",
-    "shared_secret": "secret",
-}
 
 
 def small_bytes(name):
@@ -27,14 +17,7 @@ def with_bits_set(case, label, error, bits):
 
 
 def read(document):
-    cases = [
-        Case(
-            entry["set"],
-            entry.get("why", ""),
-            **{field: bytes.fromhex(entry[key]) for key, field in FIELDS.items() if key in entry},
-        )
-        for entry in document["cases"] + document.get("rejected", [])
-    ]
+    cases = [kem_case(entry) for entry in document["cases"] + document.get("rejected", [])]
     for case in {case.set: case for case in cases if case.public_key}.values():
         size = small_bytes(case.set)
         cases += [

@@ -1,7 +1,6 @@
 /* Keys and ciphertexts of every set.
  *
- *     input    set's name, padded with zeros to 16 | operation 1 | key's length 2 | key | message or
- * ciphertext
+ *     input    set's name 16, zero-padded | operation 1 | key's length 2 | key | message or ciphertext
  *
  * Beyond the sanitizers: only the documented codes, nothing left in the workspace, no output after an error,
  * and the same result from the plain call and the streamed one.

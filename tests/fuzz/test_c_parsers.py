@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from package.support import recorded_rng
 
-from lab import ROOT, build, cache
+from lab import build, cache
 from wattle import _sets, hazmat
 from wattle.hazmat import Scheme
 
@@ -27,12 +27,10 @@ def fuzzer(harness, flags):
     return cache.cached(inputs, ".elf", lambda out: cache.run_tool([CLANG, *SANITIZERS, *objects, "-o", out]))
 
 
-def fuzz(program, seeds, runs, seconds, corpus):
-    """An input that fails is kept in build/fuzz/. Running the program on it repeats the failure."""
+def fuzz(program, seeds, runs, seconds, corpus, findings):
+    """An input that fails is kept in `findings`. Running the program on it repeats the failure."""
     for number, seed in enumerate(seeds):
         (corpus / f"{number:03}").write_bytes(seed)
-    findings = ROOT / "build" / "fuzz"
-    findings.mkdir(parents=True, exist_ok=True)
     limits = [f"-max_total_time={seconds}"] if seconds else ["-seed=1", f"-runs={runs}"]
     command = [program, *limits, "-detect_leaks=0", "-timeout=60", f"-artifact_prefix={findings}/", corpus]
     result = subprocess.run(command, capture_output=True, text=True, errors="replace")
@@ -56,8 +54,8 @@ def scheme_seeds():
     "flags",
     [pytest.param(SMALL_CHIPS, id="small-chips"), pytest.param((), id="host", marks=pytest.mark.slow)],
 )
-def test_keys_and_ciphertexts(flags, package, fuzz_seconds, tmp_path):
-    fuzz(fuzzer("fuzz_schemes.c", flags), scheme_seeds(), 1000, fuzz_seconds, tmp_path)
+def test_keys_and_ciphertexts(flags, package, fuzz_seconds, tmp_path, findings):
+    fuzz(fuzzer("fuzz_schemes.c", flags), scheme_seeds(), 1000, fuzz_seconds, tmp_path, findings)
 
 
 def test_the_harness_knows_every_set():
@@ -65,9 +63,9 @@ def test_the_harness_knows_every_set():
     assert sorted(re.findall(r"SET\([a-z]+, (\w+)\)", source)) == sorted(hazmat.SET_NAMES)
 
 
-def test_the_store(fuzz_seconds, tmp_path):
+def test_the_store(fuzz_seconds, tmp_path, findings):
     noise = random.Random(1).randbytes
     header = b"W\1\3" + b"\0\0\7" + noise(36)
     records = [session.to_bytes(3, "big") + noise(36) for session in (5, 0xFFFFFD, 0)]
     seeds = [bytes([mend]) + header + b"".join(records) for mend in (0b11, 0b1111)] + [b"\0" + b"\xff" * 160]
-    fuzz(fuzzer("fuzz_store.c", SMALL_CHIPS), seeds, 10_000, fuzz_seconds, tmp_path)
+    fuzz(fuzzer("fuzz_store.c", SMALL_CHIPS), seeds, 10_000, fuzz_seconds, tmp_path, findings)

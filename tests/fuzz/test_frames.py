@@ -2,13 +2,10 @@
 
 import contextlib
 
-from fuzz import test_python_parsers
 from hypothesis import strategies as st
 from link.rig import Rig, data_of, sent, slip
 
 from wattle.link import SlipDecoder
-
-search = test_python_parsers.search
 
 splices = st.tuples(st.integers(0, 99), st.integers(0, 40), st.integers(0, 40), st.binary(max_size=12))
 awkward_frames = st.lists(st.sampled_from(b"\xc0\xdb\xdc\xdd\x11"), min_size=1).map(bytes)
@@ -22,7 +19,7 @@ def test_edited_frames_never_change_what_is_stored(package, tmp_path, search):
         for which, start, length, replacement in edits:
             frame = frames[which % len(frames)]
             mixed.insert(which % len(mixed), frame[:start] + replacement + frame[start + length :])
-        assert sorted(data_of(rig.gateway.receive(mixed))) == [b"a", b"b"]
+        assert sorted(data_of(rig.gateway.receive(mixed))) == [b"a", b"b"], f"frames: {mixed}"
 
     with contextlib.closing(Rig(tmp_path)) as rig:
         search(st.tuples(st.lists(splices, max_size=20), st.lists(st.binary(max_size=40), max_size=5)), check)

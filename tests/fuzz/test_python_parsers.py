@@ -1,10 +1,8 @@
 """Hypothesis on key files and encrypted files. `make fuzz` searches for longer."""
 
 import base64
-import time
 
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
 from package.support import ONE_PER_SECURE_FAMILY, SAMPLES
 
@@ -55,25 +53,6 @@ der_trees = st.recursive(
     ),
     max_leaves=8,
 )
-
-
-@pytest.fixture
-def search(fuzz_seconds):
-    """Run a property: on 300 seeded examples, or on fresh ones until the time is up."""
-
-    def run(strategy, check):
-        deadline = time.monotonic() + fuzz_seconds
-
-        @settings(max_examples=300, derandomize=not fuzz_seconds)
-        @given(strategy)
-        def batch(case):
-            check(case)
-
-        batch()
-        while time.monotonic() < deadline:
-            batch()
-
-    return run
 
 
 def test_any_key_file_is_a_usable_key_or_one_line_of_error(search):

@@ -27,6 +27,11 @@ int relay(const wattle_rng *rng, const wattle_source *source, const wattle_sink 
     return wattle_write(sink, bytes, sizeof bytes);
 }
 
+size_t call_with_six(size_t (*callback)(size_t, size_t, size_t, size_t, size_t, size_t))
+{
+    return callback(1, 2, 3, 4, 5, 600) + 1;
+}
+
 WATTLE_NOINLINE void inner(uint8_t *data)
 {
     wattle_wipe(data, 40);

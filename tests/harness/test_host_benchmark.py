@@ -3,8 +3,8 @@
 import pytest
 
 import lab
-from lab.host.__main__ import Row, race
 from lab.host.contenders import ENCRYPT, Wattle
+from lab.host.race import Row, race
 
 
 def test_the_ratio_pairs_the_rounds():

@@ -9,7 +9,7 @@ import pytest
 import lab
 from lab.scheme import ERR_IO, ERR_RNG
 
-ROOTS = ["weigh", "relay", "outer", "wattle_wipe", "wattle_flash_read"]
+ROOTS = ["weigh", "relay", "call_with_six", "outer", "wattle_wipe", "wattle_flash_read"]
 
 
 @functools.cache
@@ -34,13 +34,31 @@ def test_arguments_of_every_width_and_a_struct(m):
 def test_callbacks_and_constants_in_flash(m):
     sink = m.sink()
     assert m.call("relay", m.rng(b"abc"), m.source(b"01234"), sink).value == 0
-    assert (
-        m.call("relay", m.rng(b"def"), m.struct("wattle_flash_read", m.flash(b"56789"), 5), sink).value == 0
-    )
+    in_flash = m.struct("wattle_flash_read", m.flash(b"56789"), 5)
+    assert m.call("relay", m.rng(b"def"), in_flash, sink).value == 0
     assert (sink.data, sink.calls) == (b"abc234def789", [(0, 0), (0, 6), (6, 0), (6, 6)])
     assert m.call("relay", m.rng(b"ab"), m.source(b"012"), sink).value == ERR_RNG
     assert m.call("relay", m.rng(b"abc"), m.source(b"012", fail_at=0), sink).value == ERR_IO
     assert m.call("relay", m.rng(b"abc"), m.source(b"012"), m.sink(fail_at=1)).value == ERR_IO
+
+
+def test_a_callback_takes_six_arguments_and_lives_for_its_scope(m):
+    seen = []
+    with m.scope():
+        callback = m.callback(lambda a, b, c, d, e, f: seen.extend([a, b, c, d, e, f]) or 1000)
+        assert m.call("call_with_six", callback, returns="size").value == 1001
+    assert seen == [1, 2, 3, 4, 5, 600]
+    with pytest.raises(lab.Fault, match="freed"):
+        m.call("call_with_six", callback)
+    with pytest.raises(lab.LabError, match="at most 6"):
+        m.callback(lambda a, b, c, d, e, f, g: 0)
+
+
+def test_a_call_that_the_monitor_cannot_make_is_refused():
+    with pytest.raises(lab.LabError, match="at most 14 words"):
+        machine("host").call("outer", bytes(40), *range(14))
+    with pytest.raises(lab.LabError, match="returns one"):
+        machine("big-endian").call("outer", bytes(40), returns="u64")
 
 
 @pytest.mark.parametrize("odd", [False, True])

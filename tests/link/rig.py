@@ -62,13 +62,14 @@ class Rig:
         self.key = key_of("mlkem768")
         self.key.save(folder / "gateway.key")
         self.key.public_key.save(folder / "gateway.pub")
-        self.fleet = Fleet(folder / "fleet.db")
+        self.database = folder / "fleet.db"
+        self.fleet = Fleet(self.database)
         self.gateway = Gateway(self.fleet, self.key)
         self._processes = []
 
     def restart(self, *keys, **options):
         self.fleet.close()
-        self.fleet = Fleet(self.fleet.path)
+        self.fleet = Fleet(self.database)
         self.gateway = Gateway(self.fleet, *(keys or [self.key]), **options)
 
     def sensor(self, key=None, *, name=None, kdf="shake256", **options):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric import mlkem
@@ -118,6 +119,28 @@ def test_the_bare_kem_agrees_with_a_peer():
     )
 
 
+def packet_radio(rig, wiring=""):
+    """An Uno with the example as shipped, but for a mock in place of the SPI library."""
+    files = arduino.example("PacketRadio", rig.key.public_key)
+    files["PacketRadio.ino"] = files["PacketRadio.ino"].replace("<SPI.h>", '"mock_radio.h"')
+    files["mock_radio.h"] = wiring + Path(__file__).with_name("mock_radio.h").read_text()
+    return Board(arduino.compile_sketch(files), eeprom=bytes(rig.sensor().store.data))
+
+
+def test_the_radio_example_is_heard_through_a_mock_of_its_radio(rig):
+    board = packet_radio(rig)
+    board.set_analog(0, 1000)
+    status, *frames = frames_of(board.run(2 * HZ))
+    assert (status, [len(frame) for frame in frames]) == (b"\x1c\1\0\0\1", [32] * 54 + [20, 28, 28])
+    assert data_of(rig.gateway.receive(frames)) == [(204).to_bytes(2, "little")] * 2  # 1 V of 5
+
+
+@pytest.mark.parametrize("level", [0x00, 0xFF])
+def test_the_radio_example_reports_a_missing_radio(rig, level):
+    board = packet_radio(rig, f"#define MISO_STUCK_AT {level}\n")
+    assert frames_of(board.run(HZ))[1:] == [b"Wattle error -5\r\n"]
+
+
 RADIO = """
 #include <avr/wdt.h>
 bool sendFrame(const uint8_t *frame, size_t len) {
@@ -176,6 +199,7 @@ void setup() {
     ("set_name", "kdf", "target"),
     [
         ("mlkem768", "shake256", "atmega328p"),
+        ("mlkem1024", "shake256", "atmega328p"),
         ("mlkem1024", "shake256", "atmega2560"),
         ("mlkem512", "hkdf-sha256", "atmega2560"),
         ("ees743ep1", "shake256", "atmega2560"),

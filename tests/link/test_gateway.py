@@ -6,12 +6,12 @@ import sqlite3
 import tracemalloc
 
 import pytest
-from link.rig import data_of, key_of, numbers, sent, slip
+from link.rig import data_of, key_of, numbers, sent
 
 from lab.sensor import Sensor, Store
 from models import link as model
-from wattle import Error, PrivateKey
-from wattle.link import Fleet, Gateway, SlipDecoder, StorageError, _gateway
+from wattle import InputError, InvalidKeyError, PrivateKey
+from wattle.link import Fleet, Gateway, StorageError, _keyring
 
 FRAGMENTS = 55  # of mlkem768, in 32-byte frames
 
@@ -167,7 +167,7 @@ def test_a_flood_grows_neither_memory_nor_the_database(rig):
                 bytes([chance.choice(b"\x11\x12")]) + model.u24(each) + chance.randbytes(28) for each in ids
             ]
             assert rig.gateway.receive(junk) == []
-        with contextlib.closing(sqlite3.connect(rig.fleet.path)) as db:
+        with contextlib.closing(sqlite3.connect(rig.database)) as db:
             return tracemalloc.get_traced_memory()[0], db.execute("PRAGMA page_count").fetchone()
 
     tracemalloc.start()
@@ -199,8 +199,8 @@ def test_revoking_takes_effect_at_once_and_erases_the_psk(rig):
     sensor = rig.sensor()
     psk = bytes(sensor.store.data[6:38])
     rig.gateway.receive(sent(sensor, b"sound"))
-    with Fleet(rig.fleet.path) as elsewhere:
-        with pytest.raises(Error, match="no device has the id 2"):
+    with Fleet(rig.database) as elsewhere:
+        with pytest.raises(InputError, match="no device has the id 2"):
             elsewhere.revoke([1, 2])
         assert data_of(rig.gateway.receive(sent(sensor, b"still"))) == [b"still"]
         elsewhere.revoke([1])
@@ -225,9 +225,14 @@ def test_devices_move_to_a_new_key_one_by_one(rig, set_name):
     assert (rig.gateway.receive(sent(moves, b"")), rig.gateway.refused) == ([], {"no key": 1})
 
 
+def test_a_public_key_is_refused_before_any_frame(rig):
+    with pytest.raises(InvalidKeyError, match="not a PublicKey"):
+        Gateway(rig.fleet, rig.key, rig.key.public_key)
+
+
 def test_two_gateways_on_one_database_store_a_reading_once(rig):
     frames = sent(rig.sensor(), *counted(3))
-    with Fleet(rig.fleet.path) as shared:
+    with Fleet(rig.database) as shared:
         other = Gateway(shared, rig.key)
         assert data_of(rig.gateway.receive(frames[:-2]) + other.receive(frames[:-1])) == counted(2)
         assert data_of(rig.gateway.receive(frames) + other.receive(frames)) == [b"2"]
@@ -237,7 +242,7 @@ def test_two_gateways_on_one_database_store_a_reading_once(rig):
 def test_readings_waiting_at_one_gateway_are_stored_once_another_has_their_enc(rig, ending):
     frames = sent(rig.sensor(), *counted(4))
     assert rig.gateway.receive(frames[1:-2]) == []
-    with Fleet(rig.fleet.path) as shared:
+    with Fleet(rig.database) as shared:
         assert data_of(Gateway(shared, rig.key).receive([*frames[:FRAGMENTS], *frames[-3:-1]])) == [
             b"1",
             b"2",
@@ -253,22 +258,8 @@ def test_firmware_with_a_key_of_another_set_is_noticed(rig, set_name):
     assert (rig.gateway.refused.keys(), rig.gateway.refused["no enc"]) == ({"wrong set", "no enc"}, 1)
 
 
-def test_an_empty_file_or_a_dangling_link_becomes_a_private_database_but_only_on_request(rig):
-    empty, dangling = rig.folder / "empty.db", rig.folder / "dangling.db"
-    empty.touch(0o644)
-    dangling.symlink_to("target.db")
-    with pytest.raises(StorageError, match="not a Wattle database"):
-        Fleet(empty, create=False)
-    assert empty.read_bytes() == b""
-    with Fleet(empty) as first, Fleet(dangling) as second:
-        first.add(rig.key.public_key)
-        second.add(rig.key.public_key)
-        files = [*rig.folder.glob("empty.db*"), *rig.folder.glob("target.db*")]
-        assert [path.stat().st_mode & 0o777 for path in files] == [0o600] * 6
-
-
 def test_sessions_that_leave_the_cache_come_back(rig, monkeypatch):
-    monkeypatch.setattr(_gateway, "CACHED_SESSIONS", 2)
+    monkeypatch.setattr(_keyring, "CACHED_SESSIONS", 2)
     sensors = [rig.sensor() for _ in range(5)]
     for reading in counted(3):
         assert (
@@ -276,41 +267,3 @@ def test_sessions_that_leave_the_cache_come_back(rig, monkeypatch):
             == [reading] * 5
         )
     assert len(rig.gateway._keyring.confirmed) == 2
-
-
-def test_ids_of_readings_rise_even_after_old_ones_are_deleted(rig):
-    sensor = rig.sensor()
-    frames = sent(sensor, b"a", b"b")
-    rig.gateway.receive(frames)
-    rig.fleet._db.execute("DELETE FROM readings")
-    assert [reading.id for reading in rig.gateway.receive(frames + sent(sensor, b"c"))] == [3]
-
-
-def test_a_lost_byte_or_a_debug_print_costs_at_most_its_own_frame(rig):
-    frames = sent(rig.sensor(), *counted(3))[-3:]
-    line = b"".join(slip([frame]) + "21.5 °C\r\n".encode() for frame in frames)
-    for lost in range(len(line)):
-        assert len(set(SlipDecoder().feed(line[:lost] + line[lost + 1 :] + b"\xc0")) & set(frames)) >= 2
-
-
-def test_a_line_without_delimiters_takes_bounded_memory(rig):
-    decoder = SlipDecoder()
-    for _ in range(100):
-        assert decoder.feed(b"\x11" + b"\xdb\xdc" * 30000) == []
-    (junk,) = decoder.feed(b"\xc0")
-    assert len(junk) < 9000
-    assert (rig.gateway.receive([junk]), rig.gateway.refused) == ([], {"malformed": 1})
-
-
-def test_other_files_are_refused_and_left_as_they_were(rig):
-    text, foreign, future = (rig.folder / name for name in ("notes.txt", "foreign.db", "future.db"))
-    text.write_text("not a database, but long enough to look like one" * 10)
-    Fleet(future).close()
-    for path, change in ((foreign, "CREATE TABLE other (x)"), (future, "PRAGMA user_version = 2")):
-        with contextlib.closing(sqlite3.connect(path)) as db:
-            db.execute(change)
-    for path, cause in ((text, "not a database"), (foreign, "not a Wattle database"), (future, "version 2")):
-        before = path.read_bytes()
-        with pytest.raises(StorageError, match=cause):
-            Fleet(path)
-        assert path.read_bytes() == before

@@ -7,12 +7,12 @@ import random
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric import mlkem
-from link.rig import IO, KEY, OK, RNG, SIZE, STORE, key_of, numbers, sent, slip
+from link.rig import IO, KEY, OK, RNG, SIZE, STORE, key_of, numbers, sent
 
 import lab
 from lab.sensor import ChipSensor, Sensor, Store, chip_roots
 from models import link as model
-from wattle import PrivateKey, _native
+from wattle import PrivateKey
 from wattle.link import Identity
 
 pytestmark = pytest.mark.usefixtures("package")
@@ -90,9 +90,8 @@ def test_never_means_never():
 def test_a_session_starts_on_request_and_when_its_counter_runs_out():
     sensor = sensor_of()
     assert sensor.start() == sensor.start() == OK
-    ctypes.c_uint32.from_buffer(sensor.link, ctypes.sizeof(ctypes.c_void_p)).value = (
-        2**24 - 1
-    )  # link.sequence
+    sequence = ctypes.c_uint32.from_buffer(sensor.link, ctypes.sizeof(ctypes.c_void_p))  # after `config`
+    sequence.value = 2**24 - 1
     frames = sent(sensor, b"last", b"next")
     assert kinds(frames) == "ErEr"
     assert [numbers(frame)[1:] for frame in frames if frame[0] == 0x11] == [(2, 2**24 - 1), (3, 0)]
@@ -149,15 +148,6 @@ def test_a_new_identity_ends_the_old_ones_session():
     sensor.store.data[:] = fresh_store(SEED, PSK, device=9).data
     assert (sensor.repeat(), sensor.frames) == (STORE, [])
     assert {numbers(frame)[:2] for frame in sent(sensor, b"")} == {(9, 1)}
-
-
-def test_slip_is_the_gateways():
-    frame, out = bytes(range(256)) + b"\xdb\xdc\xc0\xc0\xdb", ctypes.create_string_buffer(300)
-    for room in (300, *range(len(slip([frame])))):
-        buffer = (ctypes.c_size_t * 3)(ctypes.addressof(out), room, 0)
-        sink = (ctypes.c_void_p * 2)(_native.address("wattle_buffer_write"), ctypes.addressof(buffer))
-        code = _native.bind("wattle_slip_write", ctypes.c_int)(sink, frame, ctypes.c_size_t(len(frame)))
-        assert (code, out[: buffer[2]]) == (OK if room == 300 else IO, slip([frame])[:room])
 
 
 @functools.cache

@@ -6,7 +6,7 @@ import pytest
 
 import lab
 
-KERNELS = ["hankel", "sum", "difference", "add_at", "mark", "close_up", "slice", "spread", "binary_product"]
+KERNELS = ["hankel", "sum", "difference", "add_at", "mark", "close_up"]
 
 
 @pytest.fixture(scope="module", params=["host", "host-portable"])
@@ -71,20 +71,3 @@ def test_close_up_keeps_the_order(m, share):
         for bit in range(8):
             m.call("wattle_ntru_close_up", room, 200, bit)
         assert [item & 0xFFFF for item in room.ints("u32")] == kept + [0] * (208 - len(kept))
-
-
-@pytest.mark.parametrize("n", [401, 443, 1087, 1499])
-def test_binary_polynomials(m, n):
-    size, padded = (n + 4 + 63) // 64 * 8, -(-n // 16) * 16
-    for poly, b in zip(words(padded, n), (2**n - 1, random.Random(n).getrandbits(n)), strict=True):
-        a = sum((poly[i] >> 10 & 1) << i for i in range(n))
-        product = 0
-        for shift in (i for i in range(n) if a >> i & 1):
-            product ^= (b << shift | b >> n - shift) % 2**n
-        with m.scope():
-            bits, room = m.buffer(3 * size), m.array("u16", poly)
-            m.call("wattle_ntru_slice", bits, room, n, 1024)
-            assert int.from_bytes(bits.read()[:size], "little") == a
-            m.call("wattle_ntru_binary_product", bits, m.buffer(b.to_bytes(size, "little")), None, n)
-            m.call("wattle_ntru_spread", room, bits, n, 2045)
-            assert room.ints("u16")[:n] == [2045 * (product >> i & 1) for i in range(n)]

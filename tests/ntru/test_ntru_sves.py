@@ -103,11 +103,9 @@ def test_each_budget_is_the_least_that_falls_short_under_once_in_2_to_the_64(nam
         assert odds(calls) < 2**-64 < odds(calls - 1), member
 
 
-@pytest.mark.parametrize(
-    ("name", "budget"), [("ees443ep1", {"index_calls": 1}), ("ees443ep1", {"mask_calls": 2})]
-)
-def test_a_shortfall_is_a_retry_or_a_refusal(m, name, budget):
-    case = replace(FAMILY.good_case(name, "encrypt"), random=random.Random(1).randbytes(4096))
+@pytest.mark.parametrize("budget", [{"index_calls": 1}, {"mask_calls": 2}])
+def test_a_shortfall_is_a_retry_or_a_refusal(m, budget):
+    case = replace(FAMILY.good_case("ees443ep1", "encrypt"), random=random.Random(1).randbytes(4096))
     assert run(m, "encrypt", case, **budget)[0] == ERR_RNG
     assert run(m, "decrypt", case, **budget)[0] == ERR_DECRYPT
 
@@ -138,36 +136,6 @@ def test_a_seed_whose_hashes_fall_short_is_replaced(m):
 def test_a_stuck_generator_is_an_error_and_not_a_hang(m):
     retried = next(case for case in FAMILY.cases("ees449ep1", "encrypt") if len(case.random) > 16)
     assert run(m, "encrypt", replace(retried, random=retried.random[:16] * 100))[0] == ERR_RNG
-
-
-@pytest.mark.parametrize("target", ["atmega1284", "cortex-m0", "host", "host-portable"])
-@pytest.mark.parametrize("n", [31, 61, 127, 443])
-def test_inversion_modulo_2(target, n):
-    """Small N have many factors, and so many polynomials without an inverse; no real set does."""
-    m, generator = lab.machine(target, ["wattle_ntru_invert"]), random.Random(n)
-    size = (n + 4 + 63) // 64 * 8
-
-    def remainder(a, b):
-        while a.bit_length() >= b.bit_length():
-            a ^= b << a.bit_length() - b.bit_length()
-        return a
-
-    for a in [0, 1, 3, 2**n - 1, *(generator.getrandbits(n) for _ in range(20 if n < 443 else 2))]:
-        common, rest = 2**n + 1, a
-        while rest:
-            common, rest = rest, remainder(common, rest)
-        with m.scope():
-            out = m.buffer(bytes(size))
-            found = m.call(
-                "wattle_ntru_invert", out, m.buffer(a.to_bytes(3 * size, "little")), n, returns="u8"
-            )
-            inverse = int.from_bytes(out.read(), "little")
-        assert found.value == (0xFF if common == 1 else 0)
-        if common == 1:
-            product = 0
-            for shift in (i + 2 for i in range(n) if a >> i & 1):
-                product ^= inverse << shift
-            assert remainder(product, 2**n + 1) == 1
 
 
 @pytest.mark.parametrize("room", ["stream", "encrypt"])

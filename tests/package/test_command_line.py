@@ -183,6 +183,7 @@ def test_raw_sntrup():
         ("raw encaps -k kem.pub --secret out -o ./out", b"", "different places", 2),
         ("raw encaps -k kem.pub --secret out -o kem.key", b"", "kem.key: the file exists", 1),
         ("inspect -", vectors("libntru-keys")["cases"][0]["public_key"], "libntru's format", 1),
+        ("inspect -", b"", "standard input: the key file is empty", 1),
         ("inspect .", b"", "Is a directory", 1),
         ("encrypt -k missing", b"", "missing: No such file", 1),
         ("encrypt -k kem.pub -o nowhere/out", b"", "nowhere/out: No such file", 1),

@@ -4,6 +4,7 @@ import hashlib
 import io
 import os
 import random
+import tracemalloc
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.mlkem import MLKEM768PrivateKey
@@ -68,6 +69,16 @@ def test_both_directions_with_the_second_implementation(size):
 def test_every_set(set_name):
     key = key_of(set_name)
     assert key.decrypt(bytearray(key.public_key.encrypt(b"any length"))) == b"any length"
+
+
+def test_a_result_is_not_held_twice():
+    key, data = key_of("mlkem768"), bytes(64 * CHUNK)
+    for convert in (key.public_key.encrypt, key.decrypt):
+        tracemalloc.start()
+        data = convert(data)
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        assert peak < 1.5 * len(data)
 
 
 def test_a_source_may_trickle():

@@ -41,6 +41,9 @@ def members(name, value):
     if not inspect.isclass(value):
         yield name + (signature(value) if inspect.isroutine(value) else "")
         return
+    if issubclass(value, tuple):  # programs may unpack it, so the order of its fields is promised too
+        yield f"{name}({', '.join(value._fields)})"
+        return
     ours = [base for base in value.__mro__ if base.__module__.startswith("wattle")]
     if issubclass(value, Exception):
         name += f"({', '.join(base.__name__ for base in value.__bases__)})"

@@ -5,7 +5,6 @@ import random
 from collections import Counter
 from fractions import Fraction
 from itertools import chain, pairwise
-from pathlib import Path
 
 import pytest
 
@@ -89,8 +88,7 @@ def chosen_coins(m, block):
 
 
 def test_tables_are_as_generated():
-    path = Path(lab.__file__).parents[1] / "src/wattle/rlwe/rlwe_tables.c"
-    assert path.read_text() == gaussian_tables.source()
+    assert gaussian_tables.FILE.read_text() == gaussian_tables.source(), "run python -m tools.gaussian_tables"
 
 
 @pytest.mark.parametrize("n", DEGREES)

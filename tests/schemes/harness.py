@@ -81,6 +81,16 @@ def every(builds, operations=OPERATIONS, *, focus=None, slow=lambda family, name
     return pytest.mark.parametrize(("family", "build", "name", "operation"), parameters)
 
 
+def builds(choices, quick=()):
+    """Parametrise a test by its build. All but the `quick` ones are marked slow."""
+    marked = [pytest.param(each, marks=[] if each in quick else [pytest.mark.slow]) for each in choices]
+    return pytest.mark.parametrize("build", marked, ids=str)
+
+
+def differing_bytes(one, other):
+    return sum(a != b for a, b in zip(one, other, strict=True))
+
+
 def is_blank(data):
     """Wiped, or never written."""
     return not data.translate(None, bytes([0, lab.UNWRITTEN]))
@@ -202,7 +212,7 @@ def secret_left_on_stack(rig, name, operation):
         if number == 0 and (found := find_secret(stack, secrets_of(rig.family, operation, case))):
             return found
         if trace in stacks:
-            differing = sum(a != b for a, b in zip(stacks[trace], stack, strict=True))
+            differing = differing_bytes(stacks[trace], stack)
             return f"{differing} bytes that depend on secrets" if differing > STRAY_BYTES else None
         stacks[trace] = stack
     assert not rig.family.constant_time(name, operation), "no two cases were comparable"

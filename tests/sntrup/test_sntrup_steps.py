@@ -7,11 +7,9 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import lab
-from lab.scheme import ERR_RNG, OK, Call, Case, roots_for, sizes_from_macros
+from lab.scheme import OK
 from lab.sntrup_ring import Ring
 from models import sntrup as model
 
@@ -38,6 +36,18 @@ def anywhere(request):
 
 def bound_of(s, code):
     return s.q if code == "key" else (s.q + 2) // 3
+
+
+def levels(s, code):
+    """Rows of count, bound, last bound, bytes, last bytes and offset."""
+    count, bound, last, offset = s.p, bound_of(s, code), bound_of(s, code), 0
+    while count > 1:
+        k, next_bound = model.shrink(bound * bound, 16384)
+        last_k, next_last = model.shrink(bound * last, 16384) if count % 2 == 0 else (0, last)
+        yield count, bound, last, k if count > 2 else 0, last_k, offset
+        offset += k * ((count - 1) // 2) + last_k
+        count, bound, last = (count + 1) // 2, next_bound, next_last
+    yield 2, last, 1, 0, model.shrink(last, 2)[0], offset
 
 
 def smalls(p):
@@ -90,18 +100,6 @@ def test_division_by_every_bound_next_to_its_multiples(target):
             assert entries.ints("u16") == [
                 x for each in joined for x in (each % bound, each // bound % bound)
             ]
-
-
-def levels(s, code):
-    """Rows of count, bound, last bound, bytes, last bytes and offset."""
-    count, bound, last, offset = s.p, bound_of(s, code), bound_of(s, code), 0
-    while count > 1:
-        k, next_bound = model.shrink(bound * bound, 16384)
-        last_k, next_last = model.shrink(bound * last, 16384) if count % 2 == 0 else (0, last)
-        yield count, bound, last, k if count > 2 else 0, last_k, offset
-        offset += k * ((count - 1) // 2) + last_k
-        count, bound, last = (count + 1) // 2, next_bound, next_last
-    yield 2, last, 1, 0, model.shrink(last, 2)[0], offset
 
 
 def test_the_committed_level_tables_follow_from_the_parameters():
@@ -182,55 +180,6 @@ def test_samplers_on_extreme_words_in_the_same_time(anywhere):
     ]
     timings = [check_samplers(ring, s, words) for words in lists]
     assert all(timing == timings[0] for timing in timings)
-
-
-@pytest.mark.parametrize("target", HOSTS)
-@settings(max_examples=25)
-@given(
-    name=st.sampled_from(NAMES),
-    generator=st.randoms(use_true_random=True),
-    filler=st.binary(min_size=1, max_size=4),
-)
-def test_any_key_and_ciphertext_give_the_model_s_bytes(target, name, generator, filler):
-    """No honest party made these: the key is out of range, and f has any weight."""
-    m, s = lab.machine(target, roots_for(NAMES)), model.SETS[name]
-    sizes = sizes_from_macros(m, NAMES)[name]
-    pk, ct = (
-        generator.choice((filler * n, generator.randbytes(n)))[:n]
-        for n in (sizes.public_key, sizes.ciphertext)
-    )
-    f, v = (model.small_bytes(generator.choices((-1, 0, 1), k=s.p)) for _ in range(2))
-    sk = f + v + pk + generator.randbytes(len(f) + 32)
-    case = Case(name, public_key=pk, private_key=sk, random=generator.randbytes(4 * s.p), ciphertext=ct)
-    with m.scope():
-        sent, received = Call(m, sizes, "encrypt", case), Call(m, sizes, "decrypt", case)
-        assert sent.run().value == received.run().value == OK
-        assert (sent.completed().ciphertext, sent.completed().secret) == model.encaps(
-            s, pk, io.BytesIO(case.random).read
-        )
-        assert received.completed().secret == model.decaps(s, sk, ct)
-
-
-@pytest.mark.parametrize("target", HOSTS)
-@pytest.mark.parametrize("name", NAMES)
-def test_an_r_of_the_wrong_weight_becomes_the_fixed_one(target, name):
-    """With 1/g = 0 every ciphertext decrypts to 0, so only that of w ones is accepted."""
-    m, s = lab.machine(target, roots_for(NAMES)), model.SETS[name]
-    sizes, zero = sizes_from_macros(m, NAMES)[name], model.small_bytes([0] * s.p)
-    pk, r = random.Random(name).randbytes(sizes.public_key), [1] * s.w + [0] * (s.p - s.w)
-    ct = model.seal(s, r, pk, bytes(32))
-    call = Call(m, sizes, "decrypt", Case(name, private_key=2 * zero + pk + zero + bytes(32), ciphertext=ct))
-    assert call.run().value == OK
-    assert call.completed().secret == model.h(1, model.h(3, model.small_bytes(r)) + ct)
-
-
-def test_a_generator_stuck_on_a_zero_g_is_an_error():
-    m, name = lab.machine("host", roots_for(NAMES)), "sntrup653"
-    stream = (2**29).to_bytes(4, "little") * 653 * 40
-    call = Call(m, sizes_from_macros(m, NAMES)[name], "keygen", Case(name, keygen_random=stream))
-    assert call.run().value == ERR_RNG
-    assert len(call.callbacks["rng"].drawn) == 32 * 4 * 653
-    assert not any(any(buffer.read()) for buffer in (*call.outputs.values(), call.work))
 
 
 @pytest.mark.parametrize("q", [4591, 7879])

@@ -1,13 +1,11 @@
-"""The `wattle` command. Each module of this package adds the commands in its COMMANDS list.
+"""The `wattle` command.
 
 A command reports bad data by raising wattle.Error or OSError, and bad usage by raising click.UsageError.
 """
 
 import contextlib
-import importlib
 import io
 import os
-import pkgutil
 import signal
 import sys
 from typing import NoReturn
@@ -15,6 +13,7 @@ from typing import NoReturn
 import click
 
 from .. import Error, __version__
+from . import files, gateway, header, keys, provision, raw, sets
 from ._common import printable
 
 __all__ = ["command", "main"]
@@ -24,6 +23,18 @@ _BAD_DATA = 1
 
 @click.group(
     name="wattle",
+    commands=[
+        sets.sets,
+        keys.keygen,
+        keys.pubkey,
+        keys.inspect,
+        files.encrypt,
+        files.decrypt,
+        raw.raw,
+        header.header,
+        provision.provision,
+        gateway.gateway,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b
 Example:
@@ -37,12 +48,6 @@ def command() -> None:
 
     The exit status is 1 for bad data and 2 for bad usage.
     """
-
-
-for _module in pkgutil.iter_modules(__path__):
-    if not _module.name.startswith("_"):
-        for _command in importlib.import_module(f"{__name__}.{_module.name}").COMMANDS:
-            command.add_command(_command)
 
 
 def main() -> NoReturn:

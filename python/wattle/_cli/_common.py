@@ -18,6 +18,7 @@ from .._output import NamedFile, whole_file
 __all__ = [
     "exact_set_name",
     "input_argument",
+    "input_name",
     "key_options",
     "legacy_option",
     "open_input",
@@ -98,6 +99,10 @@ def warn(text: str) -> None:
     click.echo(f"wattle: warning: {printable(text)}", err=True)
 
 
+def input_name(path: str) -> str:
+    return "standard input" if path == _STANDARD_STREAM else path
+
+
 def read_key(path: str, kind: _keyfile.Kind | None, set_name: str | None) -> Material:
     """A key of any standing. `-` is standard input."""
     context = click.get_current_context()
@@ -105,7 +110,7 @@ def read_key(path: str, kind: _keyfile.Kind | None, set_name: str | None) -> Mat
         raise click.UsageError("the key and the data cannot both come from standard input", context)
     context.meta[_KEY_FILE] = path
     with open_input(path) as file:
-        return _keyfile.read(file, "standard input" if path == _STANDARD_STREAM else path, kind, set_name)
+        return _keyfile.read(file, input_name(path), kind, set_name)
 
 
 def read_public_key(path: str, set_name: str | None, allow_legacy: bool) -> PublicKey:
@@ -119,7 +124,8 @@ def read_private_key(path: str, set_name: str | None, allow_legacy: bool) -> Pri
 @contextlib.contextmanager
 def open_input(path: str) -> Iterator[BinaryIO]:
     if path != _STANDARD_STREAM:
-        with io.BufferedReader(NamedFile(path)) as file:
+        # Every read is large, and a real buffer would split each into two system calls and a copy.
+        with io.BufferedReader(NamedFile(path), buffer_size=1) as file:
             yield file
     elif sys.stdin is None:
         raise Error("standard input is closed")

@@ -21,7 +21,7 @@ from ._common import (
     read_public_key,
 )
 
-__all__ = ["COMMANDS"]
+__all__ = ["decrypt", "encrypt"]
 
 _PROGRESS_FROM_BYTES = 4_000_000  # less than this is over before a bar could be read
 _PIECES_PER_WRITE_BACK = 128  # 8 MiB
@@ -107,6 +107,3 @@ def _show_progress(activity: str, totals: Iterator[int], done: int, size: int | 
         task = bar.add_task(activity, total=size, completed=done)
         for total in totals:
             bar.update(task, completed=total)
-
-
-COMMANDS = [encrypt, decrypt]

@@ -16,7 +16,7 @@ from ._fleet import baud_option, database_option, json_option, show_devices, tim
 if TYPE_CHECKING:
     from ..link import Fleet, Gateway, Reading
 
-__all__ = ["COMMANDS"]
+__all__ = ["gateway"]
 
 _LOOPBACK = "127.0.0.1"
 
@@ -177,6 +177,3 @@ def gateway(
                 warn(f"made {os.path.abspath(db)}, which has no devices yet; is this the right folder?")
             with contextlib.suppress(KeyboardInterrupt):
                 _print(_serve(Gateway(fleet, *keys), _batches(port, baud, udp)))
-
-
-COMMANDS = [gateway]

@@ -8,7 +8,7 @@ from .. import PublicKey
 from ._common import key_options, legacy_option, open_output, output_option, read_public_key
 from ._fleet import kdf_option
 
-__all__ = ["COMMANDS", "c_header", "flash_array"]
+__all__ = ["c_header", "flash_array", "header"]
 
 _BYTES_IN_A_LINE = 16
 
@@ -70,6 +70,3 @@ def header(
     source = c_header(read_public_key(key_path, set_name, allow_legacy), kdf, name)
     with open_output(output) as file:
         file.write(source.encode())
-
-
-COMMANDS = [header]

@@ -12,6 +12,7 @@ from .._material import Material
 from .._output import whole_file
 from ._common import (
     exact_set_name,
+    input_name,
     open_input,
     open_output,
     output_option,
@@ -21,7 +22,7 @@ from ._common import (
     warn,
 )
 
-__all__ = ["COMMANDS"]
+__all__ = ["inspect", "keygen", "pubkey"]
 
 
 @click.command(epilog="\b\nExamples:\n  wattle keygen -o gateway\n  wattle keygen sntrup761 -o alice")
@@ -79,7 +80,7 @@ def inspect(path: str, set_name: str | None, as_json: bool) -> None:
     if start.startswith(_envelope.MAGIC):
         facts = _file_facts(_envelope.Header.parse(start[: _envelope.HEADER_BYTES]))
     else:
-        facts = _key_facts(_keyfile.read(io.BytesIO(start), path, None, set_name))
+        facts = _key_facts(_keyfile.read(io.BytesIO(start), input_name(path), None, set_name))
     if as_json:
         click.echo(json.dumps(facts, indent=2))
         return
@@ -114,6 +115,3 @@ def _file_facts(header: _envelope.Header) -> dict[str, Any]:
         "kdf": _envelope.KDF,
         "aead": _envelope.AEAD,
     }
-
-
-COMMANDS = [keygen, pubkey, inspect]

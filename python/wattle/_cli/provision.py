@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .. import Error
+from .. import Error, InputError
 from .._output import whole_file
 from ._common import key_options, legacy_option, printable, read_public_key, warn
 from ._fleet import baud_option, database_option, json_option, kdf_option, show_devices
@@ -16,7 +16,7 @@ from ._fleet import baud_option, database_option, json_option, kdf_option, show_
 if TYPE_CHECKING:
     from ..link import Identity
 
-__all__ = ["COMMANDS"]
+__all__ = ["provision"]
 
 _Deliver = Callable[["Identity"], str]  # returns where the identity went
 
@@ -124,9 +124,9 @@ def add(
         raise click.UsageError("an image holds secrets, so it goes to a file and not to standard output")
     if count != 1 and folder is None:
         raise click.UsageError("--count needs --images")
-    try:
+    try:  # a trial image, before any id is spent
         Identity(1, bytes(32), bytes(32)).intel_hex(records, address)
-    except ValueError as error:
+    except InputError as error:
         raise click.UsageError(str(error)) from None
     key = read_public_key(key_path, set_name, allow_legacy)
     if image is not None and os.path.lexists(image):
@@ -180,6 +180,3 @@ def revoke(db: str, devices: tuple[int, ...]) -> None:
         fleet.revoke(devices)
     for device in devices:
         click.echo(f"device {device}: revoked")
-
-
-COMMANDS = [provision]

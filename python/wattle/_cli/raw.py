@@ -9,7 +9,7 @@ from .._material import Material
 from .._scheme import Scheme, scheme_of
 from ._common import input_argument, key_options, open_input, open_output, output_option, read_key, warn
 
-__all__ = ["COMMANDS"]
+__all__ = ["raw"]
 
 _MOST_BYTES = 65536  # more than any message or ciphertext
 
@@ -114,6 +114,3 @@ def _read_ciphertext(source: str, scheme: Scheme) -> bytes:
 def _caution(key: Material) -> None:
     if key.parameters.standing == "study":
         warn(str(key.parameters.caution))
-
-
-COMMANDS = [raw]

@@ -8,7 +8,7 @@ import click
 from .. import _sets
 from .._scheme import scheme_of
 
-__all__ = ["COMMANDS"]
+__all__ = ["sets"]
 
 _LEGEND = """\
 Sizes are in bytes. A KEM carries a 32-byte secret in place of a message.
@@ -59,6 +59,3 @@ def sets(as_json: bool) -> None:
         )
         click.secho(line, fg="yellow" if row["standing"] in ("legacy", "study") else None)
     click.echo(f"\n{_LEGEND}")
-
-
-COMMANDS = [sets]

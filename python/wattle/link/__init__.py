@@ -1,9 +1,11 @@
 """The host's side of the link: a fleet's database, and the gateway that fills it with readings.
 
-with Fleet("fleet.db") as fleet:
-    gateway = Gateway(fleet, wattle.PrivateKey.load("gateway.key"))
-    for reading in gateway.receive(frames):
-        print(reading.device, reading.data)
+For example:
+
+    with Fleet("fleet.db") as fleet:
+        gateway = Gateway(fleet, wattle.PrivateKey.load("gateway.key"))
+        for reading in gateway.receive(frames):
+            print(reading.device, reading.data)
 """
 
 from ._fleet import Device, Fleet, Reading, StorageError

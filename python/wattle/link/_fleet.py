@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from .. import Error, PublicKey, hpke
+from .. import Error, InputError, PublicKey, hpke
 from ._frames import MAX_ID
-from ._identity import Identity
+from ._identity import PSK_BYTES, SEED_BYTES, Identity
 
 APPLICATION_ID = 0x5741544C  # "WATL"
 VERSION = 1
@@ -63,14 +63,14 @@ class Fleet:
     """Devices, their readings and the count of refused frames. Several processes may have it open at once."""
 
     def __init__(self, path: str | os.PathLike[str], *, create: bool = True) -> None:
-        self.path = Path(path)
+        self._path = Path(path)
         if create:
             with contextlib.suppress(FileExistsError):
-                os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-        elif not self.path.exists():
-            raise StorageError(f"{self.path}: no such database; `wattle provision add` makes one")
+                os.close(os.open(self._path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+        elif not self._path.exists():
+            raise StorageError(f"{self._path}: no such database; `wattle provision add` makes one")
         with self._named_errors():
-            self._db = sqlite3.connect(self.path.absolute(), _LOCK_TIMEOUT_SECONDS, isolation_level=None)
+            self._db = sqlite3.connect(self._path.absolute(), _LOCK_TIMEOUT_SECONDS, isolation_level=None)
             try:
                 self._prepare(create)
             except BaseException:
@@ -81,7 +81,7 @@ class Fleet:
         self._db.execute("PRAGMA synchronous = FULL")
         self._db.execute("PRAGMA secure_delete = ON")
         if create and self._is_new():
-            self.path.chmod(0o600)  # an empty file that was there already may have another mode
+            self._path.chmod(0o600)  # an empty file that was there already may have another mode
             with self._transaction() as db:
                 if self._is_new():  # still, now that no other process can write
                     for table in _TABLES:
@@ -89,9 +89,9 @@ class Fleet:
                     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                     db.execute(f"PRAGMA user_version = {VERSION}")
         if self._value("PRAGMA application_id") != APPLICATION_ID:
-            raise StorageError(f"{self.path}: not a Wattle database")
+            raise StorageError(f"{self._path}: not a Wattle database")
         if (version := self._value("PRAGMA user_version")) != VERSION:
-            raise StorageError(f"{self.path}: a database of version {version}; this Wattle reads {VERSION}")
+            raise StorageError(f"{self._path}: a database of version {version}; this Wattle reads {VERSION}")
         self._db.execute("PRAGMA journal_mode = WAL")
 
     def _is_new(self) -> bool:
@@ -105,7 +105,7 @@ class Fleet:
         try:
             yield
         except sqlite3.Error as error:
-            raise StorageError(f"{self.path}: {error}") from error
+            raise StorageError(f"{self._path}: {error}") from error
 
     @contextlib.contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
@@ -134,14 +134,14 @@ class Fleet:
         """Commit `count` new devices, whose suite is the key's set with `kdf`. Deliver each identity once."""
         suite = hpke.Suite(gateway_key.set_name, kdf=kdf, allow_legacy=True)
         if name is not None and any("\ud800" <= character <= "\udfff" for character in name):
-            raise Error("a device's name must be valid Unicode")
+            raise InputError("a device's name must be valid Unicode")
         identities = []
         with self._transaction() as db:
             last = self._value("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'devices'")
             if last + count > MAX_ID:
-                raise Error(f"{self.path}: only {MAX_ID - last:,} device ids are left")
+                raise Error(f"{self._path}: only {MAX_ID - last:,} device ids are left")
             for device in range(last + 1, last + 1 + count):
-                identities.append(Identity(device, os.urandom(32), os.urandom(32)))
+                identities.append(Identity(device, os.urandom(PSK_BYTES), os.urandom(SEED_BYTES)))
                 db.execute(
                     "INSERT INTO devices (id, name, kem, kdf, psk, created) VALUES (?, ?, ?, ?, ?, ?)",
                     (device, name, gateway_key.set_name, suite.kdf, identities[-1].psk, time.time()),
@@ -154,7 +154,7 @@ class Fleet:
         with self._transaction() as db:
             for device in devices:
                 if not 0 < device <= MAX_ID or db.execute(change, (time.time(), device)).rowcount == 0:
-                    raise Error(f"{self.path}: no device has the id {device}")
+                    raise InputError(f"{self._path}: no device has the id {device}")
                 db.execute("DELETE FROM encs WHERE device = ?", (device,))
         with self._named_errors():  # the log has older copies of the PSKs
             self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")

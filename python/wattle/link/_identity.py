@@ -3,8 +3,10 @@
 import zlib
 from dataclasses import dataclass, field
 
+from .. import InputError
 from ._frames import IDENTITY
 
+PSK_BYTES = SEED_BYTES = 32
 DEFAULT_RECORDS = 5
 MIN_RECORDS, MAX_RECORDS = 2, 255
 
@@ -24,7 +26,7 @@ class Identity:
     def store(self, records: int = DEFAULT_RECORDS) -> bytes:
         """The bytes of a new store, with a ring of so many records."""
         if not MIN_RECORDS <= records <= MAX_RECORDS:
-            raise ValueError(f"a store has {MIN_RECORDS} to {MAX_RECORDS} records, not {records}")
+            raise InputError(f"a store has {MIN_RECORDS} to {MAX_RECORDS} records, not {records}")
         header = _STORE_PREFIX + bytes([records]) + self.id.to_bytes(3, "big") + self.psk
         record = bytes(3) + self.seed
         first = record + _check(header + record)
@@ -34,7 +36,7 @@ class Identity:
         """The store as an EEPROM image for avrdude."""
         store = self.store(records)
         if not 0 <= address <= 0x10000 - len(store):
-            raise ValueError(f"a store of {len(store)} bytes at address {address} does not lie within 64 KB")
+            raise InputError(f"a store of {len(store)} bytes at address {address} does not lie within 64 KB")
         lines = [
             _hex_line(_HEX_DATA, address + offset, store[offset : offset + _HEX_LINE_BYTES])
             for offset in range(0, len(store), _HEX_LINE_BYTES)

@@ -24,7 +24,7 @@ class WattleLinkBase
     /* The device's id, or 0 if its store is blank or damaged. */
     uint32_t id() const;
 
-    /* Send the session's key material again after this many readings: 16 at first, or WATTLE_LINK_NEVER. */
+    /* Send the session's key material again after this many readings: 16 unless set, or WATTLE_LINK_NEVER. */
     void repeatEvery(uint16_t readings)
     {
         config_.repeat_every = readings;

@@ -30,4 +30,26 @@ WATTLE_INLINE void wattle_store32_be(uint8_t *out, uint32_t x)
     out[3] = (uint8_t)x;
 }
 
+WATTLE_INLINE uint64_t wattle_load64_le(const uint8_t *in)
+{
+    return wattle_load32_le(in) | (uint64_t)wattle_load32_le(in + 4) << 32;
+}
+
+WATTLE_INLINE uint64_t wattle_load64_be(const uint8_t *in)
+{
+    return (uint64_t)wattle_load32_be(in) << 32 | wattle_load32_be(in + 4);
+}
+
+WATTLE_INLINE void wattle_store64_le(uint8_t *out, uint64_t x)
+{
+    wattle_store32_le(out, (uint32_t)x);
+    wattle_store32_le(out + 4, (uint32_t)(x >> 32));
+}
+
+WATTLE_INLINE void wattle_store64_be(uint8_t *out, uint64_t x)
+{
+    wattle_store32_be(out, (uint32_t)(x >> 32));
+    wattle_store32_be(out + 4, (uint32_t)x);
+}
+
 #endif

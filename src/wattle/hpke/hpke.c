@@ -3,6 +3,7 @@
 #include "../core/callback.h"
 #include "../core/rom.h"
 #include "../core/set.h"
+#include "../core/spills.h"
 #include "../sym/aead.h"
 #include "../sym/chacha20.h"
 #include "suite.h"
@@ -140,7 +141,7 @@ int wattle_hpke_schedule(const wattle_hpke_kdf *kdf, wattle_hpke *ctx, wattle_hp
         memcpy(exporter->suite, suite, sizeof suite);
     }
     chosen.schedule(ctx, exporter != NULL ? exporter->secret : NULL, suite, inputs, work);
-    wattle_wipe(work, WATTLE_HPKE_KDF_WORK);
+    wattle_wipe_work(work, WATTLE_HPKE_KDF_WORK);
     ctx->state |= SCHEDULED;
     return WATTLE_OK;
 }
@@ -233,8 +234,7 @@ int wattle_hpke_open_at(const wattle_hpke *ctx, uint64_t seq, uint8_t *msg, size
 {
     uint8_t number[8];
 
-    wattle_store32_be(number, (uint32_t)(seq >> 32));
-    wattle_store32_be(number + 4, (uint32_t)seq);
+    wattle_store64_be(number, seq);
     return open_numbered(ctx, number, msg, msg_cap, ct, ct_len, aad, aad_len);
 }
 
@@ -253,6 +253,6 @@ int wattle_hpke_export(const wattle_hpke_kdf *kdf, const wattle_hpke_exporter *e
         return WATTLE_ERR_SIZE;
     }
     chosen.derive(exporter, out, out_len, context, context_len, work);
-    wattle_wipe(work, WATTLE_HPKE_KDF_WORK);
+    wattle_wipe_work(work, WATTLE_HPKE_KDF_WORK);
     return WATTLE_OK;
 }

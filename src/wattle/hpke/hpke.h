@@ -58,10 +58,10 @@ WATTLE_HPKE_MLKEM_SETS_(WATTLE_HPKE_DECLARE_)
 WATTLE_HPKE_SNTRUP_SETS_(WATTLE_HPKE_DECLARE_)
 WATTLE_HPKE_NTRU_SETS_(WATTLE_HPKE_DECLARE_)
 #undef WATTLE_HPKE_DECLARE_
+/* clang-format on */
 
 /* One direction of one exchange. Secret, and its members are private. Wipe it with wattle_wipe when done.
  * Never copy or restore a sender's: it would use a nonce twice. */
-/* clang-format on */
 typedef struct {
     uint8_t key[32]; /* the KEM's secret, until the schedule replaces it */
     uint8_t nonce[12];

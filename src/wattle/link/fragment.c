@@ -4,6 +4,7 @@
 
 #include "../core/callback.h"
 #include "../core/ct.h"
+#include "../core/spills.h"
 #include "../sym/drbg.h"
 #include "../sym/siphash.h"
 
@@ -24,6 +25,7 @@ static void authenticate(uint8_t mac[FRAGMENT_MAC_BYTES], const uint8_t *mac_key
     wattle_siphash(hash, data, len, mac_key);
     memcpy(mac, hash, FRAGMENT_MAC_BYTES);
     wattle_wipe(hash, sizeof hash);
+    wattle_wipe_spills(WATTLE_SCALAR_SPILLS);
 }
 
 void wattle_fragment_begin(wattle_fragmenter *out, const wattle_link *link, uint8_t *frame)

@@ -4,6 +4,7 @@
 #include "../core/callback.h"
 #include "../core/ct.h"
 #include "../core/rom.h"
+#include "../core/spills.h"
 #include "../hpke/suite.h"
 #include "../sym/chacha20.h"
 #include "fragment.h"
@@ -53,7 +54,7 @@ WATTLE_NOINLINE static int begin_session(wattle_link *link, void *work)
 {
     wattle_link_init(link, link->config);
     int result = wattle_store_advance(link, work);
-    wattle_wipe(work, sizeof(wattle_store_scratch));
+    wattle_wipe_work(work, sizeof(wattle_store_scratch));
     if (result == WATTLE_OK) {
         link->state = NEEDS_ENC;
     }

@@ -19,7 +19,8 @@
 #define WATTLE_LINK_SEED_BYTES      32
 #define WATTLE_LINK_NEVER           0xffffu /* for repeat_every */
 
-/* The workspace of every call below, from a set's _STREAM_WORK. Nothing is kept in it between calls. */
+/* The workspace of every call below, from a set's _STREAM_WORK. Nothing is kept in it between calls.
+ * The 64 bytes hold the store's header and HPKE's `info` during the key schedule. */
 #define WATTLE_LINK_WORK(stream_work, frame_bytes)                                                           \
     (WATTLE_HPKE_MAX_(stream_work, WATTLE_HPKE_KDF_WORK + 64) + (frame_bytes))
 

@@ -5,6 +5,7 @@
 #include "../core/bytes.h"
 #include "../core/callback.h"
 #include "../core/ct.h"
+#include "../core/spills.h"
 
 #define STORE_MAGIC   0x57
 #define STORE_VERSION 1
@@ -194,6 +195,28 @@ static int check_blank(const wattle_store *store)
     return written ? WATTLE_ERR_STORE : WATTLE_OK;
 }
 
+/* The header goes last, so that a store with a valid one always has a record. */
+WATTLE_OWN_FRAME static int write_identity(const wattle_store *store, wattle_store_scratch *scratch,
+                                           uint32_t id, const uint8_t *psk, const uint8_t *seed)
+{
+    wattle_store_header *header = &scratch->header;
+
+    header->magic = STORE_MAGIC;
+    header->version = STORE_VERSION;
+    header->records = MIN_RECORDS;
+    while (header->records < MAX_RECORDS && record_offset(header->records + 1) <= store->len) {
+        header->records++;
+    }
+    wattle_store24_be(header->id, id);
+    memcpy(header->psk, psk, sizeof header->psk);
+    wattle_store32_be(header->check, header_crc(header));
+    wattle_store24_be(scratch->record.session, 0);
+    memcpy(scratch->record.seed, seed, sizeof scratch->record.seed);
+
+    WATTLE_TRY(commit(store, scratch, 0));
+    return save(store, header, 0, HEADER_BYTES, scratch->drawn);
+}
+
 /* This and the next are not inlined, or with LTO a program's main() would keep their scratch for ever. */
 WATTLE_NOINLINE int wattle_store_id(const wattle_store *store, uint32_t *id)
 {
@@ -208,7 +231,7 @@ WATTLE_NOINLINE int wattle_store_id(const wattle_store *store, uint32_t *id)
     } else {
         *id = wattle_load24_be(scratch.header.id);
     }
-    wattle_wipe(&scratch, sizeof scratch);
+    wattle_wipe_work(&scratch, sizeof scratch);
     return result;
 }
 
@@ -217,28 +240,12 @@ WATTLE_NOINLINE int wattle_store_provision(const wattle_store *store, uint32_t i
                                            const uint8_t seed[WATTLE_LINK_SEED_BYTES])
 {
     wattle_store_scratch scratch;
-    wattle_store_header *header = &scratch.header;
 
     if (id == 0 || id >= LINK_COUNTER_LIMIT || store->len < WATTLE_STORE_BYTES(MIN_RECORDS)) {
         return WATTLE_ERR_SIZE;
     }
     WATTLE_TRY(check_blank(store));
-    header->magic = STORE_MAGIC;
-    header->version = STORE_VERSION;
-    header->records = MIN_RECORDS;
-    while (header->records < MAX_RECORDS && record_offset(header->records + 1) <= store->len) {
-        header->records++;
-    }
-    wattle_store24_be(header->id, id);
-    memcpy(header->psk, psk, sizeof header->psk);
-    wattle_store32_be(header->check, header_crc(header));
-    wattle_store24_be(scratch.record.session, 0);
-    memcpy(scratch.record.seed, seed, sizeof scratch.record.seed);
-
-    int result = commit(store, &scratch, 0);
-    if (result == WATTLE_OK) {
-        result = save(store, header, 0, HEADER_BYTES, scratch.drawn);
-    }
-    wattle_wipe(&scratch, sizeof scratch);
+    int result = write_identity(store, &scratch, id, psk, seed);
+    wattle_wipe_work(&scratch, sizeof scratch);
     return result;
 }

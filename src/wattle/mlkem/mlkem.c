@@ -11,6 +11,7 @@
 #include "../core/ct.h"
 #include "../core/io.h"
 #include "../core/set.h"
+#include "../core/spills.h"
 #include "mlkem_batch.h"
 
 struct wattle_mlkem_set {
@@ -66,8 +67,7 @@ WATTLE_NOINLINE static int open_work(const wattle_mlkem_set *flash_set, wattle_s
 static int conclude(int result, uint8_t *secret, wattle_mlkem_work *w)
 {
     if (w != NULL) {
-        wattle_wipe_spills(WATTLE_ALL_SPILLS);
-        wattle_wipe(w, (size_t)(w->vector - (uint8_t *)w) + (size_t)w->kept * MLKEM_ENCODED_BYTES);
+        wattle_wipe_work(w, (size_t)(w->vector - (uint8_t *)w) + (size_t)w->kept * MLKEM_ENCODED_BYTES);
     }
     if (result != WATTLE_OK) {
         wattle_wipe(secret, MLKEM_SEED_BYTES);
@@ -187,8 +187,7 @@ int wattle_mlkem_keygen(const wattle_mlkem_set *set, uint8_t *pk, size_t pk_cap,
     if (result == WATTLE_OK) {
         generate(work, pk, sk, seed);
     }
-    wattle_wipe_spills(WATTLE_ALL_SPILLS);
-    wattle_wipe(work, wattle_set_size(set, WATTLE_KEYGEN_WORK));
+    wattle_wipe_work(work, wattle_set_size(set, WATTLE_KEYGEN_WORK));
     return result;
 }
 
@@ -197,8 +196,7 @@ int wattle_mlkem_keygen_from_seed(const wattle_mlkem_set *set, uint8_t *pk, size
 {
     WATTLE_TRY(open_for_keygen(set, pk_cap, sk_cap, work, work_len));
     generate(work, pk, sk, seed);
-    wattle_wipe_spills(WATTLE_ALL_SPILLS);
-    wattle_wipe(work, wattle_set_size(set, WATTLE_KEYGEN_WORK));
+    wattle_wipe_work(work, wattle_set_size(set, WATTLE_KEYGEN_WORK));
     return WATTLE_OK;
 }
 

@@ -11,12 +11,20 @@
 #define MAX_K       4
 #define MAX_JOBS    (2 + MAX_K * MAX_K + 2 * MAX_K + 1)
 
+typedef struct {
+    uint8_t rate, suffix;
+} hash;
+
+static const hash shake128 = {WATTLE_SHAKE128_RATE, WATTLE_SHAKE_SUFFIX};
+static const hash shake256 = {WATTLE_SHAKE256_RATE, WATTLE_SHAKE_SUFFIX};
+static const hash sha3_256 = {WATTLE_SHA3_256_RATE, WATTLE_SHA3_SUFFIX};
+
 /* Each of ML-KEM's hashes takes 32 bytes and a tail. */
 typedef struct {
     const uint8_t *head, *tail; /* head is NULL once it is absorbed, and tail likewise */
     uint8_t *out;
     size_t tail_len, out_len;
-    uint8_t rate, suffix;
+    hash function;
 } job;
 
 /* Jobs start in order as ways fall free, so the long ones go first. */
@@ -64,9 +72,9 @@ static void absorb(wattle_keccak4 *states, unsigned way, job *j)
         }
         j->head = NULL;
     }
-    size_t room = j->rate - 8 * first_lane, len = j->tail_len < room ? j->tail_len : room;
+    size_t room = j->function.rate - 8 * first_lane, len = j->tail_len < room ? j->tail_len : room;
     wattle_keccak4_absorb((wattle_keccak4 *)&states->lanes[first_lane], way, (uint8_t)room, j->tail, len,
-                          j->suffix);
+                          j->function.suffix);
     j->tail = len < room ? NULL : j->tail + len;
     j->tail_len -= len;
 }
@@ -77,7 +85,7 @@ static int squeeze(const wattle_keccak4 *states, unsigned way, job *j)
     if (j->tail != NULL) {
         return 0;
     }
-    size_t len = j->out_len < j->rate ? j->out_len : j->rate;
+    size_t len = j->out_len < j->function.rate ? j->out_len : j->function.rate;
     uint8_t *out = j->out;
     for (size_t lane = 0; lane < len / 8; lane++) {
         memcpy(out + 8 * lane, &states->lanes[lane][way], 8);
@@ -112,17 +120,18 @@ static void run(queue *q)
     wattle_wipe(&states, sizeof states);
 }
 
+static void add(queue *q, hash function, uint8_t *out, size_t out_len, const uint8_t *head,
+                const uint8_t *tail, size_t tail_len)
+{
+    q->jobs[q->count++] = (job){head, tail, out, tail_len, out_len, function};
+}
+
 static void add_matrix(queue *q, const wattle_mlkem_work *w, const uint8_t *rho)
 {
     for (uint8_t first = 0; first < w->shape.k; first++) {
         for (uint8_t second = 0; second < w->shape.k; second++) {
-            q->jobs[q->count++] = (job){rho,
-                                        indices[second][first],
-                                        wattle_mlkem_batch_entry(w, first, second),
-                                        2,
-                                        MLKEM_BATCH_ENTRY_BYTES,
-                                        WATTLE_SHAKE128_RATE,
-                                        WATTLE_SHAKE_SUFFIX};
+            uint8_t *entry = wattle_mlkem_batch_entry(w, first, second);
+            add(q, shake128, entry, MLKEM_BATCH_ENTRY_BYTES, rho, indices[second][first], 2);
         }
     }
 }
@@ -132,13 +141,7 @@ static void add_noise(queue *q, const wattle_mlkem_work *w, int count, int wide)
 {
     for (uint8_t nonce = 0; nonce < count; nonce++) {
         size_t eta = nonce < wide ? w->shape.eta1 : MLKEM_ETA2;
-        q->jobs[q->count++] = (job){w->seed,
-                                    indices[0][nonce],
-                                    wattle_mlkem_batch_noise(w, nonce),
-                                    1,
-                                    64 * eta,
-                                    WATTLE_SHAKE256_RATE,
-                                    WATTLE_SHAKE_SUFFIX};
+        add(q, shake256, wattle_mlkem_batch_noise(w, nonce), 64 * eta, w->seed, indices[0][nonce], 1);
     }
 }
 
@@ -147,13 +150,7 @@ static void add_key(queue *q, const wattle_mlkem_work *w, uint8_t *digest)
     const uint8_t *key = wattle_mlkem_batch_key(w);
     size_t t_len = wattle_mlkem_vector_bytes(w);
 
-    q->jobs[q->count++] = (job){key,
-                                key + MLKEM_SEED_BYTES,
-                                digest,
-                                t_len,
-                                MLKEM_SEED_BYTES,
-                                WATTLE_SHA3_256_RATE,
-                                WATTLE_SHA3_SUFFIX};
+    add(q, sha3_256, digest, MLKEM_SEED_BYTES, key, key + MLKEM_SEED_BYTES, t_len);
     add_matrix(q, w, key + t_len);
 }
 
@@ -190,8 +187,8 @@ void wattle_mlkem_batch_decaps(wattle_mlkem_work *w, uint8_t *digest, uint8_t *r
 {
     queue q;
 
-    q.jobs[0] = (job){z, ct, rejection, ct_len, MLKEM_SEED_BYTES, WATTLE_SHAKE256_RATE, WATTLE_SHAKE_SUFFIX};
-    q.count = 1;
+    q.count = 0;
+    add(&q, shake256, rejection, MLKEM_SEED_BYTES, z, ct, ct_len);
     add_key(&q, w, digest);
     add_noise(&q, w, 2 * w->shape.k + 1, w->shape.k);
     run(&q);

@@ -13,8 +13,7 @@
 #define MLKEM_SEED_BYTES 32 /* also of a message, a digest and a secret */
 #define MLKEM_ETA2       2
 
-/* How much of t is read at a time. It fits in an idle sponge, and hashing it takes at most two permutations.
- */
+/* How much of t is read at a time. It fits in an idle sponge, and hashes in at most two permutations. */
 #define MLKEM_PIECE_BYTES (MLKEM_ENCODED_BYTES / 2)
 
 typedef struct {

@@ -31,8 +31,8 @@ typedef struct WATTLE_MAY_ALIAS {
 void wattle_mlkem_multiply(wattle_mlkem_product *product, const uint8_t b[MLKEM_ENCODED_BYTES],
                            const uint8_t *stream, size_t len, uint16_t limit);
 
-/* SamplePolyCBD from 64 eta bytes, which are aligned like `a` and may lie at its start.   Out: |a[i]| <= eta.
- */
+/* SamplePolyCBD from 64 eta bytes, which are aligned like `a` and may lie at its start.
+ * Out: |a[i]| <= eta. */
 void wattle_mlkem_noise2(wattle_i16 a[MLKEM_N], const uint8_t bytes[128]);
 void wattle_mlkem_noise3(wattle_i16 a[MLKEM_N], const uint8_t bytes[192]);
 

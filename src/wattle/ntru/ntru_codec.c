@@ -4,8 +4,6 @@
 #include "../core/ct.h"
 
 #if !WATTLE_AVR
-#define Q_MASK 2047u
-
 /* floor(x / 3) for x < 384: 171 / 512 exceeds a third by 1 / 1536. */
 WATTLE_INLINE unsigned third(unsigned x)
 {
@@ -31,23 +29,23 @@ WATTLE_INLINE unsigned lift(unsigned trit)
 void wattle_ntru_pack(uint8_t *bytes, const wattle_u16 *poly, uint8_t groups)
 {
     for (; groups != 0; groups--, bytes += 11, poly += 8) {
-        unsigned a = poly[0], b = poly[1] & Q_MASK;
+        unsigned a = poly[0], b = poly[1] & NTRU_Q_MASK;
 
         bytes[0] = (uint8_t)(a >> 3);
         bytes[1] = (uint8_t)(a << 5 | b >> 6);
-        a = poly[2] & Q_MASK;
+        a = poly[2] & NTRU_Q_MASK;
         bytes[2] = (uint8_t)(b << 2 | a >> 9);
         bytes[3] = (uint8_t)(a >> 1);
-        b = poly[3] & Q_MASK;
+        b = poly[3] & NTRU_Q_MASK;
         bytes[4] = (uint8_t)(a << 7 | b >> 4);
-        a = poly[4] & Q_MASK;
+        a = poly[4] & NTRU_Q_MASK;
         bytes[5] = (uint8_t)(b << 4 | a >> 7);
-        b = poly[5] & Q_MASK;
+        b = poly[5] & NTRU_Q_MASK;
         bytes[6] = (uint8_t)(a << 1 | b >> 10);
         bytes[7] = (uint8_t)(b >> 2);
-        a = poly[6] & Q_MASK;
+        a = poly[6] & NTRU_Q_MASK;
         bytes[8] = (uint8_t)(b << 6 | a >> 5);
-        b = poly[7] & Q_MASK;
+        b = poly[7] & NTRU_Q_MASK;
         bytes[9] = (uint8_t)(a << 3 | b >> 8);
         bytes[10] = (uint8_t)b;
     }
@@ -107,13 +105,13 @@ void wattle_ntru_unpack(wattle_u16 *poly, const uint8_t *bytes, uint8_t groups)
         unsigned b0 = bytes[0], b3 = bytes[3], b7 = bytes[7], b9 = bytes[9], b10 = bytes[10];
 
         poly[0] = (uint16_t)(b0 << 3 | b1 >> 5);
-        poly[1] = (b1 << 6 | b2 >> 2) & Q_MASK;
-        poly[2] = (b2 << 9 | b3 << 1 | b4 >> 7) & Q_MASK;
-        poly[3] = (b4 << 4 | b5 >> 4) & Q_MASK;
-        poly[4] = (b5 << 7 | b6 >> 1) & Q_MASK;
-        poly[5] = (b6 << 10 | b7 << 2 | b8 >> 6) & Q_MASK;
-        poly[6] = (b8 << 5 | b9 >> 3) & Q_MASK;
-        poly[7] = (b9 << 8 | b10) & Q_MASK;
+        poly[1] = (b1 << 6 | b2 >> 2) & NTRU_Q_MASK;
+        poly[2] = (b2 << 9 | b3 << 1 | b4 >> 7) & NTRU_Q_MASK;
+        poly[3] = (b4 << 4 | b5 >> 4) & NTRU_Q_MASK;
+        poly[4] = (b5 << 7 | b6 >> 1) & NTRU_Q_MASK;
+        poly[5] = (b6 << 10 | b7 << 2 | b8 >> 6) & NTRU_Q_MASK;
+        poly[6] = (b8 << 5 | b9 >> 3) & NTRU_Q_MASK;
+        poly[7] = (b9 << 8 | b10) & NTRU_Q_MASK;
     }
 }
 
@@ -154,8 +152,8 @@ void wattle_ntru_take_trits(wattle_u16 *product, wattle_u16 *e, uint16_t count)
     uint8_t *trits = (uint8_t *)product + done, *end = (uint8_t *)product + count;
 
     for (product += done, e += done; trits != end; e++) {
-        unsigned raised = (*e + triple(*product++) + 1024) & Q_MASK; /* the centred value plus 1024 */
-        unsigned small = (raised >> 8) + (raised & 0xff) + 2;        /* 256 = 1 and -1024 = 2, modulo 3 */
+        unsigned raised = (*e + triple(*product++) + 1024) & NTRU_Q_MASK; /* the centred value plus 1024 */
+        unsigned small = (raised >> 8) + (raised & 0xff) + 2; /* 256 = 1 and -1024 = 2, modulo 3 */
         unsigned trit = small - triple(third(small));
 
         *e = (uint16_t)(*e - lift(trit));

@@ -7,6 +7,10 @@
 
 #include "../core/compiler.h"
 
+#define NTRU_Q_BITS     11
+#define NTRU_Q_MASK     2047u
+#define NTRU_FIVE_TRITS 243 /* 3^5: a byte below this is five trits */
+
 /* Each group is 11 bytes and 8 coefficients, which come out below 2048. The output may run up to the input
  * from behind: a group is read before it is written. `poly` is word-aligned. */
 void wattle_ntru_unpack(wattle_u16 *poly, const uint8_t *bytes, uint8_t groups);
@@ -15,8 +19,7 @@ void wattle_ntru_pack(uint8_t *bytes, const wattle_u16 *poly, uint8_t groups);
 /* Each of `count` bytes takes 4 coefficients modulo 4, the first on top. */
 void wattle_ntru_pack_mod4(uint8_t *bytes, const wattle_u16 *poly, uint8_t count);
 
-/* Each of `count` bytes gives its 5 base-3 digits, least first. One of 243 or more gives unspecified bytes.
- */
+/* Each of `count` bytes gives its 5 trits, least first; unspecified bytes if it is 243 or more. */
 void wattle_ntru_digits(uint8_t *trits, const uint8_t *bytes, uint16_t count);
 
 /* Each group of 3 message bytes is 8 numbers v of 3 bits, and so 16 trits v / 3, v mod 3. Add them to

@@ -4,7 +4,6 @@
 
 #include "../core/bytes.h"
 #include "../core/io.h"
-#include "ntru_codec.h"
 #include "ntru_product.h"
 #include "ntru_sves.h"
 
@@ -43,7 +42,7 @@ static uint8_t load_private(wattle_ntru_job *job, const uint8_t *body, uint8_t a
 
         wattle_ntru_digits(trits, body, set->trit_bytes);
         for (uint16_t i = 0; i < set->trit_bytes; i++) {
-            stray |= wattle_ct_less8(242, body[i]);
+            stray |= wattle_ct_less8(NTRU_FIVE_TRITS - 1, body[i]);
         }
         for (uint16_t i = set->n; i < 5 * set->trit_bytes; i++) {
             stray |= trits[i];
@@ -106,6 +105,7 @@ static void hash_seed(wattle_ntru_job *job, const uint8_t *msg, uint8_t len, con
     for (uint8_t block = 0; block < padded_len / BLOCK; block++, data += BLOCK) {
         uint8_t last = (uint8_t)wattle_ct_equal(block, (data_len + LENGTH_BYTES) / (unsigned)BLOCK);
 
+        /* The true last block ends with the length in bits, big-endian. */
         data[BLOCK - 2] |= last & (uint8_t)(data_len >> 5);
         data[BLOCK - 1] |= last & (uint8_t)(data_len << 3);
         set->md.compress(hash->state, data);
@@ -116,8 +116,7 @@ static void hash_seed(wattle_ntru_job *job, const uint8_t *msg, uint8_t len, con
     }
 }
 
-/* Returns the mask: the ciphertext is the encryption of `*len` bytes, which end `padded`'s salt and length.
- */
+/* Decrypt into `padded`, whose message has `*len` bytes. Returns the mask: that encrypts to `ct` again. */
 static uint8_t examine(wattle_ntru_job *job, uint8_t *padded, uint8_t *len, const uint8_t *ct,
                        const uint8_t *h)
 {
@@ -177,7 +176,7 @@ int wattle_ntru_decrypt(const wattle_ntru_set *set, uint8_t *msg, size_t msg_cap
         msg[i] = plain[i] & sound;
     }
     *msg_len = len & sound;
-    wattle_wipe(work, sizes[WATTLE_DECRYPT_WORK]);
+    wattle_ntru_close(&job, WATTLE_DECRYPT_WORK);
 
     int result = -((-WATTLE_ERR_KEY & ~key_sound) | (-WATTLE_ERR_DECRYPT & key_sound & ~sound));
     WATTLE_DECLASSIFY(&result, sizeof result); /* the caller learns these two */

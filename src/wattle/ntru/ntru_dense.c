@@ -93,7 +93,7 @@ uint16_t wattle_ntru_sift(wattle_ntru_job *job, uint8_t *bytes, uint16_t len)
     uint16_t dropped = 0;
 
     for (uint16_t i = 0; i < len; i++) {
-        uint16_t wanted = wattle_ct_less(bytes[i], 243);
+        uint16_t wanted = wattle_ct_less(bytes[i], NTRU_FIVE_TRITS);
 
         items[i] = item(bytes[i], dropped, wanted);
         dropped += ~wanted & 1;

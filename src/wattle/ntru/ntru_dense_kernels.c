@@ -1,3 +1,4 @@
+/* The C twins of the kernels in ntru_dense.h, and of wattle_ntru_add_at. */
 #include "ntru_dense.h"
 
 #include "../arch/avx2/ntru_avx2.h"

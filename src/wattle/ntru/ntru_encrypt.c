@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "../core/io.h"
 #include "ntru_product.h"
 #include "ntru_sves.h"
@@ -71,7 +69,7 @@ static int encrypt(wattle_ntru_job *job, wattle_ntru_product *multiply, const wa
     WATTLE_TRY(check_public_key(job, pk));
 
     int result = try_salts(job, multiply, ct, msg, (uint8_t)msg_len, pk, rng);
-    wattle_wipe(job->salt, job->set.sizes.of[job->spare != NULL ? WATTLE_ENCRYPT_WORK : WATTLE_STREAM_WORK]);
+    wattle_ntru_close(job, job->spare != NULL ? WATTLE_ENCRYPT_WORK : WATTLE_STREAM_WORK);
     return result;
 }
 

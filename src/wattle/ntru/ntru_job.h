@@ -4,11 +4,11 @@
 
 #include "../core/callback.h"
 #include "../core/set.h"
+#include "../core/spills.h"
 #include "../sym/md.h"
 #include "ntru.h"
+#include "ntru_codec.h"
 
-#define NTRU_Q_BITS       11
-#define NTRU_Q_MASK       2047u
 #define NTRU_HEADER_BYTES 5 /* of a key: its tag, the OID's length and the OID */
 #define NTRU_OID_BYTES    3
 #define NTRU_MOST_TRIES   64 /* ees449ep1 retries most often, and fails this many with odds of 2^-172 */
@@ -60,6 +60,12 @@ WATTLE_INLINE uint8_t *wattle_ntru_past_list(const wattle_ntru_job *job)
 /* Check the workspace against `need` and divide it as for encryption. Returns as wattle_set_open does. */
 int wattle_ntru_open(wattle_ntru_job *job, const wattle_ntru_set *set, wattle_size need, void *work,
                      size_t work_len);
+
+/* Wipe the `need` bytes of the workspace, and the spills. */
+WATTLE_INLINE void wattle_ntru_close(const wattle_ntru_job *job, wattle_size need)
+{
+    wattle_wipe_work(job->salt, job->set.sizes.of[need]);
+}
 
 /* Callbacks, which latch a failure in job->status. Work may go on after one, on meaningless data. */
 void wattle_ntru_read(wattle_ntru_job *job, const wattle_source *source, uint8_t *out, size_t offset,

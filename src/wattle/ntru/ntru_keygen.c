@@ -172,6 +172,6 @@ int wattle_ntru_keygen(const wattle_ntru_set *set, uint8_t *pk, size_t pk_cap, u
         return WATTLE_ERR_SIZE;
     }
     int result = generate(&job, pk, sk, rng);
-    wattle_wipe(work, sizes[WATTLE_KEYGEN_WORK]);
+    wattle_ntru_close(&job, WATTLE_KEYGEN_WORK);
     return result;
 }

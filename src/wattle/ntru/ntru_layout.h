@@ -42,9 +42,9 @@
 #define WATTLE_NTRU_POLY_(n, product) ((product) ? WATTLE_NTRU_OPERAND_(n) : WATTLE_NTRU_RESULT_(n))
 #define WATTLE_NTRU_LIVE_(n)          (2 * WATTLE_NTRU_UP_(n, 8)) /* what counts of a finished product */
 #define WATTLE_NTRU_LIST_(terms)      WATTLE_NTRU_UP_(2 * ((terms) + 2), 8)
-#define WATTLE_NTRU_MASK_(mask)       WATTLE_NTRU_UP_(32 + (mask), 8)
-#define WATTLE_NTRU_MESSAGE_(n)       WATTLE_NTRU_UP_(3 * ((n) / 16 + 1), 8)
-#define WATTLE_NTRU_BITS_(n)          (WATTLE_NTRU_UP_((n) + 4, 64) / 8) /* a polynomial modulo 2 */
+#define WATTLE_NTRU_MASK_(mask)       WATTLE_NTRU_UP_(32 + (mask), 8)        /* its seed, then its hashes */
+#define WATTLE_NTRU_MESSAGE_(n)       WATTLE_NTRU_UP_(3 * ((n) / 16 + 1), 8) /* 3 bytes for 16 trits */
+#define WATTLE_NTRU_BITS_(n)          (WATTLE_NTRU_UP_((n) + 4, 64) / 8)     /* a polynomial modulo 2 */
 
 #define WATTLE_NTRU_SHARED_(n, terms, product)                                                               \
     (WATTLE_NTRU_SALT_ + WATTLE_NTRU_SPARE_(n) + WATTLE_NTRU_POLY_(n, product) + WATTLE_NTRU_LIST_(terms))

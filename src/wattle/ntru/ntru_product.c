@@ -1,9 +1,6 @@
 #include "ntru_product.h"
 
-#include <string.h>
-
 #include "../core/io.h"
-#include "ntru_codec.h"
 #include "ntru_secret.h"
 
 void wattle_ntru_load(wattle_ntru_job *job, wattle_u16 *out, const wattle_source *source, uint8_t offset,

@@ -1,8 +1,6 @@
 /* ntru_secret.h for chips on which a secret may index RAM. */
 #include "ntru_sparse.h"
 
-#include <string.h>
-
 #include "../core/bits.h"
 #include "ntru_secret.h"
 
@@ -30,7 +28,7 @@ void wattle_ntru_pick(wattle_ntru_picker *picker, const uint8_t *bits, uint16_t 
         uint16_t candidate = wattle_bits_get(bits, picker->width, i);
         uint16_t valid = wattle_ct_less(candidate, picker->limit);
         uint16_t index = wattle_ntru_candidate_index(picker, candidate & valid);
-        /* seen[] names the last factor to hold an index, counting from 1. */
+        /* seen[] names the last factor to hold an index, from 1. In the low byte, a mask adds -1. */
         unsigned factor =
             3u + wattle_ct_less(picker->kept, picker->second) + wattle_ct_less(picker->kept, picker->third);
         uint8_t change = (uint8_t)((picker->seen[index] ^ factor) & valid);
@@ -65,7 +63,7 @@ uint16_t wattle_ntru_sift(wattle_ntru_job *job, uint8_t *bytes, uint16_t len)
         uint8_t byte = *in;
 
         *next = byte;
-        next += wattle_ct_less8(byte, 243) & 1;
+        next += wattle_ct_less8(byte, NTRU_FIVE_TRITS) & 1;
     }
     return (uint16_t)(next - bytes);
 }

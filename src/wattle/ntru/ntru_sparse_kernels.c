@@ -1,3 +1,4 @@
+/* The C twins of the kernels in ntru_sparse.h. */
 #include "ntru_sparse.h"
 
 #include "../core/ct.h"

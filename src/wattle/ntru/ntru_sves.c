@@ -1,10 +1,6 @@
 #include "ntru_sves.h"
 
-#include <string.h>
-
-#include "ntru_codec.h"
-
-/* Whole candidates in `calls` hashes, without linking a division. */
+/* Whole candidates in `calls` hashes, below 512, without linking a division. */
 static uint16_t candidates_in(const wattle_ntru_set *set, uint8_t calls)
 {
     uint16_t bits = (uint16_t)(8u * calls * set->md.digest_len), count = 0;
@@ -95,8 +91,8 @@ uint8_t wattle_ntru_add_masked(wattle_ntru_job *job, const uint8_t *bytes, uint8
     /* 80 trits are 16 bytes of mask and 15 of message. */
     enum { TRITS = 80, MASK_BYTES = TRITS / 5, GROUPS = TRITS / 16 };
     const uint16_t n = job->set.n;
-    const uint8_t *mask = wattle_ntru_mask_bytes(job), *next = job->salt;
-    uint8_t left = job->set.salt_bytes + 1u;
+    const uint8_t *mask = wattle_ntru_mask_bytes(job), *salt = job->salt;
+    uint8_t head = job->set.salt_bytes + 1u;
     uint16_t ones = 0, twos = 0;
     struct {
         wattle_u32 trits[TRITS / 4];
@@ -106,16 +102,16 @@ uint8_t wattle_ntru_add_masked(wattle_ntru_job *job, const uint8_t *bytes, uint8
 
     for (uint16_t at = 0; at < n; at += TRITS, mask += MASK_BYTES) {
         for (uint8_t *out = local.message; out != local.message + sizeof local.message; out++) {
-            if (left == 0) {
-                next = bytes;
-                left = len;
-                len = 0;
+            uint8_t byte = 0;
+
+            if (head != 0) {
+                byte = *salt++;
+                head--;
+            } else if (len != 0) {
+                byte = *bytes++;
+                len--;
             }
-            *out = 0;
-            if (left != 0) {
-                *out = *next++;
-                left--;
-            }
+            *out = byte;
         }
         wattle_ntru_digits(trits, mask, MASK_BYTES);
         wattle_ntru_add_message(trits, local.message, GROUPS);

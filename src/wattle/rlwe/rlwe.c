@@ -8,6 +8,7 @@
  */
 #include "../core/callback.h"
 #include "../core/ct.h"
+#include "../core/spills.h"
 #include "rlwe_set.h"
 
 /* Two streams, so that even one seed would not give both the same noise. */
@@ -28,8 +29,7 @@ WATTLE_INLINE int draw_coins(wattle_rlwe_work *work, uint8_t purpose, const watt
     return wattle_draw(rng, work->coins.seed, sizeof work->coins.seed);
 }
 
-/* The transform of a Gaussian polynomial, plus the encoded message if there is one. Any sink gets heartbeats.
- */
+/* The transform of a Gaussian polynomial, plus any message, encoded. Any sink gets heartbeats. */
 static int transformed_noise(const wattle_rlwe_set *set, wattle_i16 *out, wattle_rlwe_coins *coins,
                              const uint8_t *msg, const wattle_sink *sink)
 {
@@ -46,7 +46,8 @@ static int transformed_noise(const wattle_rlwe_set *set, wattle_i16 *out, wattle
     return WATTLE_OK;
 }
 
-static void generate(const wattle_rlwe_set *set, uint8_t *pk, uint8_t *sk, wattle_rlwe_work *work)
+WATTLE_OWN_FRAME static void generate(const wattle_rlwe_set *set, uint8_t *pk, uint8_t *sk,
+                                      wattle_rlwe_work *work)
 {
     wattle_i16 *a = work->chunk, *r1 = work->noise, *r2 = r1 + set->n;
     uint8_t *p = pk + set->sizes.of[WATTLE_PUBLIC_KEY_BYTES] / 2;
@@ -79,7 +80,7 @@ int wattle_rlwe_keygen(const wattle_rlwe_set *rom, uint8_t *pk, size_t pk_cap, u
     if (result == WATTLE_OK) {
         generate(&set, pk, sk, work);
     }
-    wattle_wipe(work, set.sizes.of[WATTLE_KEYGEN_WORK]);
+    wattle_wipe_work(work, set.sizes.of[WATTLE_KEYGEN_WORK]);
     return result;
 }
 
@@ -149,7 +150,7 @@ int wattle_rlwe_encrypt(const wattle_rlwe_set *rom, uint8_t *ct, size_t ct_cap, 
     if (result != WATTLE_OK) {
         wattle_wipe(ct, io.offset);
     }
-    wattle_wipe(work, set.sizes.of[WATTLE_ENCRYPT_WORK]);
+    wattle_wipe_work(work, set.sizes.of[WATTLE_ENCRYPT_WORK]);
     return result;
 }
 
@@ -184,12 +185,12 @@ int wattle_rlwe_encrypt_stream(const wattle_rlwe_set *rom, const wattle_sink *ct
             result = WATTLE_ERR_IO; /* the source has changed its answer */
         }
     }
-    wattle_wipe(work, set.sizes.of[WATTLE_STREAM_WORK]);
+    wattle_wipe_work(work, set.sizes.of[WATTLE_STREAM_WORK]);
     return result;
 }
 
-static int decrypt(const wattle_rlwe_set *set, uint8_t *msg, const uint8_t *ct, const uint8_t *sk,
-                   wattle_rlwe_decrypt_work *work)
+WATTLE_OWN_FRAME static int decrypt(const wattle_rlwe_set *set, uint8_t *msg, const uint8_t *ct,
+                                    const uint8_t *sk, wattle_rlwe_decrypt_work *work)
 {
     const uint8_t *c2 = ct + set->sizes.of[WATTLE_CIPHERTEXT_BYTES] / 2;
     uint8_t ct_faults = 0, sk_faults = 0;
@@ -230,6 +231,6 @@ int wattle_rlwe_decrypt(const wattle_rlwe_set *rom, uint8_t *msg, size_t msg_cap
     if (result == WATTLE_OK) {
         *msg_len = set.sizes.of[WATTLE_MESSAGE_BYTES];
     }
-    wattle_wipe(work, set.sizes.of[WATTLE_DECRYPT_WORK]);
+    wattle_wipe_work(work, set.sizes.of[WATTLE_DECRYPT_WORK]);
     return result;
 }

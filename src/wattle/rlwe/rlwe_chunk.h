@@ -8,8 +8,8 @@
 
 #define RLWE_CHUNK 32
 
-/* Read little-endian fields of 13 or 14 bits; returns how many are q or more. `in` may be the end of `out`.
- */
+/* Read little-endian fields of 13 or 14 bits; returns how many are q or more.
+ * `in` may be the end of `out`. */
 uint8_t wattle_rlwe7681_unpack(wattle_i16 *out, const uint8_t *in);
 uint8_t wattle_rlwe12289_unpack(wattle_i16 *out, const uint8_t *in);
 

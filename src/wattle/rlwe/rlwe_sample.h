@@ -1,19 +1,8 @@
-/* Where Ring-LWE's randomness comes from: one ChaCha20 stream, and the samplers that read it. */
+/* Ring-LWE's samplers: one for the uniform polynomial and one for the noise, each in two forms. */
 #ifndef WATTLE_RLWE_SAMPLE_H
 #define WATTLE_RLWE_SAMPLE_H
 
-#include "../sym/chacha20.h"
-
-/* Secret. */
-typedef struct WATTLE_MAY_ALIAS {
-    wattle_chacha20_buffer block;
-    uint8_t left; /* unread bytes at the end of the block */
-    uint8_t seed[WATTLE_CHACHA20_KEY_BYTES];
-    wattle_chacha20 cipher;
-} wattle_rlwe_coins;
-
-/* Go to the start of the seed's stream for `purpose`, the first byte of the nonce. */
-void wattle_rlwe_coins_start(wattle_rlwe_coins *coins, uint8_t purpose);
+#include "rlwe_coins.h"
 
 /* A chunk of uniform residues modulo q, within 2^15 of zero. They become public. */
 typedef void wattle_rlwe_uniform_sampler(wattle_i16 *out, wattle_rlwe_coins *coins, uint16_t q);

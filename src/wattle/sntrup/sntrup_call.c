@@ -1,9 +1,10 @@
 /* What all three operations need: their memory, heartbeats and the hash. */
+#include "sntrup_call.h"
+
 #include <string.h>
 
-#include "../arch/avx2/cpu.h"
+#include "../core/spills.h"
 #include "../sym/sha512.h"
-#include "sntrup_params.h"
 
 /* Hashed between two heartbeats: 110,000 cycles on AVR. */
 #define HASH_PIECE (2 * WATTLE_SHA512_BLOCK_BYTES)
@@ -22,8 +23,7 @@ int wattle_sntrup_open(sntrup_call *call, const wattle_sntrup_set *set, wattle_s
 
 void wattle_sntrup_close(const sntrup_call *call, wattle_size need)
 {
-    wattle_wipe_spills(WATTLE_ALL_SPILLS);
-    wattle_wipe(call->head, call->set.sizes.of[need]);
+    wattle_wipe_work(call->head, call->set.sizes.of[need]);
 }
 
 int wattle_sntrup_heartbeat(const sntrup_call *call)

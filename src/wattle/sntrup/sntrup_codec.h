@@ -2,7 +2,8 @@
 #ifndef WATTLE_SNTRUP_CODEC_H
 #define WATTLE_SNTRUP_CODEC_H
 
-#include "sntrup_params.h"
+#include "sntrup_arith.h"
+#include "sntrup_call.h"
 
 /* Write the p entries of a code's level 0 as bytes. Destroys them. */
 void wattle_sntrup_encode(const sntrup_code *code, uint8_t *out, wattle_u16 *entries);
@@ -18,6 +19,15 @@ void wattle_sntrup_join(wattle_u16 *entries, uint8_t *out, uint16_t pairs, uint8
 
 /* Undo that, for pairs that emitted level->bytes and whose bounds are level->bound and level->last_bound. */
 void wattle_sntrup_split(wattle_u16 *entries, const uint8_t *in, uint16_t pairs, const sntrup_level *level);
+
+/* A byte of a small polynomial with every digit 1. */
+#define SNTRUP_FOUR_ZEROS 0x55
+
+/* p is 1 modulo 4, so the last byte has one coefficient. Put zero coefficients in its unused bits. */
+WATTLE_INLINE uint8_t sntrup_last_byte(uint8_t byte)
+{
+    return (byte & 3) | (SNTRUP_FOUR_ZEROS & ~3);
+}
 
 /* Between a small polynomial and its p digits, each a coefficient plus one. */
 void wattle_sntrup_small_pack(uint8_t *small, const wattle_u16 *digits, uint16_t p);

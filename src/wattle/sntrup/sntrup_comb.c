@@ -19,8 +19,8 @@
 #if WATTLE_SECRET_INDEXING
 
 #define ZERO_PATTERN (SNTRUP_PATTERNS / 2)
-#define BLOCK_LEVEL  5 /* an entry of this level of a code expands into one block */
-#define MAX_BLOCKS   40
+#define BLOCK_LEVEL  5  /* an entry of this level of a code expands into one block */
+#define MAX_BLOCKS   40 /* for p = 1277 */
 
 typedef struct WATTLE_MAY_ALIAS {
     wattle_u16 block[SNTRUP_BLOCK];
@@ -88,9 +88,7 @@ void wattle_sntrup_tabulate(sntrup_row *table, const wattle_u16 *block, uint16_t
         }
     }
 }
-#endif
 
-#if !WATTLE_AVR && !WATTLE_ARMV6M
 void wattle_sntrup_sweep(sntrup_sum *sums, const uint8_t *patterns, uint16_t steps, const void *table,
                          uint16_t wrap)
 {
@@ -109,12 +107,12 @@ void wattle_sntrup_sweep(sntrup_sum *sums, const uint8_t *patterns, uint16_t ste
 /* Each lane starts with seven zero patterns, so that a sweep finishes its lowest sums. */
 static WATTLE_NOINLINE void make_patterns(uint8_t *patterns, uint16_t steps, const uint8_t *small, uint16_t p)
 {
-    uint8_t pattern = ZERO_PATTERN, previous = 0x55;
+    uint8_t pattern = ZERO_PATTERN, previous = SNTRUP_FOUR_ZEROS;
 
     memset(patterns, ZERO_PATTERN, 4 * (size_t)steps);
     patterns += SNTRUP_GROUPS - 1;
     for (uint16_t left = WATTLE_SNTRUP_SMALL_(p); left != 0; left--) {
-        uint8_t entering = left == 1 ? (*small & 3) | 0x54 : *small++, leaving = previous;
+        uint8_t entering = left == 1 ? sntrup_last_byte(*small) : *small++, leaving = previous;
         uint8_t *out = patterns++;
 
         previous = entering;
@@ -142,31 +140,27 @@ static WATTLE_NOINLINE int read_block(const wattle_sntrup_set *set, const sntrup
     return WATTLE_OK;
 }
 
-WATTLE_INLINE sntrup_sum *sum_at(sntrup_sum *sums, uint16_t stride, uint16_t position)
-{
-    return sums + position % 4 * stride + SNTRUP_GROUPS + position / 4;
-}
-
-/* Reduce modulo x^p - x - 1: the 32 sums from p upwards each go to two places. */
+/* Reduce modulo x^p - x - 1: the sum at p - 1 + k goes to k and to k - 1, for k from 32 down to 1. As p is
+ * 1 modulo 4, it lies in the lane of k. */
 static WATTLE_NOINLINE void fold(sntrup_sum *sums, uint16_t stride, uint16_t p, modulus m)
 {
-    for (uint8_t lane = 0; lane < 4; lane++) {
-        const sntrup_sum *from = sum_at(sums, stride, p + lane);
-        sntrup_sum *same = sum_at(sums, stride, lane), *next = sum_at(sums, stride, lane + 1);
+    sntrup_sum *at = sums + SNTRUP_GROUPS + SNTRUP_BLOCK / 4, above = 0;
 
-        for (uint8_t left = SNTRUP_GROUPS; left != 0; left--, same++, next++) {
-            sntrup_sum top = shrink(*from++, m);
-            *same = accumulate(*same, top, m.wrap);
-            *next = accumulate(*next, top, m.wrap);
-        }
+    for (uint8_t k = SNTRUP_BLOCK; k != 0; k--) {
+        sntrup_sum top = shrink(at[p / 4], m);
+
+        *at = accumulate(*at, top + above, m.wrap);
+        above = top;
+        at = k % 4 == 0 ? at + 3 * stride - 1 : at - stride;
     }
+    *at = accumulate(*at, above, m.wrap);
 }
 
 static WATTLE_NOINLINE void make_values(wattle_u16 *values, sntrup_sum *sums, uint16_t stride, uint16_t p,
                                         modulus m)
 {
     for (uint8_t lane = 0; lane < 4; lane++) {
-        const sntrup_sum *from = sum_at(sums, stride, lane);
+        const sntrup_sum *from = sums + lane * stride + SNTRUP_GROUPS;
         for (wattle_u16 *out = values + lane, *end = values + p; out < end; out += 4) {
             sntrup_sum sum = accumulate(*from++, m.q / 2, m.wrap);
 #ifdef __AVR__
@@ -182,6 +176,7 @@ int wattle_sntrup_multiply(const sntrup_call *call, const sntrup_code *code, con
                            const uint8_t *small)
 {
     const wattle_sntrup_set *set = &call->set;
+    /* The reciprocal's top four bits are floor(2^16 / q). */
     const modulus m = {set->q, set->reciprocal, (uint16_t)(0 - (set->reciprocal >> 12) * set->q)};
     uint16_t steps = 0;
 

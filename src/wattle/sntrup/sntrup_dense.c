@@ -115,7 +115,7 @@ static void multiply_vector(const sntrup_call *call, const uint8_t *small, uint1
     sums[0] -= sums[p - 1] - factor[p - 1] * vector[0];
 
     for (size_t i = 0; i < p; i++) {
-        uint32_t sum = (uint32_t)(sums[i] + 4096 * modulus + modulus / 2);
+        uint32_t sum = (uint32_t)(sums[i] + SNTRUP_SUM_BIAS * modulus + modulus / 2);
         vector[i] = (int16_t)(modulus == 3 ? sum - 3 * sntrup_third((uint16_t)sum)
                                            : sntrup_reduce(sum, modulus, call->set.reciprocal));
     }

@@ -13,7 +13,8 @@ static int hash_bytes(const sntrup_call *call, uint8_t *out, uint8_t prefix, con
     return wattle_sntrup_hash(call, out, prefix, digest, &source);
 }
 
-/* Where a ciphertext that the caller has no buffer for is built: past a product's values. */
+/* Where a ciphertext that the caller has no buffer for is built: past a product's values, and the 15 that
+ * a vector may run over. */
 static uint8_t *spare_ciphertext(const sntrup_call *call)
 {
     return (uint8_t *)call->scratch + 2 * ((size_t)call->set.p + 15);
@@ -22,7 +23,7 @@ static uint8_t *spare_ciphertext(const sntrup_call *call)
 /* Replace each value by a third of the multiple of 3 nearest to it. */
 static void round_values(wattle_u16 *values, uint16_t p)
 {
-    WATTLE_TRY_AVX2(wattle_sntrup_round, values, p);
+    WATTLE_TRY_AVX2(wattle_sntrup_round_values, values, p);
     for (const wattle_u16 *end = values + p; values != end; values++) {
         *values = sntrup_third(*values + 1);
     }
@@ -85,7 +86,7 @@ static void triple_modulo_3(wattle_u16 *values, uint16_t p, uint16_t q)
     }
 }
 
-/* Unless r has weight w, replace it by w ones followed by zeros. w is even. */
+/* Unless r has weight w, replace it by w ones followed by zeros. w is even, and the digit of a one is 2. */
 static void force_short(const sntrup_call *call, uint8_t *r)
 {
     const uint16_t p = call->set.p, w = call->set.w, last = p / 4;

@@ -4,7 +4,7 @@
 
 #include "sntrup_ring.h"
 
-/* One division step modulo q. The scalars are below q. */
+/* One division step modulo q. The scalars are below q. The assembly kernels know this layout. */
 typedef struct {
     uint16_t swap; /* a mask */
     uint16_t x_factor, y_factor;
@@ -70,9 +70,8 @@ typedef wattle_u32 sntrup_sum;
 void wattle_sntrup_tabulate(sntrup_row *table, const wattle_u16 *block, uint16_t q);
 
 /* sums[j + 8] = sums[j] + the sum over g of table[patterns[j + 7 - g]][g], for j from steps - 1 down to 0,
- * where patterns beyond `steps` count as zero rows, as the first seven must be.
- * steps is a multiple of WATTLE_SNTRUP_UNROLL_, and wrap
- * is 2^16 modulo q. */
+ * where patterns beyond `steps` count as zero rows, as the first seven must be. steps is a multiple of
+ * WATTLE_SNTRUP_UNROLL_, and wrap is 2^16 modulo q. */
 void wattle_sntrup_sweep(sntrup_sum *sums, const uint8_t *patterns, uint16_t steps, const void *table,
                          uint16_t wrap);
 
@@ -87,6 +86,12 @@ typedef struct WATTLE_MAY_ALIAS {
 /* Deal the list of `count` nodes at the link `first` into buckets, by their digit at `bit`. A bucket is a
  * list too, known by where its last link is: tails[digit] holds that offset. The links are secret. */
 void wattle_sntrup_deal(sntrup_node *nodes, wattle_u16 *tails, uint16_t first, uint16_t count, uint8_t bit);
+
+#else
+
+/* This many times the modulus makes any sum of a dense product positive, and leaves it below 2^26. Row 0 is
+ * the greatest, at about 3nq for n <= 1280. */
+#define SNTRUP_SUM_BIAS 4096
 
 #endif
 

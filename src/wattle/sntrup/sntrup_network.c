@@ -26,11 +26,11 @@ static void order_all(wattle_u32 *words, size_t count, size_t distance, size_t b
     }
 }
 
-static void sort(const sntrup_call *call, uint8_t *small)
+int wattle_sntrup_shuffle(const sntrup_call *call, uint8_t *small)
 {
-    WATTLE_TRY_AVX2(wattle_sntrup_sort, call, small);
+    WATTLE_RETURN_AVX2(wattle_sntrup_shuffle, call, small);
     const uint16_t p = call->set.p;
-    const size_t top = p > 1024 ? 1024 : 512;
+    const size_t top = p > 1024 ? 1024 : 512; /* the greatest power of two below p */
     wattle_u32 *words = call->scratch;
     wattle_u16 *digits = call->scratch;
 
@@ -49,11 +49,6 @@ static void sort(const sntrup_call *call, uint8_t *small)
         digits[i] = words[i] & 3;
     }
     wattle_sntrup_small_pack(small, digits, p);
-}
-
-int wattle_sntrup_shuffle(const sntrup_call *call, uint8_t *small)
-{
-    sort(call, small);
     return WATTLE_OK;
 }
 

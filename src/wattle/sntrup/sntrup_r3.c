@@ -57,8 +57,8 @@ static void set_digit(sntrup_trits *words, uint16_t i, uint8_t digit)
     words[i / BITS].negative |= (sntrup_bits)((sntrup_bits)(~(digit | digit >> 1) & 1) << i % BITS);
 }
 
-/* Scratch memory: p digits, then f, g, v and r with every polynomial reversed. Throughout, v and r are what
- * `a` must be multiplied by to give f and g. */
+/* Scratch memory: p digits, padded to a word, then f, g, v and r with every polynomial reversed. Throughout,
+ * v and r are what `a` must be multiplied by to give f and g. */
 uint8_t wattle_sntrup_invert3(const sntrup_call *call, uint8_t *inverse, const uint8_t *a)
 {
     WATTLE_RETURN_AVX2(wattle_sntrup_invert3, call, inverse, a);
@@ -126,7 +126,7 @@ void wattle_sntrup_add_rows(sntrup_trits *sum, const sntrup_trits *a, const sntr
 /* Byte i of a small polynomial, with zero coefficients beyond the last. */
 WATTLE_INLINE uint8_t padded_byte(const uint8_t *small, uint16_t i, uint16_t last)
 {
-    return i < last ? small[i] : i == last ? (small[i] & 3) | 0x54 : 0x55;
+    return i < last ? small[i] : i == last ? sntrup_last_byte(small[i]) : SNTRUP_FOUR_ZEROS;
 }
 
 /* Bits 0, 2, 4 and 6 of a byte as a nibble, and back. */
@@ -166,7 +166,8 @@ static void fold(uint8_t *small, const sntrup_trits *product, uint16_t p)
 
         previous = high;
         for (uint8_t i = 0; i < BITS / 4 && left != 0; i++, left--) {
-            *small++ = (uint8_t)(0x55 + spread(word.nonzero & 15) - 2 * spread(word.negative & 15));
+            *small++ =
+                (uint8_t)(SNTRUP_FOUR_ZEROS + spread(word.nonzero & 15) - 2 * spread(word.negative & 15));
             word = straddle(word, word, 4);
         }
     }

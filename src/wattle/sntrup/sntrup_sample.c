@@ -1,3 +1,4 @@
+/* Random small and short polynomials. */
 #include "../core/bytes.h"
 #include "sntrup_ring.h"
 
@@ -25,6 +26,7 @@ int wattle_sntrup_sample_small(const sntrup_call *call, uint8_t *small, const wa
 
     WATTLE_TRY(draw_words(call, rng));
     for (uint16_t i = 0; i < call->set.p; i++) {
+        /* The digit is floor(3x), for the fraction x in a word's low 30 bits. */
         uint32_t fraction = wattle_load32_le(words + 4 * i) & 0x3fffffff;
         uint32_t twice = 2 * fraction;
         WATTLE_OPAQUE(twice); /* no call to a multiplication routine */

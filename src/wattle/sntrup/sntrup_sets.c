@@ -1,6 +1,6 @@
 /* The six parameter sets, each with the shape of its two mixed-radix codes. */
 #include "../core/rom.h"
-#include "sntrup_params.h"
+#include "sntrup_call.h"
 
 /* The inverse of an odd q modulo 2^16. q is its own inverse modulo 8, and each step doubles the bits. */
 #define NEWTON(q, x) ((x) * (2 - (q) * (x)))

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "../core/ct.h"
+#include "../core/spills.h"
 #include "chacha20.h"
 #include "poly1305.h"
 
@@ -75,6 +76,7 @@ void wattle_aead_seal(uint8_t *ct, const uint8_t *msg, size_t len, const uint8_t
     apply_stream(&state, ct, msg, len);
     memcpy(ct + len, authenticate(&state, ct, len, aad, aad_len), WATTLE_AEAD_TAG_BYTES);
     wattle_wipe(&state, sizeof state);
+    wattle_wipe_spills(WATTLE_SCALAR_SPILLS);
 }
 
 int wattle_aead_open(uint8_t *msg, const uint8_t *ct, size_t len, const uint8_t *aad, size_t aad_len,
@@ -90,5 +92,6 @@ int wattle_aead_open(uint8_t *msg, const uint8_t *ct, size_t len, const uint8_t 
         apply_stream(&state, msg, ct, len);
     }
     wattle_wipe(&state, sizeof state);
+    wattle_wipe_spills(WATTLE_SCALAR_SPILLS);
     return forged ? WATTLE_ERR_DECRYPT : WATTLE_OK;
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "../core/spills.h"
 #include "chacha20.h"
 
 void wattle_drbg_init(wattle_drbg *drbg, const uint8_t seed[WATTLE_DRBG_SEED_BYTES])
@@ -36,5 +37,6 @@ int wattle_drbg_fill(void *drbg, uint8_t *out, size_t len)
         memcpy(out, block.bytes + WATTLE_CHACHA20_KEY_BYTES, len);
     }
     wattle_wipe(&block, sizeof block);
+    wattle_wipe_spills(WATTLE_SCALAR_SPILLS);
     return WATTLE_OK;
 }

@@ -20,8 +20,7 @@ static void swap_if_big_endian(wattle_keccak_state *state)
 {
 #if !defined(__BYTE_ORDER__) || __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
     for (unsigned i = 0; i < WATTLE_KECCAK_LANES; i++) {
-        const uint8_t *lane = state->bytes + 8 * i;
-        state->lanes[i] = wattle_load32_le(lane) | (uint64_t)wattle_load32_le(lane + 4) << 32;
+        state->lanes[i] = wattle_load64_le(state->bytes + 8 * i);
     }
 #else
     (void)state;

@@ -18,26 +18,16 @@ void wattle_poly1305_start(wattle_poly1305 *mac)
 #if defined(__SIZEOF_INT128__) && !WATTLE_SECRET_INDEXING
 __extension__ typedef unsigned __int128 u128;
 
-WATTLE_INLINE uint64_t load64(const uint8_t *in)
-{
-    return wattle_load32_le(in) | (uint64_t)wattle_load32_le(in + 4) << 32;
-}
-
-WATTLE_INLINE void store64(uint8_t *out, uint64_t x)
-{
-    wattle_store32_le(out, (uint32_t)x);
-    wattle_store32_le(out + 4, (uint32_t)(x >> 32));
-}
-
 /* In limbs of 64 bits. Clamping makes r1 a multiple of 4, so r1 2^128 is congruent to 5 r1 / 4. */
 static void absorb(wattle_poly1305 *mac, const uint8_t *data, size_t count)
 {
-    const uint64_t r0 = load64(mac->n.r), r1 = load64(mac->n.r + 8), r1_folded = r1 + (r1 >> 2);
-    uint64_t h0 = load64(mac->n.h), h1 = load64(mac->n.h + 8), h2 = mac->n.h[16];
+    const uint64_t r0 = wattle_load64_le(mac->n.r), r1 = wattle_load64_le(mac->n.r + 8),
+                   r1_folded = r1 + (r1 >> 2);
+    uint64_t h0 = wattle_load64_le(mac->n.h), h1 = wattle_load64_le(mac->n.h + 8), h2 = mac->n.h[16];
 
     for (; count != 0; count--, data += WATTLE_POLY1305_BLOCK_BYTES) {
-        u128 low = (u128)h0 + load64(data);
-        u128 middle = (u128)h1 + load64(data + 8) + (uint64_t)(low >> 64);
+        u128 low = (u128)h0 + wattle_load64_le(data);
+        u128 middle = (u128)h1 + wattle_load64_le(data + 8) + (uint64_t)(low >> 64);
 
         h0 = (uint64_t)low, h1 = (uint64_t)middle, h2 += (uint64_t)(middle >> 64) + 1; /* h2 <= 6 */
         low = (u128)h0 * r0 + (u128)h1 * r1_folded;
@@ -47,8 +37,8 @@ static void absorb(wattle_poly1305 *mac, const uint8_t *data, size_t count)
         middle = (u128)(uint64_t)middle + (uint64_t)(low >> 64);
         h0 = (uint64_t)low, h1 = (uint64_t)middle, h2 = (h2 & 3) + (uint64_t)(middle >> 64);
     }
-    store64(mac->n.h, h0);
-    store64(mac->n.h + 8, h1);
+    wattle_store64_le(mac->n.h, h0);
+    wattle_store64_le(mac->n.h + 8, h1);
     mac->n.h[16] = (uint8_t)h2;
 }
 

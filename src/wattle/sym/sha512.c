@@ -1,10 +1,11 @@
 #include "sha512.h"
 
-#include "../arch/avx2/cpu.h"
+#include "../arch/avx2/sym_avx2.h"
 #include "../core/bytes.h"
 #include "../core/callback.h"
 #include "../core/io.h"
 #include "../core/rom.h"
+#include "sha512_round.h"
 
 /* The fractions of the square roots of the first 8 primes. */
 static const uint8_t initial_state[64] WATTLE_FLASH(sha512_initial_state) = {
@@ -35,11 +36,6 @@ const uint64_t wattle_sha512_constants[80] WATTLE_FLASH(wattle_sha512_constants)
 };
 
 #if !WATTLE_AVR && !WATTLE_ARMV6M
-WATTLE_INLINE uint64_t load64_be(const uint8_t *in)
-{
-    return (uint64_t)wattle_load32_be(in) << 32 | wattle_load32_be(in + 4);
-}
-
 void wattle_sha512_compress(wattle_sha512_ctx *ctx)
 {
     wattle_u64 *w = ctx->line + 8;
@@ -48,7 +44,7 @@ void wattle_sha512_compress(wattle_sha512_ctx *ctx)
     WATTLE_TRY_AVX2(wattle_sha512_compress, ctx);
 
     for (uint8_t t = 0; t < 16; t++) {
-        w[t] = load64_be((const uint8_t *)&w[t]);
+        w[t] = wattle_load64_be((const uint8_t *)&w[t]);
     }
     for (uint8_t t = 16; t < 80; t++) {
         uint64_t x = w[t - 15], y = w[t - 2];
@@ -56,7 +52,7 @@ void wattle_sha512_compress(wattle_sha512_ctx *ctx)
                (wattle_sha512_rotate(y, 19) ^ wattle_sha512_rotate(y, 61) ^ y >> 6);
     }
     for (uint8_t i = 0; i < 8; i++) {
-        v[i] = load64_be(ctx->state + 8 * i);
+        v[i] = wattle_load64_be(ctx->state + 8 * i);
     }
     for (uint8_t t = 0; t < 80; t += 8) {
         for (uint8_t i = t; i < t + 8; i++) {
@@ -68,9 +64,7 @@ void wattle_sha512_compress(wattle_sha512_ctx *ctx)
     }
     for (uint8_t i = 0; i < 8; i++) {
         uint8_t *word = ctx->state + 8 * i;
-        uint64_t sum = load64_be(word) + v[i];
-        wattle_store32_be(word, (uint32_t)(sum >> 32));
-        wattle_store32_be(word + 4, (uint32_t)sum);
+        wattle_store64_be(word, wattle_load64_be(word) + v[i]);
     }
 }
 #endif

@@ -46,9 +46,7 @@ void wattle_siphash(uint8_t out[WATTLE_SIPHASH_BYTES], const uint8_t *data, size
     absorb(v, load_word(data, len) | length, 2);
     v[2] ^= 0xff;
     absorb(v, 0, 4);
-    v[0] ^= v[1] ^ v[2] ^ v[3];
-    wattle_store32_le(out, (uint32_t)v[0]);
-    wattle_store32_le(out + 4, (uint32_t)(v[0] >> 32));
+    wattle_store64_le(out, v[0] ^ v[1] ^ v[2] ^ v[3]);
     wattle_wipe(v, sizeof v);
 }
 #endif

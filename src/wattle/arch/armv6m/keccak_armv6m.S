@@ -3,7 +3,7 @@
  * Inside the routine a lane is two words, its even bits and its odd bits, so that a rotation is two RORS
  * (Bertoni et al., "Keccak implementation overview"). A round goes from one copy of the state on the stack to
  * another, in a single pass: it gathers five words through theta, rho and pi, applies chi, and stores them
- * with one STM. Six of theta's ten words wait in the high registers.
+ * with one STM. Seven of theta's ten words wait in registers.
  */
 #include "../kernel.inc"
 #if WATTLE_ARMV6M
@@ -11,14 +11,14 @@
 #define EVEN 0
 #define ODD  1
 
-/* The frame. A copy of the state is 25 even words, then 25 odd ones. */
+/* The frame. A copy of the state is 25 odd words, then 25 even ones. */
 #define HALF_BYTES  100
+#define HALF(half)  (HALF_BYTES * (1 - (half)))
 #define FIRST       0
 #define SECOND      200
-#define EVEN_PARITY 400 /* five words */
-#define ODD_EFFECT  416 /* of columns 1 to 4, at 4x */
-#define CONSTANTS   436 /* points to those of this pair of rounds */
-#define FRAME_BYTES 440 /* the caller's pointer lies above */
+#define ODD_EFFECT  400 /* of columns 0 to 2 */
+#define CONSTANTS   412 /* points to those of this pair of rounds */
+#define FRAME_BYTES 416 /* the caller's pointer lies above */
 
 /* ---- Between the standard's bit order and ours ---- */
 
@@ -62,85 +62,92 @@
 
 /* ---- Theta ---- */
 
-/* r0-r4 hold row 4 of one half of a copy; add rows 0 to 3. 51 cycles. */
-.macro column_parities half_at
-    add     r7, sp, #\half_at
-    .rept 2
-    add_pair r0, r1
-    add_pair r2, r3
-    add_pair r4, r0
-    add_pair r1, r2
-    add_pair r3, r4
-    .endr
+/* Add the four rows at r7 to the one in r0-r4, two words at a time. The first two are in r5 and r6 already. */
+.macro add_four_rows
+    add_pairs r0, r1, r2, r3, r4, r0, r1, r2, r3, r4, r0, r1, r2, r3, r4, r0, r1, r2, r3, r4
 .endm
 
-.macro add_pair first, second
-    ldm     r7!, {r5, r6}
+.macro add_pairs first, second, rest:vararg
     eors    \first, r5
     eors    \second, r6
+    .ifnb \rest
+    ldm     r7!, {r5, r6}
+    add_pairs \rest
+    .endif
 .endm
 
-.macro finish_even_parities copy
-    column_parities \copy
-    add     r7, sp, #EVEN_PARITY
-    stm     r7!, {r0-r4}
-.endm
-
-/* Theta's effect on half a column. `verb` is keep or fetch. */
-.macro effect verb, register, x, half
-    .set place, 0
-    .irp high, r8, r9, r10, r11, r12, lr
-    .if place == (\x) + 5 * (\half)
-    .ifc \verb, keep
-    mov     \high, \register
-    .else
-    mov     \register, \high
+/* Theta's effect on a column is two words. The even one takes the place of the even parity of the column
+ * before it, in r8-r12. The odd one is in the frame, or for column 3 in r6 and for column 4 in lr. */
+.macro apply_effect register, x, half
+    .if \half == EVEN
+    .set column, 1
+    .irp high, r8, r9, r10, r11, r12
+    .if column % 5 == \x
+    mov     r4, \high
     .endif
-    .endif
-    .set place, place + 1
+    .set column, column + 1
     .endr
-    .if (\x) + 5 * (\half) >= place
-    .ifc \verb, keep
-    str     \register, [sp, #ODD_EFFECT + 4 * (\x)]
+    .elseif \x < 3
+    ldr     r4, [sp, #ODD_EFFECT + 4 * \x]
+    .elseif \x == 4
+    mov     r4, lr
+    .endif
+    .if \half == ODD && \x == 3
+    eors    \register, r6
     .else
-    ldr     \register, [sp, #ODD_EFFECT + 4 * (\x)]
-    .endif
+    eors    \register, r4
     .endif
 .endm
 
-/* The two effects that take the even parity of column x. `ahead` is the odd parity of column x + 2, which is
- * used up, and `behind` that of x - 2. r7 is 31. */
-.macro two_effects x, ahead, behind
-    ldr     r5, [sp, #EVEN_PARITY + 4 * \x]
+/* The two effects that take `even`, the even parity of column x: that on column x + 1 replaces it, and that
+ * on x - 1 goes to `out`. `ahead` is the odd parity of column x + 2, which is used up, and `behind` that of
+ * x - 2. r7 is 31. */
+.macro two_effects even, ahead, behind, out
+    mov     \out, \even
     rors    \ahead, r7
-    eors    \ahead, r5
-    effect  keep, \ahead, ((\x+1)%5), EVEN
-    eors    r5, \behind
-    effect  keep, r5, ((\x+4)%5), ODD
+    eors    \ahead, \out
+    mov     \even, \ahead
+    eors    \out, \behind
 .endm
 
-/* All ten effects, from the last row of the odd half in r0-r4. 92 cycles. */
+/* All ten effects, from the last row of the even half in r0-r4. 146 cycles. */
 .macro theta_effects copy
-    column_parities \copy + HALF_BYTES
+    add     r7, sp, #\copy + HALF(EVEN)
+    ldm     r7!, {r5, r6}
+    add_four_rows
+    mov     r8, r0
+    mov     r9, r1
+    mov     r10, r2
+    mov     r11, r3
+    mov     r12, r4
+    add     r7, sp, #\copy + HALF(ODD)
+    ldm     r7!, {r0-r6}
+    add_four_rows
     movs    r7, #31
     movs    r6, r2
-    two_effects 0, r6, r3
-    two_effects 1, r3, r4
-    two_effects 2, r4, r0
-    two_effects 3, r0, r1
-    two_effects 4, r1, r2
+    two_effects r8, r6, r3, r5
+    mov     lr, r5
+    two_effects r9, r3, r4, r5
+    str     r5, [sp, #ODD_EFFECT]
+    two_effects r10, r4, r0, r5
+    str     r5, [sp, #ODD_EFFECT + 4]
+    two_effects r11, r0, r1, r5
+    str     r5, [sp, #ODD_EFFECT + 8]
+    two_effects r12, r1, r2, r6
 .endm
 
 /* ---- The rest of a round, from the copy at `source` to r7, one `half` at a time ---- */
 
-/* One word of a lane after theta and rho. An odd rotation makes the halves change places. r4 keeps the last
- * count, which the assembler remembers in `held`. */
+/* One word of a lane after theta. An odd rotation by rho will make the halves change places. */
 .macro gather register, lane, rho
     .set from, half ^ (\rho & 1)
-    .set count, -((\rho + 1 - half) / 2) & 31
-    ldr     \register, [sp, #source + HALF_BYTES * from + 4 * \lane]
-    effect  fetch, r3, (\lane%5), from
-    eors    \register, r3
+    ldr     \register, [sp, #source + HALF(from) + 4 * \lane]
+    apply_effect \register, (\lane%5), from
+.endm
+
+/* r4 keeps the last count, which the assembler remembers in `held`. */
+.macro rotate register, rho
+    .set count, -((\rho + 1 - half) / 2 + turn) & 31
     .if count != 0
     .if count != held
     movs    r4, #count
@@ -150,21 +157,28 @@
     .endif
 .endm
 
-/* r0-r4 = chi of five lanes, each given with its rotation. From x = 4 down, only two inputs need a copy. */
+/* r0-r4 = chi of five lanes, each given with its rotation.
+ *
+ * Output x differs from input x only where input x + 1 is zero, so it can stand in for it in
+ * ~b[x] & b[x + 1]. Taking the outputs two apart, each then replaces an input, and only one needs a copy. */
 .macro half_row lane0, rho0, lane1, rho1, lane2, rho2, lane3, rho3, lane4, rho4
-    .set held, 0
-    gather  r5, \lane0, \rho0
-    gather  r6, \lane1, \rho1
+    gather  r3, \lane0, \rho0
+    gather  r5, \lane1, \rho1
     gather  r0, \lane2, \rho2
     gather  r1, \lane3, \rho3
     gather  r2, \lane4, \rho4
-    movs    r4, r6
-    chi     r4, r5, r2
-    movs    r3, r5
-    chi     r3, r2, r1
+    .set held, 0
+    rotate  r3, \rho0
+    rotate  r5, \rho1
+    rotate  r0, \rho2
+    rotate  r1, \rho3
+    rotate  r2, \rho4
+    movs    r4, r5
+    chi     r4, r3, r2
     chi     r2, r1, r0
-    chi     r1, r0, r6
-    chi     r0, r6, r5
+    chi     r0, r5, r3
+    chi     r3, r4, r1
+    chi     r1, r2, r5
 .endm
 
 .macro chi after_next, next, own
@@ -173,9 +187,8 @@
 .endm
 
 /* Leaves row 4 in r0-r4. `second` is 1 in the second round of a pair. */
-.macro half_round which, target, second
+.macro half_round which, second
     .set half, \which
-    add     r7, sp, #\target + HALF_BYTES * half
     half_row 0, 0, 6, 44, 12, 43, 18, 21, 24, 14
     ldr     r5, [sp, #CONSTANTS]
     ldr     r5, [r5, #8 * \second + 4 * half]
@@ -191,80 +204,74 @@
     stm     r7!, {r0-r4}
 .endm
 
+/* The words of the second copy are kept rotated right by one bit. That cancels more of rho's rotations. */
 .macro round from_copy, to_copy, second
+    .set turn, 2 * \second - 1
     .set source, \from_copy
     theta_effects \from_copy
-    half_round EVEN, \to_copy, \second
-    finish_even_parities \to_copy
-    half_round ODD, \to_copy, \second
+    add     r7, sp, #\to_copy
+    half_round ODD, \second
+    half_round EVEN, \second
 .endm
 
 /* void wattle_keccak_permute(wattle_keccak_state *state)
  *
  * Does       Keccak-f[1600].
  * Secret     the state. Only its address and the round number steer branches and addresses.
- * Registers  r0-r6 words at work; r7 walks a copy; r8-r12 and lr theta's effects.
+ * Registers  r0-r5 words at work; r7 walks a copy; r6, r8-r12 and lr theta's effects.
  * Clobbers   r0-r3, r12, flags.
- * Stack      480 bytes; the frame is wiped.
- * Cycles     18,142, of which 2,000 change the bit order.
+ * Stack      456 bytes; the frame is wiped.
+ * Cycles     17,339, of which 1,900 change the bit order.
  */
 routine wattle_keccak_permute
     save_all
     push    {r0}
-    sub     sp, #FRAME_BYTES
+    sub     sp, #FRAME_BYTES - HALF_BYTES
+    subs    r0, #40
     mov     r8, r0
-    add     r7, sp, #FIRST + HALF_BYTES
-    mov     r9, r7
-    add     r7, sp, #FIRST
+    movs    r7, r0
+    adds    r7, #200
     ldr     r0, =round_constants
-    str     r0, [sp, #CONSTANTS]
+    str     r0, [sp, #CONSTANTS - HALF_BYTES]
     load_masks
-    b       1f
-    .ltorg
-1:  .rept 5
-    mov     r2, r8
-    ldm     r2!, {r0, r1}
-    mov     r8, r2
+1:  sub     sp, #20                 /* the frame grows by a row, from the last one down */
+    .irp x, 0, 1, 2, 3, 4
+    ldm     r7!, {r0, r1}
     split_lane
-    str     r1, [r7, #HALF_BYTES]
-    stm     r7!, {r0}
+    str     r0, [sp, #HALF(EVEN) + 4 * \x]
+    str     r1, [sp, #HALF(ODD) + 4 * \x]
     .endr
-    cmp     r7, r9
+    subs    r7, #80
+    cmp     r7, r8
     beq     2f
     b       1b
+    .ltorg
 
-2:  subs    r7, #20
+2:  add     r7, sp, #FIRST + HALF(EVEN) + 80
     ldm     r7!, {r0-r4}
-    finish_even_parities FIRST
-    add     r7, sp, #FIRST + HALF_BYTES + 80
-    ldm     r7!, {r0-r4}
-
 .Ltwo_rounds:
     round   FIRST, SECOND, 0
     round   SECOND, FIRST, 1
     ldr     r5, [sp, #CONSTANTS]
     adds    r5, #16
-    str     r5, [sp, #CONSTANTS]
     ldr     r6, =round_constants + 8 * 24
     cmp     r5, r6
     beq     3f
-    bl      .Ltwo_rounds /* too far for B */
+    str     r5, [sp, #CONSTANTS]
+    b       .Ltwo_rounds
 
-3:  ldr     r0, [sp, #FRAME_BYTES]
+3:  ldr     r7, [sp, #FRAME_BYTES]
+    movs    r0, #200
+    adds    r0, r7
     mov     r8, r0
-    add     r7, sp, #FIRST + HALF_BYTES
-    mov     r9, r7
-    add     r7, sp, #FIRST
     load_masks
 4:  .rept 5
-    ldr     r1, [r7, #HALF_BYTES]
-    ldm     r7!, {r0}
+    ldr     r0, [sp, #HALF(EVEN)]
+    pop     {r1}
     join_lane
-    mov     r2, r8
-    stm     r2!, {r0, r1}
-    mov     r8, r2
+    stm     r7!, {r0, r1}
     .endr
-    cmp     r7, r9
+    cmp     r7, r8
     beq     5f
     b       4b
 
@@ -273,23 +280,33 @@ routine wattle_keccak_permute
     mov     r1, r3
     mov     r2, r3
     mov     r12, r3
-    add     sp, #FRAME_BYTES
+    add     sp, #FRAME_BYTES - HALF_BYTES
     .rept FRAME_BYTES / 32
     push    {r0-r7}
     .endr
-    push    {r0-r5}
     add     sp, #FRAME_BYTES + 4
     restore_all_and_return
 end_routine wattle_keccak_permute
 
-/* The even and the odd bits of each constant. */
+/* The even and the odd bits of two constants. The first goes into the second copy. */
+#define TURNED(word) ((word) >> 1 | ((word) & 1) << 31)
+.macro constants first_even, first_odd, second_even, second_odd
+    .word   TURNED(\first_even), TURNED(\first_odd), \second_even, \second_odd
+.endm
+
     .balign 4
 round_constants:
-    .word   1, 0x00000000,  0, 0x00000089,  0, 0x8000008b,  0, 0x80008080
-    .word   1, 0x0000008b,  1, 0x00008000,  1, 0x80008088,  1, 0x80000082
-    .word   0, 0x0000000b,  0, 0x0000000a,  1, 0x00008082,  0, 0x00008003
-    .word   1, 0x0000808b,  1, 0x8000000b,  1, 0x8000008a,  1, 0x80000081
-    .word   0, 0x80000081,  0, 0x80000008,  0, 0x00000083,  0, 0x80008003
-    .word   1, 0x80008088,  0, 0x80000088,  1, 0x00008000,  0, 0x80008082
+    constants 1, 0x00000000,  0, 0x00000089
+    constants 0, 0x8000008b,  0, 0x80008080
+    constants 1, 0x0000008b,  1, 0x00008000
+    constants 1, 0x80008088,  1, 0x80000082
+    constants 0, 0x0000000b,  0, 0x0000000a
+    constants 1, 0x00008082,  0, 0x00008003
+    constants 1, 0x0000808b,  1, 0x8000000b
+    constants 1, 0x8000008a,  1, 0x80000081
+    constants 0, 0x80000081,  0, 0x80000008
+    constants 0, 0x00000083,  0, 0x80008003
+    constants 1, 0x80008088,  0, 0x80000088
+    constants 1, 0x00008000,  0, 0x80008082
 
 #endif

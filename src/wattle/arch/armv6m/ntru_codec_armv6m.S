@@ -128,7 +128,7 @@ end_routine wattle_ntru_add_trits
  * bits of that are the lifted trit.
  *
  * Registers  r2  trits     r3  the offset in product and e     r6  2^32 / 3     r7  2^32 / 8
- *            r12  1026, a multiple of 3                        lr  the last offset
+ *            r12  1026, a multiple of 3                        lr  where r3 stops
  * Stack      20 bytes.
  * Cycles     26 a coefficient, and 22.
  */

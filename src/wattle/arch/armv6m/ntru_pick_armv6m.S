@@ -1,3 +1,4 @@
+/* Choosing distinct indices. ntru_secret.h has the contract. */
 #include "../kernel.inc"
 #if WATTLE_ARMV6M
 

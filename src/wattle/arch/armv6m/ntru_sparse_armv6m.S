@@ -2,7 +2,7 @@
 #include "../kernel.inc"
 #if WATTLE_ARMV6M
 
-#define MOST_PAIRS 15
+#define MOST_PAIRS 15 /* NTRU_MOST_PAIRS */
 #define TERM_BYTES 26 /* of one add_window */
 
 /* The frame of wattle_ntru_gather. */
@@ -12,7 +12,7 @@
 #define MINUS_ENTRY 12
 #define PLUS_ENTRY  16
 #define FRAME       20
-#define ADD         (FRAME + 36)
+#define ADD         (FRAME + 36) /* the fifth argument, above what save_all pushed */
 
 /* Add a block of the window at [r0, #at] to the sums. 23 cycles. */
 .macro add_window at

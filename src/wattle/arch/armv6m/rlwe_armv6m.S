@@ -5,6 +5,7 @@
  */
 #include "../kernel.inc"
 #if WATTLE_ARMV6M
+#include "ntt_armv6m.inc"
 
 #define CHUNK 32
 
@@ -23,7 +24,7 @@ routine \name
     movs    r7, #2
     subs    r7, r6
     .if \exact
-    ldr     r3, =(((65536 % \q) << 32) + \q / 2) / \q
+    ldr     r3, =FRACTION(65536 % \q, \q)
     mov     r12, r3
     .endif
     movs    r3, #2 * CHUNK
@@ -41,12 +42,8 @@ routine \name
     subs    r4, r5, r4
     asrs    r4, #16
     .if \exact
-    mov     r5, r12                 /* wattle_ntt_multiply, by 2^16 */
-    muls    r4, r5
-    asrs    r4, #16
-    adds    r4, #3
-    muls    r4, r6
-    asrs    r4, #16
+    mov     r5, r12
+    multiply r4, r5, r6
     .endif
     strh    r4, [r0, r3]
     .endr

@@ -177,12 +177,7 @@ routine wattle_sha1_expand
     ldr     r0, [sp, #AT_OUT]
     stm     r0!, {r3-r7}
     str     r0, [sp, #AT_OUT]
-    ldr     r2, [sp, #AT_COUNTER]
-    ldr     r3, [sp, #AT_END]
-    adds    r2, #1
-    str     r2, [sp, #AT_COUNTER]
-    cmp     r2, r3
-    bne     1b
+    next_counter AT_COUNTER, AT_END, 1b
     wipe_frame_and_return FRAME_WORDS
 end_routine wattle_sha1_expand
 

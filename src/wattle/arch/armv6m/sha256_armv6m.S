@@ -230,12 +230,7 @@ routine wattle_sha256_expand
     ldr     r1, =wattle_sha256_iv
     store_all_sums big_endian=1
     str     r0, [sp, #AT_OUT]
-    ldr     r2, [sp, #AT_COUNTER]
-    ldr     r3, [sp, #AT_END]
-    adds    r2, #1
-    str     r2, [sp, #AT_COUNTER]
-    cmp     r2, r3
-    bne     1b
+    next_counter AT_COUNTER, AT_END, 1b
     wipe_frame_and_return 75
 end_routine wattle_sha256_expand
 

@@ -50,7 +50,7 @@ routine wattle_sntrup_tabulate
     lsls    r5, r4, #15
     subs    r5, r3
     mov     r12, r5
-    movs    r1, #40
+    movs    r1, #40                     /* the zero row, of 81 with 16 bytes each */
     lsls    r1, #4
     adds    r0, r1
     movs    r1, r0
@@ -212,6 +212,12 @@ routine wattle_sntrup_deal
     pop     {r4-r6, pc}
 end_routine wattle_sntrup_deal
 
+/* Offsets in sntrup_divstep. */
+#define SWAP            0
+#define X_FACTOR        2
+#define Q               6
+#define MINUS_Q_INVERSE 8
+
 /* The loop, for x and y at those offsets from their outputs. 24 cycles a coefficient. */
 .macro eliminate_all x_offset, y_offset
 1:  ldrh    r6, [r0, #\x_offset]
@@ -253,13 +259,13 @@ routine wattle_sntrup_eliminate
     mov     r12, r4
     subs    r3, r2
     subs    r6, r2, r0
-    ldrh    r2, [r7]
+    ldrh    r2, [r7, #SWAP]
     sxth    r2, r2
     ands    r2, r3
     adds    r2, r6
-    ldrh    r3, [r7, #2]
-    ldrh    r4, [r7, #6]
-    ldrh    r5, [r7, #8]
+    ldrh    r3, [r7, #X_FACTOR]
+    ldrh    r4, [r7, #Q]
+    ldrh    r5, [r7, #MINUS_Q_INVERSE]
     cmp     r6, #0
     bne     2f
     eliminate_all 0, 2

@@ -10,6 +10,16 @@
     stm     r0!, {r4-r7}
 .endm
 
+/* Step the counter of an `expand`, and repeat from `label` until it reaches its end. Both are in the frame. */
+.macro next_counter counter_at, end_at, label
+    ldr     r2, [sp, #\counter_at]
+    ldr     r3, [sp, #\end_at]
+    adds    r2, #1
+    str     r2, [sp, #\counter_at]
+    cmp     r2, r3
+    bne     \label
+.endm
+
 /* Wipe and release `words` words at sp, then return as restore_all_and_return does. */
 .macro wipe_frame_and_return words
     mov     r0, sp

@@ -50,7 +50,52 @@
     pop     \first
 .endm
 
-/* On register pairs, named by their low number. The sums take 2 cycles, the load 4. */
+/* Every register that a kernel must keep: 18 bytes of stack, 36 cycles each way. */
+.macro save_kept
+    save    2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
+.endm
+
+.macro restore_kept
+    restore 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
+.endm
+
+/* Count down from a loop too long for BRNE. */
+.macro repeat_from label, counter
+    dec     \counter
+    breq    .Ldone\@
+    rjmp    \label
+.Ldone\@:
+.endm
+
+/* Byte i of an addition. Loads, stores and logic between the bytes keep the carry. */
+.macro add_byte i, to, from
+    .if \i == 0
+    add     \to, \from
+    .else
+    adc     \to, \from
+    .endif
+.endm
+
+/* Shift the listed registers, given from the one that bits enter. */
+.macro shift_left count, first, rest:vararg
+    .rept \count
+    lsl     \first
+    .irp register, \rest
+    rol     \register
+    .endr
+    .endr
+.endm
+
+.macro shift_right count, first, rest:vararg
+    .rept \count
+    lsr     \first
+    .irp register, \rest
+    ror     \register
+    .endr
+    .endr
+.endm
+
+/* On register pairs, named by their low number. The sums take 2 cycles, a load or a store 4. */
 .macro add16 a, b
     add     \a, \b
     adc     \a + 1, \b + 1
@@ -61,9 +106,19 @@
     sbc     \a + 1, \b + 1
 .endm
 
+.macro addi16 a, constant /* a is in r16-r31 */
+    subi    \a, lo8(-(\constant))
+    sbci    \a + 1, hi8(-(\constant))
+.endm
+
 .macro load16 a, pointer, offset
     ldd     \a, \pointer + \offset
     ldd     \a + 1, \pointer + \offset + 1
+.endm
+
+.macro store16 a, pointer, offset
+    std     \pointer + \offset, \a
+    std     \pointer + \offset + 1, \a + 1
 .endm
 
 /* SP = high:low, safe against interrupts. Clobbers r0. 5 cycles. */

@@ -174,11 +174,9 @@ routine wattle_chacha20_block
     replace WORD_8_11, 11, 8
     replace_d 14, 13, turn=3                    /* so that it ends unturned, as the loop began */
     quarter WORD_2_3, 7, WORD_8_11              /* 2, 7, 8, 13 */
-    dec     DOUBLE_ROUNDS
-    breq    2f
-    rjmp    1b
+    repeat_from 1b, DOUBLE_ROUNDS
 
-2:  word_store WORD_0_1, Y, (4 * 1)
+    word_store WORD_0_1, Y, (4 * 1)
     word_store WORD_2_3, Y, (4 * 2)
     word_store WORD_9_10, Y, (4 * 9)
     word_store WORD_8_11, Y, (4 * 8)

@@ -6,13 +6,14 @@
  *   by slice   pi and chi. A slice fits the registers, so pi is only a choice of register. This pass also
  *              pushes the column parities that the next round's theta needs.
  *
- * AVR has no and-not. Seven lanes are kept complemented, which turns all but 7 of a slice's 25 and-nots into
- * a plain AND or OR (Bertoni et al., "Keccak implementation overview"). The macros work out which.
+ * AVR has no and-not. Eight lanes are kept complemented, which turns a slice's 25 and-nots into plain ANDs and
+ * ORs at the price of 4 COMs (Bertoni et al., "Keccak implementation overview"). A search over all sets of
+ * lanes, and all columns to start a row from, found none cheaper. The macros work out where the COMs go.
  */
 #include "../kernel.inc"
 #if WATTLE_AVR
 
-#define COMPLEMENTED_LANES 2, 4, 9, 13, 15, 18, 21
+#define COMPLEMENTED_LANES 21, 20, 16, 14, 9, 6, 5, 0
 
 /* The frame, from Y = SP. */
 #define PARITY(x, z) (40 - 5 * (z) - (x))
@@ -26,12 +27,15 @@
 #define FACTOR r26
 #define ZERO   r27
 
-/* Registers of the pass by slice. ROWy + x takes lane (x, y) after pi. Row 4 goes first, and leaves its
- * outputs in SUM as the start of the parities; its two other registers become SPARE. Row 0 shares two
- * registers with row 3, and fills them late. */
+/* Registers of the pass by slice. ROWy + x takes lane (x, y) after pi, and chi leaves its output two further
+ * on. Row 4 goes first, and its outputs are the start of the parities. Row 0 shares two registers with row 3,
+ * and fills them late. */
+#define INPUT(row, x)  ((row) + (x) % 5)
+#define OUTPUT(row, x) INPUT(row, (x) + 2)
+#define SUM(x)         OUTPUT(ROW4, x)
+
 #define ROW4  0
-#define SPARE 0
-#define SUM   2
+#define SPARE 5
 #define ROW3  7
 #define ROW0  10
 #define ROW2  15
@@ -213,39 +217,51 @@
 /* Whether the input (x, y) of chi is complemented. */
 #define FLIPPED(x, y) (after_theta >> (((x) + 3 * (y)) % 5 + 5 * ((x) % 5)) & 1)
 
-/* Store lane (x, y) = b[x] ^ (~b[x + 1] & b[x + 2]). `out` holds b[x + 2] at first, and the result after. */
-.macro chi_lane x, y, row, out
-    .if FLIPPED(\x + 1, \y) == FLIPPED(\x + 2, \y)
-    com     \out
+/* Whether its output (x, y) is to be. */
+#define STORED(x, y) (stored >> ((x) % 5 + 5 * (y)) & 1)
+
+/* Output x = b[x] ^ (~b[x + 1] & b[x + 2]), in place of b[x + 2]. `next` has b[x + 1], complemented if
+ * `flipped`, and `own` has b[x]. */
+.macro chi_lane x, y, row, own, next, flipped
+    .if \flipped == FLIPPED(\x + 2, \y)
+    com     OUTPUT(\row, \x)
     .endif
-    .if FLIPPED(\x + 1, \y)
-    and     \out, \row + (\x + 1) % 5
+    .if \flipped
+    and     OUTPUT(\row, \x), \next
     .else
-    or      \out, \row + (\x + 1) % 5 /* the complement of the and-not */
+    or      OUTPUT(\row, \x), \next /* the complement of the and-not */
     .endif
-    eor     \out, \row + \x
-    .if (FLIPPED(\x, \y) ^ FLIPPED(\x + 1, \y)) == ((stored >> (\x + 5 * \y)) & 1)
-    com     \out
-    .endif
-    store_byte \x + 5 * \y, \out
-    .if \y != 4
-    eor     SUM + \x, \out
+    eor     OUTPUT(\row, \x), \own
+    .if (FLIPPED(\x, \y) ^ \flipped) == STORED(\x, \y)
+    com     OUTPUT(\row, \x)
     .endif
 .endm
 
-/* From x = 4 down, only two inputs need a copy: the other three are not read again. */
-.macro chi_row y, row, spare
-    mov     \spare + 1, \row + 1
-    chi_lane 4, \y, \row, \spare + 1
-    mov     \spare, \row
-    chi_lane 3, \y, \row, \spare
-    chi_lane 2, \y, \row, \row + 4
-    chi_lane 1, \y, \row, \row + 3
-    chi_lane 0, \y, \row, \row + 2
+/* Output x differs from input x only where input x + 1 is zero, so it can stand in for it in
+ * ~b[x] & b[x + 1]. Taking the outputs two apart from column x, only one input then needs a copy. */
+.macro chi_row y, row, x
+    mov     SPARE, INPUT(\row, \x + 2)
+    chi_lane (\x + 0), \y, \row, INPUT(\row, \x + 0), INPUT(\row, \x + 1), (FLIPPED(\x + 1, \y))
+    chi_lane (\x + 3), \y, \row, INPUT(\row, \x + 3), INPUT(\row, \x + 4), (FLIPPED(\x + 4, \y))
+    chi_lane (\x + 1), \y, \row, INPUT(\row, \x + 1), SPARE, (FLIPPED(\x + 2, \y))
+    chi_lane (\x + 4), \y, \row, INPUT(\row, \x + 4), OUTPUT(\row, \x), (STORED(\x, \y))
+    chi_lane (\x + 2), \y, \row, SPARE, OUTPUT(\row, \x + 3), (STORED(\x + 3, \y))
+    store_row \y, \row
+.endm
+
+.macro store_row y, row
+    .irp x, 4, 3, 2, 1, 0
+    store_byte (\x + 5 * \y), OUTPUT(\row, \x)
+    .if \y != 4
+    eor     SUM(\x), OUTPUT(\row, \x)
+    .endif
+    .endr
 .endm
 
 .macro push_parities
-    save    SUM, SUM + 1, SUM + 2, SUM + 3, SUM + 4
+    .irp x, 0, 1, 2, 3, 4
+    push    SUM(\x)
+    .endr
 .endm
 
 /* void wattle_keccak_permute(wattle_keccak_state *state)
@@ -255,10 +271,10 @@
  * Registers  as named above. Z keeps hold of the state throughout, at the offset `window`.
  * Clobbers   r0, r18-r27, r30, r31, flags.
  * Stack      59 bytes: 18 saved registers, the round and 40 parities, which are wiped.
- * Cycles     82,649.
+ * Cycles     81,161.
  */
 routine wattle_keccak_permute
-    save    2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
+    save_kept
     movw    r30, r24
     rcall   complement_lanes
     push    r1 /* ROUND */
@@ -268,10 +284,10 @@ routine wattle_keccak_permute
 1:  .set lane_number, 0
     .rept 25
     .if lane_number < 5
-    load_byte SUM + lane_number, lane_number
+    load_byte SUM(lane_number), lane_number
     .else
     load_byte SPARE, lane_number
-    eor     SUM + lane_number % 5, SPARE
+    eor     SUM(lane_number), SPARE
     .endif
     .set lane_number, lane_number + 1
     .endr
@@ -325,14 +341,14 @@ routine wattle_keccak_permute
     /* Every byte is loaded before a row's output replaces it. */
     first_slice
 2:  load_with_pi 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 2, 8
-    chi_row 4, ROW4, SUM + 3
+    chi_row 4, ROW4, 1
     load_with_pi 4, 5
-    chi_row 3, ROW3, SPARE
+    chi_row 3, ROW3, 4
     load_with_pi 1, 7
-    chi_row 2, ROW2, SPARE
+    chi_row 2, ROW2, 2
     load_with_pi 3, 6, 0
-    chi_row 1, ROW1, SPARE
-    chi_row 0, ROW0, SPARE
+    chi_row 1, ROW1, 0
+    chi_row 0, ROW0, 0
     push_parities
     until_last_slice 2b
 
@@ -342,8 +358,7 @@ routine wattle_keccak_permute
     ldd     r24, Y + ROUND
     mov     r30, r24
     clr     r31
-    subi    r30, lo8(-(round_constants))
-    sbci    r31, hi8(-(round_constants))
+    addi16  30, round_constants
     .irp z, 0, 1, 3, 7
     lpm     LANE + \z, Z+
     .endr
@@ -370,23 +385,19 @@ routine wattle_keccak_permute
     .endr
     set_sp  r28, r29
     rcall   complement_lanes
-    restore 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
+    restore_kept
     ret
 
-/* Z = the state, before and after. */
+/* Z = the state, before and after. Lanes 9 and 0 are among them, and move Z and X on. */
 complement_lanes:
     .set window, 0
     first_slice
 1:  .irp lane, COMPLEMENTED_LANES
     load_byte r0, \lane
     com     r0
-    .if \lane == 9
-    st      Z, r0
-    .else
     store_byte \lane, r0
-    .endif
     .endr
-    next_slice
+    adiw    r28, 1
     until_last_slice 1b
     movw    r30, r26
     sbiw    r30, 8

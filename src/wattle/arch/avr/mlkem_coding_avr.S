@@ -59,10 +59,8 @@
     st      -Z, r20
     .endif
     .endr
-    dec     r19
-    breq    2f
-    rjmp    1b
-2:  ret
+    repeat_from 1b, r19
+    ret
     end_routine \name
 .endm
 

@@ -40,8 +40,6 @@
 #define w_high     24
 #define b1_zeta    24 /* once the twiddle is used */
 
-#define CALLEE_SAVED 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
-
 /* With a triple's last two bytes in `field`, shift them into its second field. 6 cycles. */
 .macro shift_second_field field
     swap    \field
@@ -98,7 +96,7 @@
     adc     cross, t1
     adc     cross + 1, zero
     multiply_add cross, t0, qh
-    load    high, Y, 0
+    load16  high, Y, 0
     multiply_add high, (a0 + 1), (\x + 1)
     multiply_add high, (a1 + 1), (\y + 1)
     add     high, cross + 1
@@ -110,7 +108,8 @@
 .endm
 
     routine wattle_mlkem_multiply
-    save    CALLEE_SAVED, 24, 25
+    save_kept
+    save    24, 25
     clr     zero
     mov     limit_high, r17
     ldi     middle, Q >> 8
@@ -120,7 +119,7 @@
     add     stream_end, r18
     movw    YL, r24
     ld      r24, Y                  /* the count */
-    load    a0, Y, 2
+    load16  a0, Y, 2
     mov     r25, r24
     andi    r25, 0xfe
     mov     done, r25
@@ -180,9 +179,9 @@
     restore ZL, ZL + 1
     st      Z, done
     std     Z + 1, zero
-    store   a0, Z, 2
+    store16 a0, Z, 2
     clr     r1
-    restore CALLEE_SAVED
+    restore_kept
     ret
     end_routine wattle_mlkem_multiply
 
@@ -207,7 +206,7 @@
 1:  ld      r18, X+
     ld      r19, X+
     multiply 18, 20, 24
-    load    18, Z, 0
+    load16  18, Z, 0
     add16   18, 0
     st      Z+, r18
     st      Z+, r19

@@ -41,10 +41,8 @@ routine wattle_ntru_unpack
     andi    r18, 7
     st      Z+, r0
     st      Z+, r18
-    dec     r20
-    breq    2f
-    rjmp    1b
-2:  clr     r1
+    repeat_from 1b, r20
+    clr     r1
     ret
 end_routine wattle_ntru_unpack
 
@@ -86,10 +84,8 @@ routine wattle_ntru_pack
     or      r18, r23
     st      Z+, r18
     st      Z+, r22
-    dec     r20
-    breq    2f
-    rjmp    1b
-2:  clr     r1
+    repeat_from 1b, r20
+    clr     r1
     ret
 end_routine wattle_ntru_pack
 
@@ -204,10 +200,8 @@ routine wattle_ntru_add_message
     .irp have, 3, 3, 2, 3, 3, 1, 3, 3
     add_pair \have
     .endr
-    dec     r20
-    breq    2f
-    rjmp    1b
-2:  clr     r1
+    repeat_from 1b, r20
+    clr     r1
     ret
 end_routine wattle_ntru_add_message
 

@@ -1,3 +1,4 @@
+/* Choosing distinct indices. ntru_secret.h has the contract. */
 #include "../kernel.inc"
 #if WATTLE_AVR
 
@@ -42,7 +43,7 @@
  * Cycles     about 105 a candidate, and 16 more for each halving of the stride.
  */
 routine wattle_ntru_pick
-    save    2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
+    save_kept
     movw    r28, r24
     movw    r26, r22
     movw    count, r20
@@ -86,8 +87,7 @@ routine wattle_ntru_pick
     and     index + 1, valid
     load16  30, Y, STRIDE
     rjmp    6f
-5:  sub     index, r30              /* take the multiple of N, and give it back on a borrow */
-    sbc     index + 1, r31
+5:  sub16   index, 30               /* take the multiple of N, and give it back on a borrow */
     sbc     r22, r22
     mov     r23, r22
     and     r22, r30
@@ -129,7 +129,7 @@ routine wattle_ntru_pick
 
 7:  std     Y+KEPT, kept
     std     Y+KEPT+1, kept + 1
-    restore 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
+    restore_kept
     ret
 end_routine wattle_ntru_pick
 

@@ -76,7 +76,7 @@
  * Cycles     about 95, and for each block of 12, 160 a pair and 90 (125 to add).
  */
 routine wattle_ntru_gather
-    save    2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
+    save_kept
     movw    r26, r24
     start_list r28, r29
     bst     r16, 0
@@ -97,7 +97,7 @@ routine wattle_ntru_gather
     restore 0, 26, 27, 30, 31
     for_each_coefficient store_block, X
     next_block .Lgather_block
-    restore 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
+    restore_kept
     ret
 end_routine wattle_ntru_gather
 
@@ -118,7 +118,7 @@ end_routine wattle_ntru_gather
  * Cycles     about 95, and for each block of 12, 256 a pair and 75.
  */
 routine wattle_ntru_scatter
-    save    2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
+    save_kept
     movw    r28, r24
     start_list r26, r27
 .Lscatter_block:
@@ -132,7 +132,7 @@ routine wattle_ntru_scatter
     rjmp    1b
     restore 0, 28, 29, 30, 31
     next_block .Lscatter_block
-    restore 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
+    restore_kept
     ret
 end_routine wattle_ntru_scatter
 

@@ -42,14 +42,12 @@
 #define reciprocal 30
 #define scratch    31
 
-#define CALLEE_SAVED 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
-
 /* The passes read the prime, the length and the table from these symbols. */
 .macro begin_transform name, q, n
     routine \name
     .set    .Lq, \q
     .set    .Ln, \n
-    save    CALLEE_SAVED
+    save_kept
     movw    YL, r24
     clr     zero
     ldi     scratch, \q >> 8
@@ -58,7 +56,7 @@
 
 .macro end_transform name
     clr     r1
-    restore CALLEE_SAVED
+    restore_kept
     ret
     end_routine \name
 .endm
@@ -115,10 +113,7 @@
 .macro end_block columns, rows
     addi16  YL, 2 - .Lahead
     .if \columns > 1
-    dec     count
-    breq    3f
-    rjmp    2b
-3:
+    repeat_from 2b, count
     .endif
     addi16  YL, 2 * \columns * (\rows - 1)
     pop     ZL + 1
@@ -163,11 +158,11 @@
     ldi     ZL + 1, hi8(\table + 4)
     load_twiddle W_BLOCK
     begin_block (.Ln / 2)
-    access  load, a0, 0
-    access  load, a1, .Ln
+    access  load16, a0, 0
+    access  load16, a1, .Ln
     forward_butterfly 0, a0, a1, W_BLOCK
-    access  store, a1, .Ln
-    access  store, a0, 0
+    access  store16, a1, .Ln
+    access  store16, a0, 0
     end_block (.Ln / 2), 2
     subi    YL + 1, hi8(2 * .Ln)
 .endm
@@ -178,18 +173,18 @@
     begin_pass (\table + 4 * \blocks)
     load_three_twiddles \table, 1
     begin_block (.Lstride / 2)
-    access  load, a0, 0
-    access  load, a1, .Lstride
-    access  load, a2, (2 * .Lstride)
-    access  load, a3, (3 * .Lstride)
+    access  load16, a0, 0
+    access  load16, a1, .Lstride
+    access  load16, a2, (2 * .Lstride)
+    access  load16, a3, (3 * .Lstride)
     forward_butterfly \reduce_first, a0, a2, W_BLOCK
     forward_butterfly \reduce_first, a1, a3, W_BLOCK
     forward_butterfly \reduce_second, a0, a1, W_FIRST
     forward_butterfly \reduce_second, a2, a3, W_SECOND
-    access  store, a3, (3 * .Lstride)
-    access  store, a2, (2 * .Lstride)
-    access  store, a1, .Lstride
-    access  store, a0, 0
+    access  store16, a3, (3 * .Lstride)
+    access  store16, a2, (2 * .Lstride)
+    access  store16, a1, .Lstride
+    access  store16, a0, 0
     end_block (.Lstride / 2), 4
     end_pass (\table + 8 * \blocks)
 .endm
@@ -201,18 +196,18 @@
     begin_pass (\table + 8 * \blocks - 4)
     load_three_twiddles \table, -1
     begin_block (.Lstride / 2)
-    access  load, a0, 0
-    access  load, a1, .Lstride
-    access  load, a2, (2 * .Lstride)
-    access  load, a3, (3 * .Lstride)
+    access  load16, a0, 0
+    access  load16, a1, .Lstride
+    access  load16, a2, (2 * .Lstride)
+    access  load16, a3, (3 * .Lstride)
     inverse_butterfly \reducing, a0, a1, W_SECOND
     inverse_butterfly \reducing, a2, a3, W_FIRST
     inverse_butterfly 1, a0, a2, W_BLOCK
     inverse_butterfly \reducing, a1, a3, W_BLOCK
-    access  store, a3, (3 * .Lstride)
-    access  store, a2, (2 * .Lstride)
-    access  store, a1, .Lstride
-    access  store, a0, 0
+    access  store16, a3, (3 * .Lstride)
+    access  store16, a2, (2 * .Lstride)
+    access  store16, a1, .Lstride
+    access  store16, a0, 0
     end_block (.Lstride / 2), 4
     end_pass (\table + 4 * \blocks - 4)
 .endm
@@ -223,11 +218,11 @@
     load_twiddle W_BLOCK
     sbiw    ZL, 8
     begin_block (.Ln / 4)
-    access  load, a0, 0
-    access  load, a1, (.Ln / 2)
+    access  load16, a0, 0
+    access  load16, a1, (.Ln / 2)
     inverse_butterfly 1, a0, a1, W_BLOCK
-    access  store, a1, (.Ln / 2)
-    access  store, a0, 0
+    access  store16, a1, (.Ln / 2)
+    access  store16, a0, 0
     end_block (.Ln / 4), 2
     end_pass (\table + 4)
 .endm
@@ -240,13 +235,13 @@
     addi16  ZL, 4 * \factors - 4
     load_twiddle W_SECOND
     begin_block (.Ln / 2)
-    access  load, a1, 0
-    access  load, a2, .Ln
+    access  load16, a1, 0
+    access  load16, a2, .Ln
     sum_and_difference a1, a2
     multiply a2, W_SECOND
-    access  store, 0, .Ln
+    access  store16, 0, .Ln
     multiply a1, W_FIRST
-    access  store, 0, 0
+    access  store16, 0, 0
     end_block (.Ln / 2), 2
 .endm
 

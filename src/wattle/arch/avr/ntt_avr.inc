@@ -3,30 +3,13 @@
  * Each prime is 256 qh + 1, so a Montgomery step of one byte needs no inverse: for T = 256 high + low,
  * -T/256 = low qh - high modulo q.
  *
- * Values are signed 16-bit. A macro takes one as the number of its even register, as in `load 16, Y, 0`.
+ * Values are signed 16-bit. A macro takes one as the number of its even register, as in `load16 16, Y, 0`.
  * The kernel #defines these register numbers before it includes this file:
  *
  *     t0, t1   an even register and the next: scratch, as is t2
  *     zero     holds 0, since r1 does not
  *     qh       holds q >> 8
  */
-
-/* 4 cycles each. */
-.macro load a, pointer, offset
-    ldd     \a, \pointer + \offset
-    ldd     \a + 1, \pointer + \offset + 1
-.endm
-
-.macro store a, pointer, offset
-    std     \pointer + \offset, \a
-    std     \pointer + \offset + 1, \a + 1
-.endm
-
-/* Add a constant to a pair in r16-r31. */
-.macro addi16 a, constant
-    subi    \a, lo8(-(\constant))
-    sbci    \a + 1, hi8(-(\constant))
-.endm
 
 /* A twiddle w is two pairs: what the low and the high byte of the other factor are multiplied by.
  *

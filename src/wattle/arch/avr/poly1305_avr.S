@@ -71,13 +71,11 @@ next_row:
     mov     WINDOW + \i + 1, r1
     .endr
     st      Z+, WINDOW
-    dec     STEPS
-    breq    1f
-    rjmp    next_row
+    repeat_from next_row, STEPS
 
 /* The product is below 2^255, and the window holds its bits from 128 up. With high = product >> 130,
  * h = product % 2^130 + 4 high + high. */
-1:  mov     TOP, WINDOW
+    mov     TOP, WINDOW
     andi    TOP, 3
     eor     WINDOW, TOP
     rcall   add_window

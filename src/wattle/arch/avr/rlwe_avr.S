@@ -14,35 +14,8 @@
 #define qh   25
 #include "ntt_avr.inc"
 
-/* Shift the listed registers, given from the one that bits enter. */
-.macro shift_left count, first, rest:vararg
-    .rept \count
-    lsl     \first
-    .irp register, \rest
-    rol     \register
-    .endr
-    .endr
-.endm
-
-.macro shift_right count, first, rest:vararg
-    .rept \count
-    lsr     \first
-    .irp register, \rest
-    ror     \register
-    .endr
-    .endr
-.endm
-
 /* Fields of 13 bits repeat their alignment after 8, and those of 14 bits after 4. */
 #define PERIOD(bits) (8 >> (1 - (bits) % 2))
-
-/* Count down from a loop too long for BRNE. */
-.macro repeat_from label, counter
-    dec     \counter
-    breq    .Ldone\@
-    rjmp    \label
-.Ldone\@:
-.endm
 
 /* Store a field and count it if it is too large. `high` is in r16-r31. 8 cycles. */
 .macro put_field low, high, bits
@@ -199,7 +172,7 @@ routine \name
     ld      r17, X+
     ld      r18, Y+
     ld      r19, Y+
-    load    t0, Z, 0
+    load16  t0, Z, 0
 
     /* The signs of c[i] and of the two middle products are taken from the top as they appear. */
     muls    r17, r19
@@ -343,7 +316,7 @@ routine wattle_rlwe_cdt_search
     and     r30, r15
     clr     r31
     add16   30, 22
-    load    28, Z, 0
+    load16  28, Z, 0
     ld      r18, X+
     ld      r19, X
     bst     r19, 7

@@ -91,11 +91,8 @@
 .endm
 
 /* x >>= 1. With `spill`, r0 catches the bit that falls out. */
-.macro shift_right x, spill=1
-    lsr     \x + 3
-    ror     \x + 2
-    ror     \x + 1
-    ror     \x
+.macro halve x, spill=1
+    shift_right 1, (\x + 3), (\x + 2), (\x + 1), \x
     .if \spill
     ror     r0
     .endif
@@ -107,11 +104,11 @@
     word_rol1 TEMP0
     word_copy TEMP1, \x
     clr     r0
-    shift_right TEMP1
-    shift_right TEMP1
+    halve TEMP1
+    halve TEMP1
     word_op eor, TEMP0, TEMP1, 1
     eor     TEMP0 + 2, r0
-    shift_right TEMP1, 0
+    halve TEMP1, 0
     word_op eor, TEMP0, TEMP1, 3
     word_add \to, TEMP0, 1
 .endm
@@ -119,14 +116,14 @@
 /* to += sigma1(x) = x >>> 17 ^ x >> 10 ^ x >>> 19, built two bytes to the left; destroys x. 31 cycles. */
 .macro add_sigma1 to, x
     clr     r0
-    shift_right \x
+    halve \x
     word_copy TEMP0, \x
     eor     TEMP0 + 3, r0
-    shift_right \x
+    halve \x
     eor     TEMP0 + 2, \x + 1
     eor     TEMP0 + 3, \x + 2
     eor     TEMP0, \x + 3
-    shift_right \x
+    halve \x
     word_op eor, TEMP0, \x
     eor     TEMP0 + 3, r0
     word_add \to, TEMP0, 2
@@ -152,16 +149,14 @@
 
 .macro point_into_frame pointer, offset
     movw    \pointer, r28
-    subi    \pointer, lo8(-(\offset))
-    sbci    \pointer + 1, hi8(-(\offset))
+    addi16  \pointer, \offset
 .endm
 
 /* Replace one half of the schedule with the next 8 words. Keeps Y and Z. */
 .macro advance half, call=rcall
     movw    r26, r30
     point_into_frame 30, (LOW_HALF + HIGH_HALF - \half)
-    subi    r28, lo8(-\half)
-    sbci    r29, hi8(-\half)
+    addi16  28, \half
     \call   schedule_half
     subi    r28, \half
     sbci    r29, 0
@@ -247,10 +242,8 @@ rounds:
     round   3, TEMP1, TEMP0
     round   2, TEMP0, TEMP1
     round   1, TEMP1, TEMP0
-    dec     QUADS
-    breq    2f
-    rjmp    1b
-2:  ret
+    repeat_from 1b, QUADS
+    ret
 
 schedule_half:
     word_load SUM, Y, 0, BIG

@@ -31,27 +31,18 @@
     .endr
 .endm
 
-/* Byte i of an addition to the sum. */
-.macro add_byte i, register
-    .if \i == 0
-    add     sum, \register
-    .else
-    adc     sum + \i, \register
-    .endif
-.endm
-
 /* 24 cycles. */
 .macro add_memory pointer, offset
     .irp i, 0, 1, 2, 3, 4, 5, 6, 7
     ldd     r0, \pointer + \offset + 7 - \i
-    add_byte \i, r0
+    add_byte \i, (sum + \i), r0
     .endr
 .endm
 
 /* 8 cycles each. */
 .macro add_mix turn
     .irp i, 0, 1, 2, 3, 4, 5, 6, 7
-    add_byte \i, (mix + (\i + \turn) % 8)
+    add_byte \i, (sum + \i), (mix + (\i + \turn) % 8)
     .endr
 .endm
 
@@ -164,11 +155,10 @@
  * Cycles     about 51,000: 229 for a schedule word and 444 for a round.
  */
 routine wattle_sha512_compress
-    save    2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
+    save_kept
     movw    r30, r24
     movw    r28, r24
-    subi    r28, lo8(-(BLOCK - 8))
-    sbci    r29, hi8(-(BLOCK - 8))
+    addi16  28, (BLOCK - 8)
     ldi     count, 8
 1:  .rept 8                             /* the state, last word first, below the block */
     ld      r0, Z+
@@ -178,10 +168,8 @@ routine wattle_sha512_compress
     dec     count
     brne    1b
 
-    subi    r28, lo8(-(BLOCK - LINE + 8))   /* Y = w[t - 16] */
-    sbci    r29, hi8(-(BLOCK - LINE + 8))
-    subi    r30, lo8(-(BLOCK - LINE + 72))  /* Z = w[t - 7] */
-    sbci    r31, hi8(-(BLOCK - LINE + 72))
+    addi16  28, (BLOCK - LINE + 8)          /* Y = w[t - 16] */
+    addi16  30, (BLOCK - LINE + 72)         /* Z = w[t - 7] */
     ldi     count, 64
 2:  load_and_advance sum, Y
     load    word, Y, 0
@@ -191,11 +179,9 @@ routine wattle_sha512_compress
     add_small_sigma1
     store   sum, Z, 56
     adiw    r30, 8
-    dec     count
-    breq    3f
-    rjmp    2b
+    repeat_from 2b, count
 
-3:  subi    r28, lo8(8 * (64 + 8))      /* Y = the line */
+    subi    r28, lo8(8 * (64 + 8))      /* Y = the line */
     sbci    r29, hi8(8 * (64 + 8))
     ldi     r30, lo8(wattle_sha512_constants)
     ldi     r31, hi8(wattle_sha512_constants)
@@ -204,7 +190,7 @@ routine wattle_sha512_compress
     add_memory Y, W
     .irp i, 0, 1, 2, 3, 4, 5, 6, 7
     lpm     r0, Z+
-    add_byte \i, r0
+    add_byte \i, (sum + \i), r0
     .endr
     load    word, Y, E
     .irp i, 0, 1, 2, 3, 4, 5, 6, 7      /* choice: g ^ (e & (f ^ g)) */
@@ -213,13 +199,12 @@ routine wattle_sha512_compress
     eor     r0, r27
     and     r0, word + \i
     eor     r0, r27
-    add_byte \i, r0
+    add_byte \i, (sum + \i), r0
     .endr
     add_big_sigma1
     load    word, Y, D
-    add     word, sum
-    .irp i, 1, 2, 3, 4, 5, 6, 7
-    adc     word + \i, sum + \i
+    .irp i, 0, 1, 2, 3, 4, 5, 6, 7
+    add_byte \i, (word + \i), (sum + \i)
     .endr
     store   word, Y, D
     load    word, Y, A
@@ -230,15 +215,13 @@ routine wattle_sha512_compress
     eor     r27, word + \i
     and     r0, r27
     eor     r0, word + \i
-    add_byte \i, r0
+    add_byte \i, (sum + \i), r0
     .endr
     add_big_sigma0
     store   sum, Y, W
-    dec     count
-    breq    5f
-    rjmp    4b
+    repeat_from 4b, count
 
-5:  movw    r30, r28                    /* Z = the state's h */
+    movw    r30, r28                    /* Z = the state's h */
     subi    r30, lo8(8 * 81)
     sbci    r31, hi8(8 * 81)
     ldi     count, 8
@@ -248,7 +231,7 @@ routine wattle_sha512_compress
     sbiw    r30, 8
     dec     count
     brne    6b
-    restore 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
+    restore_kept
     ret
 end_routine wattle_sha512_compress
 

@@ -7,10 +7,7 @@
 #define Y_ 28
 #define Z_ 30
 
-.macro store16 a, pointer, offset
-    std     \pointer + \offset, \a
-    std     \pointer + \offset + 1, \a + 1
-.endm
+#define ZERO_ROW (40 * 16) /* the offset of the middle one of the table's 81 rows */
 
 /* a += b if the carry is set. Clobbers r0 and r1. 6 cycles. */
 .macro add_if_carry a, b
@@ -33,9 +30,8 @@
  * Cycles     about 8,100: 23 for an entry and its negative.
  */
 routine wattle_sntrup_tabulate
-    save    2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
-    subi    r24, lo8(-40 * 16)
-    sbci    r25, hi8(-40 * 16)
+    save_kept
+    addi16  24, ZERO_ROW
     movw    X_, r24
     movw    Y_, r24
     .rept 16
@@ -48,8 +44,7 @@ routine wattle_sntrup_tabulate
     movw    2 + 2 * \group, r20
     sub16   (2 + 2 * \group), 0
     .endr
-    subi    r22, lo8(-2)
-    sbci    r23, hi8(-2)
+    addi16  22, 2
     movw    Z_, X_
     mov     r18, r19
 2:  .irp group, 7, 6, 5, 4, 3, 2, 1, 0
@@ -64,17 +59,15 @@ routine wattle_sntrup_tabulate
     .endr
     adiw    Z_, 16
     adiw    Y_, 16
-    dec     r18
-    breq    3f
-    rjmp    2b
-3:  mov     r18, r19
+    repeat_from 2b, r18
+    mov     r18, r19
     add     r19, r18
     add     r19, r18
     cpi     r19, 81
     breq    4f
     rjmp    1b
 4:  clr     r1
-    restore 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
+    restore_kept
     ret
 end_routine wattle_sntrup_tabulate
 
@@ -241,6 +234,12 @@ routine wattle_sntrup_deal
     ret
 end_routine wattle_sntrup_deal
 
+/* Offsets in sntrup_divstep. */
+#define SWAP            0
+#define X_FACTOR        2
+#define Q               6
+#define MINUS_Q_INVERSE 8
+
 /* r22:r21:r20 += a * b, at byte `place`. 5 or 4 cycles. */
 .macro add_product24 a, b, place
     mul     \a, \b
@@ -295,10 +294,10 @@ routine wattle_sntrup_eliminate
     movw    Y_, r24
     movw    X_, r22
     movw    Z_, r14
-    ld      r9, Z
-    load16  10, Z, 2
-    load16  14, Z, 6
-    ldd     r23, Z + 8
+    ldd     r9, Z + SWAP
+    load16  10, Z, X_FACTOR
+    load16  14, Z, Q
+    ldd     r23, Z + MINUS_Q_INVERSE
     movw    Z_, r18
     movw    r24, r16
     movw    r12, r10
@@ -317,6 +316,12 @@ routine wattle_sntrup_eliminate
     restore 9, 10, 11, 12, 13, 14, 15, 17, 28, 29
     ret
 end_routine wattle_sntrup_eliminate
+
+/* Offsets in sntrup_level. */
+#define RECIPROCAL 0
+#define BOUND      6
+#define LAST_BOUND 8
+#define BYTES      12
 
 #define reciprocal 2                    /* four bytes */
 #define bound      6
@@ -357,11 +362,11 @@ end_routine wattle_sntrup_eliminate
 routine wattle_sntrup_split
     save    2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 28, 29
     movw    Z_, r18
-    load16  reciprocal, Z, 0
-    load16  (reciprocal + 2), Z, 2
-    load16  bound, Z, 6
-    load16  odd_bound, Z, 8
-    ldd     bytes, Z + 12
+    load16  reciprocal, Z, RECIPROCAL
+    load16  (reciprocal + 2), Z, (RECIPROCAL + 2)
+    load16  bound, Z, BOUND
+    load16  odd_bound, Z, LAST_BOUND
+    ldd     bytes, Z + BYTES
     clr     zero
     movw    X_, r22
     movw    Y_, r24
@@ -372,11 +377,10 @@ routine wattle_sntrup_split
     add16   Z_, 20
     sbrc    bytes, 0
     movw    r20, pairs
-    cpse    bytes, zero
-    rjmp    1f
-    rjmp    5f
-1:  add16   X_, 20
-    rjmp    5f
+    tst     bytes
+    breq    1f
+    add16   X_, 20                      /* in + pairs * bytes */
+1:  rjmp    5f
 
 2:  clr     joined + 3
     clr     joined + 2

@@ -14,15 +14,6 @@
     .endr
 .endm
 
-/* Byte i of an addition. Loads, stores and logic between the bytes keep the carry. */
-.macro add_byte i, to, from
-    .if \i == 0
-    add     \to, \from
-    .else
-    adc     \to, \from
-    .endif
-.endm
-
 .macro word_add to, from, turn=0                /* 4 cycles */
     .irp i, 0, 1, 2, 3
     add_byte \i, (\to + \i), (\from + ((\i + \turn) & 3))
@@ -91,13 +82,4 @@
     subi    r28, lo8(1 - (\bytes))
     sbci    r29, hi8(1 - (\bytes))
     set_sp  r28, r29
-.endm
-
-/* Every register that a kernel must keep: 18 bytes of stack, 36 cycles each way. */
-.macro save_kept
-    save    2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
-.endm
-
-.macro restore_kept
-    restore 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
 .endm

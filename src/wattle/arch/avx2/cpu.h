@@ -58,13 +58,7 @@ WATTLE_INLINE int wattle_cpu_has(unsigned feature)
     } while (0)
 #define WATTLE_DONE_BY_AVX2(kernel, ...) (wattle_cpu_has(WATTLE_CPU_AVX2) ? kernel##_avx2(__VA_ARGS__) : 0)
 
-/* Compilers spill vectors to the stack, secret ones among them. Wipe the `len` bytes of it that calls have
- * just left: WATTLE_ALL_SPILLS at most, which covers a whole operation. */
-#define WATTLE_ALL_SPILLS 4096
-void wattle_wipe_spills(size_t len);
-
 #else
-#define wattle_wipe_spills(len)               ((void)0)
 #define WATTLE_TRY_WITH(feature, kernel, ...) ((void)0)
 #define WATTLE_RETURN_AVX2(kernel, ...)       ((void)0)
 #define WATTLE_DONE_BY_AVX2(kernel, ...)      0

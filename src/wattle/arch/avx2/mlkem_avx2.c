@@ -196,8 +196,8 @@ WATTLE_TARGET_AVX2 void wattle_mlkem_compress_avx2(uint8_t *out, const wattle_i1
     }
 }
 
-/* Each half of a vector takes the bytes of eight fields, and each 64 bits of it
- * those of four; two halvings then leave a field at the top of each lane. */
+/* Each half of a vector takes the bytes of eight fields, and each 64 bits of it those of four; two halvings
+ * then leave a field at the top of each lane. */
 WATTLE_TARGET_AVX2 void wattle_mlkem_decompress_avx2(wattle_i16 a[N], const uint8_t *in, uint8_t bits)
 {
     const __m256i counting = _mm256_set1_epi64x(0x0706050403020100);
@@ -243,12 +243,9 @@ WATTLE_TARGET_AVX2 void wattle_mlkem_add_noise_avx2(wattle_i16 a[N], const uint8
 
 WATTLE_TARGET_AVX2 void wattle_mlkem_add_message_avx2(wattle_i16 a[N], const uint8_t message[32])
 {
-    const __m256i own_bit =
-        _mm256_setr_epi16(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, INT16_MIN);
-
     for (unsigned i = 0; i < N; i += 16, message += 2) {
-        __m256i bits = _mm256_and_si256(all(message[0] | message[1] << 8), own_bit);
-        __m256i lifts = _mm256_and_si256(_mm256_cmpeq_epi16(bits, own_bit), all((Q + 1) / 2));
+        __m256i bits = lanes_of_bits((uint16_t)(message[0] | message[1] << 8));
+        __m256i lifts = _mm256_and_si256(bits, all((Q + 1) / 2));
         store(a + i, _mm256_add_epi16(load(a + i), lifts));
     }
 }

@@ -1,3 +1,4 @@
+/* Polynomials modulo 2, by carry-less multiplication. */
 #include "ntru_avx2.h"
 
 #if WATTLE_AVX2
@@ -10,7 +11,7 @@ WATTLE_TARGET_AVX2 void wattle_ntru_slice_avx2(void *out, const wattle_u16 *poly
     wattle_u16 *bits = out;
 
     for (size_t k = 0; k < n; k += 16) {
-        __m256i signs = _mm256_sll_epi16(_mm256_loadu_si256((const void *)(poly + k)), to_sign);
+        __m256i signs = _mm256_sll_epi16(load(poly + k), to_sign);
         __m128i bytes = _mm_packs_epi16(_mm256_castsi256_si128(signs), _mm256_extracti128_si256(signs, 1));
 
         bits[k / 16] = (uint16_t)_mm_movemask_epi8(bytes);
@@ -24,7 +25,7 @@ WATTLE_TARGET_AVX2 void wattle_ntru_spread_avx2(wattle_u16 *poly, const void *bi
     for (size_t k = 0; k < n; k += 16) {
         __m256i set = lanes_of_bits(((const wattle_u16 *)bits)[k / 16]);
 
-        _mm256_storeu_si256((void *)(poly + k), _mm256_and_si256(set, _mm256_set1_epi16((short)value)));
+        store(poly + k, _mm256_and_si256(set, splat(value)));
     }
 }
 

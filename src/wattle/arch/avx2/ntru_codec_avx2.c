@@ -1,3 +1,4 @@
+/* Bytes, trits and coefficients. */
 #include "ntru_avx2.h"
 
 #if WATTLE_AVX2
@@ -5,10 +6,12 @@
 #include "../../core/bytes.h"
 #include "lanes16.h"
 
+#define ONE_THIRD 21846 /* ceil(2^16 / 3) */
+
 /* floor(x / 3) in each lane, for x below 2^15. */
 WATTLE_INLINE WATTLE_TARGET_AVX2 __m256i third(__m256i x)
 {
-    return _mm256_mulhi_epu16(x, splat(0x5556));
+    return _mm256_mulhi_epu16(x, splat(ONE_THIRD));
 }
 
 WATTLE_INLINE WATTLE_TARGET_AVX2 __m256i triple(__m256i x)
@@ -77,7 +80,8 @@ WATTLE_TARGET_AVX2 void wattle_ntru_add_message_avx2(uint8_t *trits, const uint8
         __m128i v = _mm_cvtsi32_si128(message[0] | message[1] << 8 | message[2] << 16);
 
         v = _mm_srli_epi16(_mm_mullo_epi16(_mm_shuffle_epi8(v, order), up), 13);
-        __m128i high = _mm_mulhi_epu16(v, _mm_set1_epi16(0x5556));
+        __m128i high = _mm_mulhi_epu16(v, _mm_set1_epi16(ONE_THIRD));
+        /* 256 (v - 3 high) + high: v / 3 in the low byte, and v mod 3 in the high one. */
         __m128i pairs =
             _mm_sub_epi16(_mm_slli_epi16(v, 8), _mm_mullo_epi16(high, _mm_set1_epi16(3 * 256 - 1)));
         __m128i sum = _mm_add_epi8(pairs, _mm_loadu_si128((const void *)trits));
@@ -108,7 +112,7 @@ WATTLE_TARGET_AVX2 size_t wattle_ntru_take_trits_avx2(wattle_u16 *product, wattl
     for (; done + LANES <= count; done += LANES) {
         __m256i old = load(e + done), sum = _mm256_add_epi16(old, triple(load(product + done)));
         __m256i centred = _mm256_srai_epi16(_mm256_slli_epi16(sum, 5), 5);
-        __m256i trits = mod3(_mm256_add_epi16(centred, splat(1026)));
+        __m256i trits = mod3(_mm256_add_epi16(centred, splat(1026))); /* the least multiple of 3 over 1024 */
 
         store(e + done, _mm256_sub_epi16(old, lift(trits)));
         _mm_storeu_si128((void *)((uint8_t *)product + done), narrow(trits));

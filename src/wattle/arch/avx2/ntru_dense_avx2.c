@@ -1,3 +1,4 @@
+/* The dense product, and the steps that touch every position. */
 #include "ntru_avx2.h"
 
 #if WATTLE_AVX2
@@ -93,8 +94,7 @@ WATTLE_TARGET_AVX2 void wattle_ntru_difference_avx2(wattle_u16 *out, const wattl
     }
 }
 
-/* The indices become a bitmap, 512 bits at a time: a lane shifted by 32 or more, or by less than 0, is zero.
- */
+/* The indices become a bitmap, 512 bits at a time: a lane shifted by anything but 0 to 31 is zero. */
 WATTLE_TARGET_AVX2 void wattle_ntru_add_at_avx2(wattle_u16 *poly, uint16_t n, const wattle_u16 *list,
                                                 uint16_t count, uint16_t value)
 {
@@ -134,6 +134,7 @@ WATTLE_TARGET_AVX2 uint16_t wattle_ntru_mark_avx2(wattle_u16 *bitmap, size_t wor
     }
     uint64_t clear = (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi16(old, _mm256_setzero_si256()));
 
+    /* Only if all 32 bits are set does the sum reach bit 32, which becomes the sign. */
     return wanted & wattle_ct_sign_mask((uint16_t)((clear + 1) >> 17));
 }
 

@@ -1,5 +1,4 @@
-/* SHA-256 with the SHA extensions. Their rounds wait on each other, so expand runs two hashes side by side.
- */
+/* SHA-256 with the SHA extensions. Rounds wait on each other, so expand runs two hashes side by side. */
 #include "sym_avx2.h"
 
 #if WATTLE_AVX2

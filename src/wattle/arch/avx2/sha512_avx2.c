@@ -1,7 +1,7 @@
 /* SHA-512 with the schedule in vectors, two words at a time, beside rounds that use RORX. */
-#include "../../sym/sha512.h"
+#include "../../sym/sha512_round.h"
 #include "../../sym/word.h"
-#include "cpu.h"
+#include "sym_avx2.h"
 
 #if WATTLE_AVX2
 #include <immintrin.h>

@@ -7,22 +7,6 @@
 #include "cpu.h"
 
 #if WATTLE_AVX2
-#include <immintrin.h>
-
-WATTLE_INLINE WATTLE_TARGET_AVX2 __m256i sntrup_load(const void *from)
-{
-    return _mm256_loadu_si256(from);
-}
-
-WATTLE_INLINE WATTLE_TARGET_AVX2 void sntrup_store(void *to, __m256i x)
-{
-    _mm256_storeu_si256(to, x);
-}
-
-WATTLE_INLINE WATTLE_TARGET_AVX2 __m256i sntrup_all16(unsigned x)
-{
-    return _mm256_set1_epi16((short)x);
-}
 
 /* These two work on eight pairs at a time. The first returns how many it took; the second is given that. */
 uint16_t wattle_sntrup_join_avx2(wattle_u16 *entries, uint8_t *out, uint16_t pairs, uint8_t bytes,
@@ -32,10 +16,10 @@ void wattle_sntrup_split_avx2(wattle_u16 *entries, const uint8_t *in, uint16_t p
 
 void wattle_sntrup_small_pack_avx2(uint8_t *small, const wattle_u16 *digits, uint16_t p);
 void wattle_sntrup_small_unpack_avx2(wattle_u16 *digits, const uint8_t *small, uint16_t p);
-void wattle_sntrup_round_avx2(wattle_u16 *values, uint16_t p);
+void wattle_sntrup_round_values_avx2(wattle_u16 *values, uint16_t p);
 void wattle_sntrup_triple_modulo_3_avx2(wattle_u16 *values, uint16_t p, uint16_t q);
 
-void wattle_sntrup_sort_avx2(const sntrup_call *call, uint8_t *small);
+int wattle_sntrup_shuffle_avx2(const sntrup_call *call, uint8_t *small);
 
 void wattle_sntrup_make_vector_avx2(const sntrup_call *call, uint8_t scale, uint16_t modulus);
 void wattle_sntrup_multiply_vector_avx2(const sntrup_call *call, const uint8_t *small, uint16_t modulus);

@@ -4,6 +4,7 @@
 #include "sntrup_avx2.h"
 
 #if WATTLE_AVX2
+#include "lanes16.h"
 
 WATTLE_TARGET_AVX2 uint16_t wattle_sntrup_join_avx2(wattle_u16 *entries, uint8_t *out, uint16_t pairs,
                                                     uint8_t bytes, uint16_t bound)
@@ -19,7 +20,7 @@ WATTLE_TARGET_AVX2 uint16_t wattle_sntrup_join_avx2(wattle_u16 *entries, uint8_t
 
     pairs -= pairs % 8;
     for (size_t i = 0; i < pairs; i += 8) {
-        __m256i joined = _mm256_madd_epi16(sntrup_load(entries + 2 * i), weights);
+        __m256i joined = _mm256_madd_epi16(load(entries + 2 * i), weights);
 
         joined = _mm256_permutevar8x32_epi32(_mm256_shuffle_epi8(joined, order), halves);
         _mm_storeu_si128((void *)(entries + i), _mm256_castsi256_si128(joined));
@@ -60,16 +61,15 @@ WATTLE_TARGET_AVX2 void wattle_sntrup_split_avx2(wattle_u16 *entries, const uint
         __m256i pair = _mm256_add_epi32(_mm256_slli_epi32(quotient, 16) | remainder,
                                         _mm256_cmpgt_epi32(remainder, most) & carry);
 
-        sntrup_store(entries + 2 * i, _mm256_min_epu16(pair, _mm256_sub_epi16(pair, odd_bound)));
+        store(entries + 2 * i, _mm256_min_epu16(pair, _mm256_sub_epi16(pair, odd_bound)));
     }
 }
 
 /* 32 digits as 8 bytes. */
 WATTLE_INLINE WATTLE_TARGET_AVX2 void pack32(uint8_t *small, const wattle_u16 *digits)
 {
-    __m256i bytes = _mm256_packus_epi16(sntrup_load(digits), sntrup_load(digits + 16));
-    __m256i lanes =
-        _mm256_madd_epi16(_mm256_maddubs_epi16(bytes, _mm256_set1_epi32(0x40100401)), sntrup_all16(1));
+    __m256i bytes = _mm256_packus_epi16(load(digits), load(digits + 16));
+    __m256i lanes = _mm256_madd_epi16(_mm256_maddubs_epi16(bytes, _mm256_set1_epi32(0x40100401)), splat(1));
     __m256i halves = _mm256_shuffle_epi8(lanes, _mm256_set1_epi32(0x0c080400));
 
     _mm_storel_epi64((void *)small,
@@ -98,7 +98,7 @@ WATTLE_INLINE WATTLE_TARGET_AVX2 void unpack16(wattle_u16 *digits, const uint8_t
 
     memcpy(&four, small, sizeof four);
     __m256i high_bytes = _mm256_shuffle_epi8(_mm256_set1_epi32(four), own_byte);
-    sntrup_store(digits, _mm256_srli_epi16(_mm256_mullo_epi16(high_bytes, to_the_top), 14));
+    store(digits, _mm256_srli_epi16(_mm256_mullo_epi16(high_bytes, to_the_top), 14));
 }
 
 WATTLE_TARGET_AVX2 void wattle_sntrup_small_unpack_avx2(wattle_u16 *digits, const uint8_t *small, uint16_t p)
@@ -112,22 +112,22 @@ WATTLE_TARGET_AVX2 void wattle_sntrup_small_unpack_avx2(wattle_u16 *digits, cons
     digits[p - 1] = small[last] & 3;
 }
 
-WATTLE_TARGET_AVX2 void wattle_sntrup_round_avx2(wattle_u16 *values, uint16_t p)
+WATTLE_TARGET_AVX2 void wattle_sntrup_round_values_avx2(wattle_u16 *values, uint16_t p)
 {
     for (size_t i = 0; i < p; i += 16) {
-        __m256i above = _mm256_add_epi16(sntrup_load(values + i), sntrup_all16(1));
-        sntrup_store(values + i, _mm256_mulhi_epu16(above, sntrup_all16(SNTRUP_ONE_THIRD)));
+        __m256i above = _mm256_add_epi16(load(values + i), splat(1));
+        store(values + i, _mm256_mulhi_epu16(above, splat(SNTRUP_ONE_THIRD)));
     }
 }
 
 WATTLE_TARGET_AVX2 void wattle_sntrup_triple_modulo_3_avx2(wattle_u16 *values, uint16_t p, uint16_t q)
 {
-    const __m256i low = sntrup_all16(sntrup_third(q)), high = sntrup_all16(2u * sntrup_third(q) + 1);
+    const __m256i low = splat(sntrup_third(q)), high = splat(2u * sntrup_third(q) + 1);
 
     for (size_t i = 0; i < p; i += 16) {
-        __m256i value = sntrup_load(values + i);
-        sntrup_store(values + i, _mm256_abs_epi16(_mm256_add_epi16(_mm256_cmpgt_epi16(low, value),
-                                                                   _mm256_cmpgt_epi16(high, value))));
+        __m256i value = load(values + i);
+        store(values + i, _mm256_abs_epi16(_mm256_add_epi16(_mm256_cmpgt_epi16(low, value),
+                                                            _mm256_cmpgt_epi16(high, value))));
     }
 }
 

@@ -9,6 +9,7 @@
 #include "sntrup_avx2.h"
 
 #if WATTLE_AVX2
+#include "lanes16.h"
 
 #define RUN      32
 #define MAX_RUNS 5 /* in the smallest matrices */
@@ -52,7 +53,7 @@ WATTLE_INLINE WATTLE_TARGET_AVX2 void schoolbook(__m256i *sums, const __m256i *b
         /* One load serves a whole antidiagonal of runs. */
         WATTLE_UNROLL(18)
         for (int k = 0; k < 4 * MAX_RUNS - 2; k++) {
-            __m256i entries = k < 4 * runs - 2 ? sntrup_load(matrix + k / 2 * RUN + k % 2 * width + column)
+            __m256i entries = k < 4 * runs - 2 ? load(matrix + k / 2 * RUN + k % 2 * width + column)
                                                : _mm256_setzero_si256();
             __asm__("" : "+x"(entries));
             WATTLE_UNROLL(5)
@@ -105,19 +106,19 @@ WATTLE_INLINE WATTLE_TARGET_AVX2 void hankel(__m256i *sums, const __m256i *base,
     uint8_t *upper = (uint8_t *)(shared + count), *lower = upper + len, *both = lower + len;
 
     for (size_t i = 0; i < half; i += RUN) {
-        __m256i sum = add(sntrup_load(vector + i), sntrup_load(vector + half + i), width);
-        __m256i a = sntrup_load(matrix + i), b = sntrup_load(matrix + half + i);
-        __m256i c = sntrup_load(matrix + len + i), d = sntrup_load(matrix + len + half + i);
+        __m256i sum = add(load(vector + i), load(vector + half + i), width);
+        __m256i a = load(matrix + i), b = load(matrix + half + i);
+        __m256i c = load(matrix + len + i), d = load(matrix + len + half + i);
 
         if (width == 2 && q != 0) {
-            __m256i outside = _mm256_cmpgt_epi16(_mm256_abs_epi16(sum), sntrup_all16(q / 2u));
-            sum = _mm256_sub_epi16(sum, _mm256_sign_epi16(outside & sntrup_all16(q), sum));
+            __m256i outside = _mm256_cmpgt_epi16(_mm256_abs_epi16(sum), splat(q / 2u));
+            sum = _mm256_sub_epi16(sum, _mm256_sign_epi16(outside & splat(q), sum));
         }
-        sntrup_store(both + i, sum);
-        sntrup_store(upper + i, subtract(a, b, width));
-        sntrup_store(upper + half + i, subtract(b, c, width));
-        sntrup_store(lower + i, subtract(c, b, width));
-        sntrup_store(lower + half + i, subtract(d, c, width));
+        store(both + i, sum);
+        store(upper + i, subtract(a, b, width));
+        store(upper + half + i, subtract(b, c, width));
+        store(lower + i, subtract(c, b, width));
+        store(lower + half + i, subtract(d, c, width));
     }
     half_product(shared, NULL, matrix + half, both, half, 0, both + half);
     for (size_t i = 0; base != NULL && i < count; i++) {
@@ -147,14 +148,15 @@ static size_t last_row(size_t p, size_t rows_in_a_run)
     return p - 1 - (p - 1) % rows_in_a_run / 2;
 }
 
-/* Scratch memory, from the sums on: 4n bytes of them, then the recursion's. */
+/* The sums are reduced as in sntrup_reduce.
+ * Scratch memory, from the sums on: 4n bytes of them, then the recursion's. */
 static WATTLE_TARGET_AVX2 void multiply_modulo_q(const sntrup_call *call, wattle_i16 *vector,
                                                  const wattle_i16 *matrix, __m256i *sums)
 {
     const size_t p = call->set.p, n = WATTLE_SNTRUP_PADDED_(p);
     const uint16_t q = call->set.q;
-    const __m256i offset = _mm256_set1_epi32(4096 * q + q / 2),
-                  reciprocal = sntrup_all16(call->set.reciprocal);
+    const __m256i offset = _mm256_set1_epi32(SNTRUP_SUM_BIAS * q + q / 2),
+                  reciprocal = splat(call->set.reciprocal);
     wattle_u32 *rows = (wattle_u32 *)sums;
 
     word_product(sums, NULL, (const uint8_t *)matrix, (const uint8_t *)vector, 2 * n, q, sums + n / 8);
@@ -164,9 +166,9 @@ static WATTLE_TARGET_AVX2 void multiply_modulo_q(const sntrup_call *call, wattle
         __m256i low = _mm256_blend_epi16(even, _mm256_slli_epi32(odd, 16), 0xaa);
         __m256i high = _mm256_blend_epi16(_mm256_srli_epi32(even, 10), _mm256_slli_epi32(odd, 6), 0xaa);
         __m256i quotient = _mm256_srli_epi16(_mm256_mulhi_epu16(high, reciprocal), 2);
-        __m256i value = _mm256_sub_epi16(low, _mm256_mullo_epi16(quotient, sntrup_all16(q)));
+        __m256i value = _mm256_sub_epi16(low, _mm256_mullo_epi16(quotient, splat(q)));
 
-        sntrup_store(vector + i, _mm256_min_epu16(value, _mm256_sub_epi16(value, sntrup_all16(q))));
+        store(vector + i, _mm256_min_epu16(value, _mm256_sub_epi16(value, splat(q))));
     }
 }
 
@@ -174,19 +176,17 @@ static WATTLE_TARGET_AVX2 void multiply_modulo_q(const sntrup_call *call, wattle
 WATTLE_INLINE WATTLE_TARGET_AVX2 void narrow(uint8_t *out, const wattle_i16 *in, size_t n, char offset)
 {
     for (size_t i = 0; i < n; i += RUN) {
-        __m256i bytes = _mm256_packs_epi16(sntrup_load(in + i), sntrup_load(in + i + 16));
-        sntrup_store(out + i,
-                     _mm256_add_epi8(_mm256_permute4x64_epi64(bytes, 0xd8), _mm256_set1_epi8(offset)));
+        __m256i bytes = _mm256_packs_epi16(load(in + i), load(in + i + 16));
+        store(out + i, _mm256_add_epi8(_mm256_permute4x64_epi64(bytes, 0xd8), _mm256_set1_epi8(offset)));
     }
 }
 
 /* The digit of x modulo 3, for |x| < 2^14. */
 WATTLE_INLINE WATTLE_TARGET_AVX2 __m256i digit_of(__m256i x)
 {
-    __m256i nearest = _mm256_mulhrs_epi16(x, sntrup_all16(SNTRUP_ONE_THIRD / 2));
+    __m256i nearest = _mm256_mulhrs_epi16(x, splat(SNTRUP_ONE_THIRD / 2));
 
-    return _mm256_sub_epi16(_mm256_add_epi16(x, sntrup_all16(1)),
-                            _mm256_mullo_epi16(nearest, sntrup_all16(3)));
+    return _mm256_sub_epi16(_mm256_add_epi16(x, splat(1)), _mm256_mullo_epi16(nearest, splat(3)));
 }
 
 /* VPMADDUBSW takes the vector unsigned, so it gains 3. No sum then exceeds 12n < 2^14.
@@ -206,8 +206,8 @@ static WATTLE_TARGET_AVX2 void multiply_modulo_3(size_t p, wattle_i16 *vector, c
         __m256i even = digit_of(sums[i / 16]), odd = digit_of(sums[i / 16 + 1]);
         __m256i low = _mm256_unpacklo_epi16(even, odd), high = _mm256_unpackhi_epi16(even, odd);
 
-        sntrup_store(vector + i, _mm256_permute2x128_si256(low, high, 0x20));
-        sntrup_store(vector + i + 16, _mm256_permute2x128_si256(low, high, 0x31));
+        store(vector + i, _mm256_permute2x128_si256(low, high, 0x20));
+        store(vector + i + 16, _mm256_permute2x128_si256(low, high, 0x31));
     }
 }
 
@@ -221,10 +221,8 @@ WATTLE_TARGET_AVX2 void wattle_sntrup_make_vector_avx2(const sntrup_call *call, 
     const wattle_i16 *end = vector + WATTLE_SNTRUP_PADDED_(p) + p;
 
     for (size_t i = 0; i < p; i += 16) {
-        __m256i entries =
-            _mm256_permute4x64_epi64(_mm256_shuffle_epi8(sntrup_load(end - 16 - i), backwards), 0x4e);
-        sntrup_store(vector + i, _mm256_sub_epi16(_mm256_mullo_epi16(entries, sntrup_all16(scale)),
-                                                  sntrup_all16(modulus / 2u)));
+        __m256i entries = _mm256_permute4x64_epi64(_mm256_shuffle_epi8(load(end - 16 - i), backwards), 0x4e);
+        store(vector + i, _mm256_sub_epi16(_mm256_mullo_epi16(entries, splat(scale)), splat(modulus / 2u)));
     }
 }
 
@@ -238,11 +236,11 @@ WATTLE_TARGET_AVX2 void wattle_sntrup_multiply_vector_avx2(const sntrup_call *ca
 
     wattle_sntrup_small_unpack_avx2(digits, small, call->set.p);
     for (size_t i = 0; i < p - 1; i += 16) {
-        __m256i next = _mm256_sub_epi16(sntrup_load(digits + i + 1), sntrup_all16(2));
-        sntrup_store(matrix + i, _mm256_add_epi16(sntrup_load(digits + i), next));
+        __m256i next = _mm256_sub_epi16(load(digits + i + 1), splat(2));
+        store(matrix + i, _mm256_add_epi16(load(digits + i), next));
     }
     for (size_t i = 0; i < p; i += 16) {
-        sntrup_store(factor + i, _mm256_sub_epi16(sntrup_load(digits + i), sntrup_all16(1)));
+        store(factor + i, _mm256_sub_epi16(load(digits + i), splat(1)));
     }
     factor[0] = (int16_t)(factor[0] + factor[p - 1]);
     memset(vector + p, 0, (n - p) * sizeof *vector);

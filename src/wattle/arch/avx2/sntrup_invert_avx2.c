@@ -5,6 +5,7 @@
 #include "sntrup_avx2.h"
 
 #if WATTLE_AVX2
+#include "lanes16.h"
 
 WATTLE_TARGET_AVX2 void wattle_sntrup_eliminate_avx2(wattle_u16 *x_out, wattle_u16 *y_out,
                                                      const wattle_u16 *x, const wattle_u16 *y, uint16_t count,
@@ -12,19 +13,19 @@ WATTLE_TARGET_AVX2 void wattle_sntrup_eliminate_avx2(wattle_u16 *x_out, wattle_u
 {
     const sntrup_multiplier s = sntrup_multiplier_of(step->x_factor, step);
     const sntrup_multiplier t = sntrup_multiplier_of(step->y_factor, step);
-    const __m256i x_scalar = sntrup_all16(s.scalar), x_ratio = sntrup_all16(s.ratio);
-    const __m256i y_scalar = sntrup_all16(t.scalar), y_ratio = sntrup_all16(t.ratio);
-    const __m256i q = sntrup_all16(step->q), swap = sntrup_all16(step->swap);
+    const __m256i x_scalar = splat(s.scalar), x_ratio = splat(s.ratio);
+    const __m256i y_scalar = splat(t.scalar), y_ratio = splat(t.ratio);
+    const __m256i q = splat(step->q), swap = splat(step->swap);
 
     WATTLE_UNROLL(2)
     for (size_t i = 0; i < count; i += 16) {
-        __m256i a = sntrup_load(x + i), b = sntrup_load(y + i);
+        __m256i a = load(x + i), b = load(y + i);
         __asm__("" : "+x"(a), "+x"(b)); /* load each once */
         __m256i quotient = _mm256_add_epi16(_mm256_mulhi_epu16(a, x_ratio), _mm256_mulhi_epu16(b, y_ratio));
         __m256i sum = _mm256_add_epi16(_mm256_mullo_epi16(a, x_scalar), _mm256_mullo_epi16(b, y_scalar));
 
-        sntrup_store(x_out + i, _mm256_blendv_epi8(a, b, swap));
-        sntrup_store(y_out + i, _mm256_sub_epi16(sum, _mm256_mullo_epi16(quotient, q)));
+        store(x_out + i, _mm256_blendv_epi8(a, b, swap));
+        store(y_out + i, _mm256_sub_epi16(sum, _mm256_mullo_epi16(quotient, q)));
     }
 }
 

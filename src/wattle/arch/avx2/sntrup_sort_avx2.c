@@ -6,6 +6,7 @@
 #include "sntrup_avx2.h"
 
 #if WATTLE_AVX2
+#include "lanes16.h"
 
 #define MAX_R 5
 
@@ -127,7 +128,7 @@ WATTLE_INLINE WATTLE_TARGET_AVX2 void sort(__m256i *rows, size_t r)
     }
 }
 
-WATTLE_TARGET_AVX2 void wattle_sntrup_sort_avx2(const sntrup_call *call, uint8_t *small)
+WATTLE_TARGET_AVX2 int wattle_sntrup_shuffle_avx2(const sntrup_call *call, uint8_t *small)
 {
     const size_t p = call->set.p, count = WATTLE_SNTRUP_PADDED_(p) / 8;
     const __m256i w = _mm256_set1_epi32(call->set.w), last = _mm256_set1_epi32((int)p - 1);
@@ -163,6 +164,7 @@ WATTLE_TARGET_AVX2 void wattle_sntrup_sort_avx2(const sntrup_call *call, uint8_t
     }
     memcpy(small, packed, p / 4 + 1);
     small[p / 4] &= 3;
+    return WATTLE_OK;
 }
 
 #endif

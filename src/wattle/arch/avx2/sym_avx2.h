@@ -1,9 +1,11 @@
-/* The x86-64 kernels of SHA-1, SHA-256, ChaCha20 and Poly1305. Their twins in sym/ state the contracts. */
+/* The x86-64 kernels of SHA-1, SHA-2, ChaCha20 and Poly1305. Their twins in sym/ state the contracts. */
 #ifndef WATTLE_SYM_AVX2_H
 #define WATTLE_SYM_AVX2_H
 
+#include "../../core/spills.h"
 #include "../../sym/chacha20.h"
 #include "../../sym/poly1305.h"
+#include "../../sym/sha512.h"
 #include "cpu.h"
 
 #if WATTLE_AVX2
@@ -14,7 +16,10 @@ void wattle_sha1_expand_avx2(uint8_t *out, const uint8_t *z, uint8_t first, uint
 void wattle_sha256_compress_avx2(wattle_u32 *state, const uint8_t *block);
 void wattle_sha256_expand_avx2(uint8_t *out, const uint8_t *z, uint8_t first, uint8_t count);
 
-/* These need WATTLE_CPU_AVX2, and beat scalar code from the given sizes on. */
+/* These need WATTLE_CPU_AVX2. */
+void wattle_sha512_compress_avx2(wattle_sha512_ctx *ctx);
+
+/* So do these, which beat scalar code from the given sizes on. */
 #define WATTLE_CHACHA20_AVX2_MIN_BYTES  193
 #define WATTLE_POLY1305_AVX2_MIN_BLOCKS 40
 void wattle_chacha20_xor_avx2(wattle_chacha20 *cipher, uint8_t *out, const uint8_t *in, size_t len);

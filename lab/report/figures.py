@@ -1,0 +1,70 @@
+"""The benchmark's results, and what the manual calls them."""
+
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from lab.bench._targets import PEERS
+from lab.scheme import is_kem
+
+Row = Mapping[str, Any]  # a figure as in the JSON, with the four parts of its key
+Figures = Mapping[str, Row]  # by key
+
+CHIPS = {"atmega1284": "ATmega1284", "cortex-m0": "Cortex-M0 (model)"}
+TARGET_TITLES = {
+    "atmega1284": "ATmega1284",
+    "atmega328p": "ATmega328P",
+    "atmega2560": "ATmega2560",
+    "cortex-m0": "Cortex-M0, a model without flash wait states",
+    "host": "Host",
+}
+TOPIC_TITLES = {
+    "ntru": "NTRUEncrypt",
+    "sntrup": "Streamlined NTRU Prime",
+    "mlkem": "ML-KEM",
+    "rlwe": "Ring-LWE",
+    "sym": "Hashes and ciphers",
+    "link": "The link",
+    "gateway": "The gateway",
+    "files": "Encrypted files",
+}
+METRIC_TITLES = {
+    "cycles": "cycles",
+    "cycles_os": "at -Os -flto",
+    "cycles_portable": "in portable C",
+    "ram": "RAM",
+    "total_ram": "RAM with buffers",
+    "stack": "stack",
+    "flash": "flash",
+    "gap": "longest gap",
+    "multiplies": "MULS",
+}
+
+
+class Results(NamedTuple):
+    figures: Figures
+    sources: Mapping[str, str]  # the citations
+    profiles: Mapping[str, Mapping[str, list[int]]]
+
+
+def load(path: Path) -> Results:
+    document = json.loads(path.read_text())
+    parts = ("subject", "operation", "target", "metric")
+    rows = [row | dict(zip(parts, row["key"].split("/"), strict=True)) for row in document["figures"]]
+    figures = {row["key"]: row for row in rows if "measured" in row and row["target"] != PEERS}
+    return Results(figures, document["sources"], document["profiles"])
+
+
+def verbs(set_name: str) -> tuple[str, str, str]:
+    return ("keygen", "encaps", "decaps") if is_kem(set_name) else ("keygen", "encrypt", "decrypt")
+
+
+def words(name: str) -> str:
+    return METRIC_TITLES.get(name, name.replace("mb_", "MB_").replace("_", " ").replace("+", " + "))
+
+
+def natural(text: str) -> list[str]:
+    """A key that sorts ees1087ep1 after ees887ep1."""
+    return [part.zfill(8) if part.isdigit() else part for part in re.split(r"(\d+)", text)]

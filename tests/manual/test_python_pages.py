@@ -1,0 +1,34 @@
+"""The examples of the pages on Python, the command line and the FPGA core's driver."""
+
+import re
+
+import wattle
+from manual import pages
+from rtl import model
+from rtl.design import Design
+from wattle import fpga
+
+PYTHON = pages.claim("docs/python.md", "pycon")
+COMMAND_LINE = pages.claim("docs/command-line.md", "console")
+DRIVER = pages.claim("docs/fpga.md", "python")
+
+
+def test_the_python_page(shell):
+    pages.run_session(PYTHON)
+
+
+def test_the_command_line_page(shell):
+    shell.follow(COMMAND_LINE)
+
+
+def test_the_readmes_way_to_encrypt_a_file(shell):
+    (shell.folder / "notes.txt").write_bytes(b"21.5")
+    shell.run("\n".join(re.findall(r"`(wattle [^`]+)`", pages.prose("README.md"))))
+    assert wattle.PrivateKey.load("me.key").decrypt((shell.folder / "notes.wattle").read_bytes()) == b"21.5"
+
+
+def test_the_drivers_example(package):
+    with model.Model(model.build(Design("small", "ees1499ep1").parameters), "ees1499ep1") as core:
+        names = {"exchange": lambda pdi, sdi, rdi: core.exchange(fpga.Request(pdi, sdi), rdi).reply}
+        exec(DRIVER, names)
+    assert names["message"] == b"21.5 C"
