@@ -100,23 +100,29 @@ def keccak_permute(m: Machine, draw: Draw, **options: Any) -> Result:
     return result
 
 
+def _keyed_hmac(m: Machine, key: bytes, odd: bool) -> Buffer:
+    state = m.buffer(m.constant("sizeof(wattle_hmac)", ["wattle/sym/hkdf.h"]))
+    m.call("wattle_hmac_start", state, m.buffer(key, odd=odd, secret=True) if key else None, len(key))
+    return state
+
+
 def hmac_sha256(m: Machine, draw: Draw, key_len: int, size: int, odd: bool = False, **options: Any) -> Result:
-    """The Result is that of the last step."""
-    key, data = draw(key_len), draw(size)
-    state, out = m.buffer(m.constant("sizeof(wattle_hmac)", ["wattle/sym/hkdf.h"])), m.buffer(32, odd=odd)
-    m.call("wattle_hmac_start", state, m.buffer(key, odd=odd, secret=True) if key else None, key_len)
-    m.call("wattle_hmac_update", state, m.buffer(data, odd=odd, secret=True) if data else None, size)
-    result = m.call("wattle_hmac_finish", state, out, 32, **options)
-    expect("HMAC", out.read(), hmac.digest(key, data, "sha256"))
-    expect("HMAC's state", state.read(), bytes(state.size))
+    """Two messages under one key. The Result is that of the last step."""
+    key = draw(key_len)
+    state, out = _keyed_hmac(m, key, odd), m.buffer(32, odd=odd)
+    for data in (draw(size), draw(size)):
+        m.call("wattle_hmac_update", state, m.buffer(data, odd=odd, secret=True) if data else None, size)
+        result = m.call("wattle_hmac_finish", state, out, 32, **options)
+        expect("HMAC", out.read(), hmac.digest(key, data, "sha256"))
     return result
 
 
 def hkdf_expand(m: Machine, draw: Draw, size: int, odd: bool = False, **options: Any) -> Result:
+    """The Result leaves out the two compressions that absorb the key."""
     prk, parts = draw(32), [draw(9), b"", draw(30)]
     spans = m.struct(*(member for part in parts for member in (m.buffer(part, odd=odd), len(part))))
     out = m.buffer(size, odd=odd)
-    result = m.call("wattle_hkdf_expand", out, size, m.buffer(prk, odd=odd, secret=True), spans, 3, **options)
+    result = m.call("wattle_hkdf_expand", _keyed_hmac(m, prk, odd), out, size, spans, 3, **options)
     expect("HKDF", out.read(), HKDFExpand(hashes.SHA256(), size, b"".join(parts)).derive(prk))
     return result
 

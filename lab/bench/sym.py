@@ -16,7 +16,7 @@ CALLS: dict[str, tuple[str, Callable[..., lab.Result], tuple[object, ...]]] = {
     "sha256/expand4": ("wattle_sha256_expand", symmetric.expand, ("sha256", 4)),
     "sha1/compress": ("wattle_sha1_compress", symmetric.compress, ("sha1",)),
     "sha1/expand4": ("wattle_sha1_expand", symmetric.expand, ("sha1", 4)),
-    "hkdf/expand32": ("wattle_hkdf_expand", symmetric.hkdf_expand, (32,)),
+    "hkdf/expand32_keyed": ("wattle_hkdf_expand", symmetric.hkdf_expand, (32,)),
     "chacha20/block": ("wattle_chacha20_block", symmetric.chacha20_block, ()),
     "drbg/fill32": ("wattle_drbg_fill", symmetric.drbg_fill, (32,)),
     "poly1305/block": ("wattle_poly1305_blocks", symmetric.poly1305_blocks, (1,)),

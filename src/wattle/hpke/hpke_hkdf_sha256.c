@@ -28,10 +28,9 @@ LABEL(label_exporter, "exp");
 LABEL(label_export, "sec");
 
 typedef struct WATTLE_MAY_ALIAS {
-    wattle_hmac hmac;
+    wattle_hmac hmac;                           /* under the salt or the prk */
     uint8_t text[PREFIX_BYTES + LONGEST_LABEL]; /* L || "HPKE-v1" || suite || label */
     uint8_t context[1 + 2 * WATTLE_HMAC_BYTES];
-    uint8_t secret[WATTLE_HMAC_BYTES];
 } scratch;
 
 typedef char scratch_fits[sizeof(scratch) <= WATTLE_HPKE_KDF_WORK ? 1 : -1];
@@ -51,22 +50,20 @@ static size_t set_label(scratch *s, const label *name)
     return PREFIX_BYTES + (size_t)len;
 }
 
-static void extract(scratch *s, uint8_t *out, const uint8_t *salt, size_t salt_len, const label *name,
-                    const uint8_t *ikm, size_t ikm_len)
+static void extract(scratch *s, uint8_t *out, const label *name, const uint8_t *ikm, size_t ikm_len)
 {
-    wattle_hmac_start(&s->hmac, salt, salt_len);
     wattle_hmac_update(&s->hmac, s->text + 2, set_label(s, name) - 2);
     wattle_hmac_update(&s->hmac, ikm, ikm_len);
     wattle_hmac_finish(&s->hmac, out, WATTLE_HMAC_BYTES);
 }
 
-static void expand(scratch *s, uint8_t *out, size_t len, const uint8_t *prk, const label *name,
-                   const uint8_t *info, size_t info_len)
+static void expand(scratch *s, uint8_t *out, size_t len, const label *name, const uint8_t *info,
+                   size_t info_len)
 {
     const wattle_span parts[2] = {{s->text, set_label(s, name)}, {info, info_len}};
 
     wattle_hpke_store16(s->text, len);
-    wattle_hkdf_expand(out, len, prk, parts, 2);
+    wattle_hkdf_expand(&s->hmac, out, len, parts, 2);
 }
 
 static void schedule(wattle_hpke *ctx, uint8_t *exporter_secret, const uint8_t *suite,
@@ -76,22 +73,29 @@ static void schedule(wattle_hpke *ctx, uint8_t *exporter_secret, const uint8_t *
 
     set_suite(s, suite);
     s->context[0] = wattle_hpke_mode(inputs);
-    extract(s, s->context + 1, NULL, 0, &label_psk_id, inputs->psk_id, inputs->psk_id_len);
-    extract(s, s->context + 1 + WATTLE_HMAC_BYTES, NULL, 0, &label_info, inputs->info, inputs->info_len);
-    extract(s, s->secret, ctx->key, HPKE_SECRET_BYTES, &label_secret, inputs->psk, inputs->psk_len);
-    expand(s, ctx->key, sizeof ctx->key, s->secret, &label_key, s->context, sizeof s->context);
-    expand(s, ctx->nonce, sizeof ctx->nonce, s->secret, &label_nonce, s->context, sizeof s->context);
+    wattle_hmac_start(&s->hmac, NULL, 0);
+    extract(s, s->context + 1, &label_psk_id, inputs->psk_id, inputs->psk_id_len);
+    extract(s, s->context + 1 + WATTLE_HMAC_BYTES, &label_info, inputs->info, inputs->info_len);
+
+    /* ctx->key holds the KEM's secret, then the schedule's, and at last the key. */
+    wattle_hmac_start(&s->hmac, ctx->key, HPKE_SECRET_BYTES);
+    extract(s, ctx->key, &label_secret, inputs->psk, inputs->psk_len);
+    wattle_hmac_start(&s->hmac, ctx->key, WATTLE_HMAC_BYTES);
+    expand(s, ctx->key, sizeof ctx->key, &label_key, s->context, sizeof s->context);
+    expand(s, ctx->nonce, sizeof ctx->nonce, &label_nonce, s->context, sizeof s->context);
     if (exporter_secret != NULL) {
-        expand(s, exporter_secret, WATTLE_HMAC_BYTES, s->secret, &label_exporter, s->context,
-               sizeof s->context);
+        expand(s, exporter_secret, WATTLE_HMAC_BYTES, &label_exporter, s->context, sizeof s->context);
     }
 }
 
 static void derive(const wattle_hpke_exporter *exporter, uint8_t *out, size_t out_len, const uint8_t *context,
                    size_t context_len, void *work)
 {
-    set_suite(work, exporter->suite);
-    expand(work, out, out_len, exporter->secret, &label_export, context, context_len);
+    scratch *s = work;
+
+    set_suite(s, exporter->suite);
+    wattle_hmac_start(&s->hmac, exporter->secret, WATTLE_HMAC_BYTES);
+    expand(s, out, out_len, &label_export, context, context_len);
 }
 
 const wattle_hpke_kdf wattle_hpke_hkdf_sha256 WATTLE_FLASH(wattle_hpke_hkdf_sha256) = {

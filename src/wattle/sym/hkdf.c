@@ -24,23 +24,30 @@ static void finish_in_place(wattle_md_ctx *ctx)
     wattle_md_finish(&md, ctx, ctx->block);
 }
 
+/* Go on from a chaining value, with `len` bytes hashed or in the block. */
+static void resume(wattle_md_ctx *ctx, const wattle_u32 *state, uint8_t len)
+{
+    memcpy(ctx->state, state, sizeof ctx->state);
+    ctx->len = len;
+}
+
 void wattle_hmac_start(wattle_hmac *hmac, const uint8_t *key, size_t key_len)
 {
-    wattle_md_ctx *inner = &hmac->inner;
+    wattle_md_ctx *ctx = &hmac->hash;
 
     if (key_len > WATTLE_MD_BLOCK_BYTES) {
-        wattle_sha256_init(inner->state);
-        inner->len = 0;
+        wattle_sha256_init(ctx->state);
+        ctx->len = 0;
         wattle_hmac_update(hmac, key, key_len);
-        finish_in_place(inner);
+        finish_in_place(ctx);
         key_len = WATTLE_HMAC_BYTES;
     } else if (key_len != 0) {
-        memcpy(inner->block, key, key_len);
+        memcpy(ctx->block, key, key_len);
     }
-    wattle_wipe(inner->block + key_len, WATTLE_MD_BLOCK_BYTES - key_len);
-    absorb_key(hmac->outer, inner->block, OUTER_PAD);
-    absorb_key(inner->state, inner->block, OUTER_PAD ^ INNER_PAD);
-    inner->len = WATTLE_MD_BLOCK_BYTES;
+    wattle_wipe(ctx->block + key_len, WATTLE_MD_BLOCK_BYTES - key_len);
+    absorb_key(hmac->outer, ctx->block, OUTER_PAD);
+    absorb_key(hmac->inner, ctx->block, OUTER_PAD ^ INNER_PAD);
+    resume(ctx, hmac->inner, WATTLE_MD_BLOCK_BYTES);
 }
 
 void wattle_hmac_update(wattle_hmac *hmac, const uint8_t *data, size_t len)
@@ -48,38 +55,33 @@ void wattle_hmac_update(wattle_hmac *hmac, const uint8_t *data, size_t len)
     wattle_md md;
 
     wattle_md_use_sha256(&md);
-    wattle_md_update(&md, &hmac->inner, data, len);
+    wattle_md_update(&md, &hmac->hash, data, len);
 }
 
 void wattle_hmac_finish(wattle_hmac *hmac, uint8_t *out, size_t len)
 {
-    wattle_md_ctx *ctx = &hmac->inner;
+    wattle_md_ctx *ctx = &hmac->hash;
 
     finish_in_place(ctx);
-    memcpy(ctx->state, hmac->outer, sizeof hmac->outer);
-    ctx->len = WATTLE_MD_BLOCK_BYTES + WATTLE_HMAC_BYTES;
+    resume(ctx, hmac->outer, WATTLE_MD_BLOCK_BYTES + WATTLE_HMAC_BYTES);
     finish_in_place(ctx);
     memcpy(out, ctx->block, len);
-    wattle_wipe(hmac, sizeof *hmac);
+    resume(ctx, hmac->inner, WATTLE_MD_BLOCK_BYTES);
 }
 
-void wattle_hkdf_expand(uint8_t *out, size_t len, const uint8_t prk[WATTLE_HMAC_BYTES],
-                        const wattle_span *info, size_t parts)
+void wattle_hkdf_expand(wattle_hmac *prk, uint8_t *out, size_t len, const wattle_span *info, size_t parts)
 {
-    wattle_hmac hmac;
-
     for (uint8_t number = 1; len != 0; number++) {
         size_t take = len < WATTLE_HMAC_BYTES ? len : WATTLE_HMAC_BYTES;
 
-        wattle_hmac_start(&hmac, prk, WATTLE_HMAC_BYTES);
         if (number > 1) {
-            wattle_hmac_update(&hmac, out - WATTLE_HMAC_BYTES, WATTLE_HMAC_BYTES);
+            wattle_hmac_update(prk, out - WATTLE_HMAC_BYTES, WATTLE_HMAC_BYTES);
         }
         for (size_t i = 0; i < parts; i++) {
-            wattle_hmac_update(&hmac, info[i].data, info[i].len);
+            wattle_hmac_update(prk, info[i].data, info[i].len);
         }
-        wattle_hmac_update(&hmac, &number, 1);
-        wattle_hmac_finish(&hmac, out, take);
+        wattle_hmac_update(prk, &number, 1);
+        wattle_hmac_finish(prk, out, take);
         out += take;
         len -= take;
     }
