@@ -22,6 +22,8 @@ _BYTE_ORDER_MARKS = (
 )
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
 _ESCAPED_BREAKS = re.compile(r"\\[rnt]")
+_ESCAPED_ASCII = re.compile(r"\\u00([2-7][0-9A-Fa-f])")
+_QUOTED_PRINTABLE = re.compile("=(?:3D|20|09|0D|0A)")  # its forms of padding and of space
 _COLOURS = re.compile(r"\x1b\[[0-9;]*[mK]")
 _LINE_COMMENTS = re.compile(r"^[ \t]*//[ \t]", re.MULTILINE)
 # Space, invisible characters, and the marks of quoted mail, comments and string literals.
@@ -55,10 +57,10 @@ def unwrap(content: bytes) -> list[Block]:
     marked = [name for mark, name in _BYTE_ORDER_MARKS if content.startswith(mark)]
     # Text around a key may begin like a byte-order mark, so PEM is looked for without that guess too.
     texts = [_COLOURS.sub("", _decode(content, encoding)) for encoding in [*marked, "utf-8"]]
-    for compact in ("".join(_bare_lines(text)) for text in texts):
+    for compact in map(_compact_pem, texts):
         if _MARKER.search(compact):
             return _pem_blocks(compact)
-    text, lines = texts[0], _bare_lines(texts[0])
+    text, lines = texts[0], _bare_lines(texts[0], commented=True)
     compact = "".join(lines)
     if not content.strip() or (not text.strip("\ufeff \t\r\n") and b"\0\0\0\0" not in content):
         raise InvalidKeyError("the key file is empty")
@@ -70,7 +72,7 @@ def unwrap(content: bytes) -> list[Block]:
     if 0 < len(strays) < len(digits) // 10:
         raise InvalidKeyError(f"the key's hex is damaged: it holds {strays[0]!a}")
     if len(compact) >= _LEAST_BARE_BASE64 and not _NOT_BASE64.search(compact.rstrip("=")):
-        return [Block(None, _base64(compact))]
+        return [Block(None, _base64(compact.rstrip("=")))]
     if text.lstrip().startswith(("ssh-", "ecdsa-sha2-")):
         raise InvalidKeyError("this is an SSH key, which Wattle cannot use")
     raise InvalidKeyError("no key found: this is text, but not PEM, hex or base64")
@@ -91,10 +93,17 @@ def _is_text(text: str) -> bool:
     return ascii_share > 0.95 and not _CONTROLS.search(text)
 
 
-def _bare_lines(text: str) -> list[str]:
+def _compact_pem(text: str) -> str:
+    """Base64 has "3D" and "//" among its digits, so escapes and comments are told apart line by line."""
+    commented = any("//" in line.partition("BEGIN")[0] for line in text.splitlines() if "BEGIN" in line)
+    return "".join(_bare_lines(_QUOTED_PRINTABLE.sub("", text), commented=commented)).replace("=", "")
+
+
+def _bare_lines(text: str, *, commented: bool) -> list[str]:
     """Undo what word processors, mail and programming languages do to text."""
     text = _DASHES.sub("-", text if text.isascii() else unicodedata.normalize("NFKC", text))
-    text = _LINE_COMMENTS.sub("", _ESCAPED_BREAKS.sub("\n", text)).replace("\\x", "")
+    text = _ESCAPED_ASCII.sub(lambda escape: chr(int(escape[1], 16)), _ESCAPED_BREAKS.sub("\n", text))
+    text = (_LINE_COMMENTS.sub("", text) if commented else text).replace("\\x", "")
     return [_DECORATION.sub("", line) for line in text.splitlines() if line]
 
 
@@ -119,8 +128,8 @@ def _pem_blocks(compact: str) -> list[Block]:
     return blocks
 
 
-def _base64(body: str) -> bytes:
-    digits = body.replace("=3D", "").replace("=", "")  # "=3D" is "=" in quoted-printable mail
+def _base64(digits: str) -> bytes:
+    """`digits` has no padding."""
     if stray := _NOT_BASE64.search(digits):
         raise InvalidKeyError(f"the key's base64 is damaged: it holds {stray[0]!a}")
     try:

@@ -1,6 +1,7 @@
 """Key files as people really save them: each reads like the clean one, or gets a message with the cause."""
 
 import base64
+import binascii
 import json
 import os
 import quopri
@@ -9,6 +10,8 @@ import stat
 import textwrap
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from package.support import ONE_PER_SECURE_FAMILY, SECURE_SETS, flipped, key_of, vectors
 
 import wattle
@@ -51,11 +54,18 @@ SAVED_TEXT = {
 SAVED_PEM = SAVED_TEXT | {
     "wrapped at 76": lambda pem: rewrapped(pem, 76).encode(),
     "wrapped at 13": lambda pem: rewrapped(pem, 13).encode(),
+    "reflowed": lambda pem: textwrap.fill(pem, 62).encode(),
     "reflowed and quoted": lambda pem: textwrap.indent(textwrap.fill(pem, 20), "> ").encode(),
     "typographic dashes": lambda pem: pem.replace("-----", "\u2014\u2013").encode(),
     "quoted-printable": lambda pem: quopri.encodestring(rewrapped(pem, 200).encode()),
+    "quoted-printable with its line ends": lambda pem: binascii.b2a_qp(
+        pem.replace("\n", " \t\r\n").encode(), quotetabs=True, istext=False
+    ),
     "no padding": lambda pem: pem.replace("=", "").encode(),
     "in JSON": lambda pem: json.dumps({"name": "gateway", "key": pem}).encode(),
+    "in JSON made safe for HTML": lambda pem: (
+        json.dumps(pem).replace("+", r"\u002B").replace("=", r"\u003d").replace("/", r"\/").encode()
+    ),
     "sent and quoted": lambda pem: (pem + textwrap.indent(pem, "> ")).encode(),
     "appended in UTF-16": lambda pem: b"my key\r\n" + pem.encode("utf-16"),
     "after what looks like a mark": lambda pem: f"яю\n{pem}".encode("cp1251"),
@@ -67,6 +77,7 @@ SAVED_PEM = SAVED_TEXT | {
         + "-----BEGIN PGP SIGNATURE-----\n\nAAAA\n=AAAA\n-----END PGP SIGNATURE-----\n"
     ).encode(),
 }
+LIKE_DECORATION = ["3D", "20", "0A", "0D", "//", "+", "0x", "n", "x", "u002B"]
 HEX_STYLES = [
     bytes.hex,
     lambda data: data.hex().upper(),
@@ -124,6 +135,21 @@ def test_every_set_is_saved_and_loaded(name, folder):
 def test_pem_as_people_save_it(way):
     for key in (half for name in ONE_PER_SECURE_FAMILY for half in both_halves(name)):
         assert type(key).parse(SAVED_PEM[way](key.to_pem())).to_pem() == key.to_pem()
+
+
+@pytest.mark.parametrize("way", SAVED_PEM)
+@given(digits=st.lists(st.sampled_from(LIKE_DECORATION), min_size=1, max_size=3), size=st.integers(1, 200))
+def test_digits_that_look_like_decoration_are_kept(way, digits, size):
+    data = base64.b64decode("".join(digits) * 400)[:size]
+    assert set(_armor.unwrap(SAVED_PEM[way](_armor.wrap("PUBLIC KEY", data)))) == {("PUBLICKEY", data)}
+
+
+@pytest.mark.parametrize("digits", LIKE_DECORATION)
+@pytest.mark.parametrize("line_end", ["\n", "=\n", "\\\n"])
+def test_a_line_may_start_with_such_digits(digits, line_end):
+    rest = "A" * (8 - len(digits))
+    pem = f"-----BEGIN PUBLIC KEY-----\nAAAA{line_end}{digits} {rest}\n-----END PUBLIC KEY-----"
+    assert _armor.unwrap(pem.encode()) == [("PUBLICKEY", base64.b64decode(f"AAAA{digits}{rest}"))]
 
 
 @pytest.mark.parametrize("way", SAVED_TEXT)
