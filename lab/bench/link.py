@@ -11,6 +11,7 @@ from pathlib import Path
 import lab
 from lab import arduino, worktree
 from lab.board import HZ, Board
+from lab.keys import key_of
 from lab.sensor import ChipSensor, Store, chip_roots
 from wattle import PrivateKey
 from wattle.link import Fleet, Gateway, SlipDecoder
@@ -40,16 +41,9 @@ def _check(gateway: Gateway, frames: Iterable[bytes], expected: list[bytes]) -> 
         raise lab.LabError("the gateway did not get the readings that were sent")
 
 
-def _key(set_name: str) -> PrivateKey:
-    """ML-KEM's time depends on its public key, so that is fixed."""
-    if set_name.startswith("mlkem"):
-        return PrivateKey.from_bytes(bytes(range(64)), set_name)
-    return PrivateKey.generate(set_name)
-
-
 def _sketch(bench: Bench) -> None:
     """A session, 17 readings and a repeat of `enc`, with bytes arriving on the serial port all the while."""
-    key = _key("mlkem768")
+    key = key_of("mlkem768")
     elf = arduino.compile_sketch(arduino.example("SerialSensor", key.public_key))
     with _device(key) as (store, gateway):
         board = Board(elf, eeprom=bytes(store.data))
@@ -65,7 +59,7 @@ def _sketch(bench: Bench) -> None:
 def _session(bench: Bench, set_name: str, kdf: str, target: str) -> None:
     """In the least workspace and the smallest frames. The callbacks cost nothing, so no wait is counted."""
     subject = f"link/session_{set_name}" + ("" if kdf == "shake256" else "_hkdf")
-    key, machine = _key(set_name), lab.machine(target, chip_roots(set_name, kdf))
+    key, machine = key_of(set_name), lab.machine(target, chip_roots(set_name, kdf))
     with _device(key, kdf) as (store, gateway):
         sensor = ChipSensor(machine, key.public_key, store, kdf=kdf)
         runs = 3 if set_name.startswith("ees") else 1  # the median hides a rare retry
@@ -84,7 +78,7 @@ def _session(bench: Bench, set_name: str, kdf: str, target: str) -> None:
 
 def _reading(bench: Bench, target: str) -> None:
     """The whole of wattle_link_send. It costs the same with every suite."""
-    key = _key("mlkem768")
+    key = key_of("mlkem768")
     with _device(key) as (store, gateway):
         machine = lab.machine(target, chip_roots("mlkem768"))
         sensor = ChipSensor(machine, key.public_key, store, frame_bytes=READING_FRAME_BYTES)

@@ -6,11 +6,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from package.support import recorded_rng
 
 from lab import build, cache
-from wattle import _sets, hazmat
-from wattle.hazmat import Scheme
+from lab.keys import seeded_scheme
+from wattle import hazmat
 
 CLANG = "clang-14"
 SANITIZERS = ("-O1", "-gline-tables-only", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all")
@@ -41,8 +40,7 @@ def fuzz(program, seeds, runs, seconds, corpus, findings):
 def scheme_seeds():
     """A valid input for each set and operation."""
     for name in hazmat.SET_NAMES:
-        scheme = Scheme(_sets.find(name))
-        scheme._rng = recorded_rng(random.Random(name).randbytes(100_000))
+        scheme = seeded_scheme(name)
         public, private = scheme.keygen()
         message = bytes(scheme.message_bytes)
         ciphertext = scheme.encaps(public)[0] if scheme.is_kem else scheme.encrypt(public, message)

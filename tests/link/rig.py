@@ -1,23 +1,17 @@
 """A key, a fleet and a gateway in a temporary folder, with sensors that run the C sender."""
 
-import functools
 import json
 import select
 import subprocess
 
 from lab import worktree
+from lab.keys import key_of
 from lab.sensor import Sensor, Store
-from wattle import PrivateKey
 from wattle.link import Fleet, Gateway, _slip
 
 OK, SIZE, KEY, RNG, IO, STORE, LIMIT = 0, -1, -2, -4, -5, -7, -8
 HEADER_BYTES, RECORD_BYTES = 42, 39
 PATIENCE = 120  # seconds; only a failing test waits this long
-
-
-@functools.cache
-def key_of(set_name):
-    return PrivateKey.generate(set_name)
 
 
 def numbers(frame):

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric import mlkem
-from link.rig import data_of, key_of, numbers, slip
+from link.rig import data_of, numbers, slip
 
 import lab
 import wattle
 from lab import arduino, demo, self_test
 from lab.board import HZ, Board
+from lab.keys import key_of
 from wattle._cli.header import c_header
 from wattle.link import Identity, SlipDecoder
 from wattle.link._identity import identity_frame

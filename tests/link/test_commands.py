@@ -12,9 +12,10 @@ import threading
 import time
 
 import pytest
-from link.rig import key_of, next_line, next_reading, sent, slip, store_of_image
+from link.rig import next_line, next_reading, sent, slip, store_of_image
 
 import lab
+from lab.keys import key_of
 from lab.sensor import Sensor, Store
 from wattle import PrivateKey
 

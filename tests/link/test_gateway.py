@@ -6,8 +6,9 @@ import sqlite3
 import tracemalloc
 
 import pytest
-from link.rig import data_of, key_of, numbers, sent
+from link.rig import data_of, numbers, sent
 
+from lab.keys import key_of
 from lab.sensor import Sensor, Store
 from models import link as model
 from wattle import InputError, InvalidKeyError, PrivateKey

@@ -7,9 +7,10 @@ import random
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric import mlkem
-from link.rig import IO, KEY, OK, RNG, SIZE, STORE, key_of, numbers, sent
+from link.rig import IO, KEY, OK, RNG, SIZE, STORE, numbers, sent
 
 import lab
+from lab.keys import key_of
 from lab.sensor import ChipSensor, Sensor, Store, chip_roots
 from models import link as model
 from wattle import PrivateKey

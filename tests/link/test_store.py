@@ -6,8 +6,9 @@ import random
 import subprocess
 
 import pytest
-from link.rig import HEADER_BYTES, LIMIT, OK, RECORD_BYTES, SIZE, STORE, key_of, numbers, sent
+from link.rig import HEADER_BYTES, LIMIT, OK, RECORD_BYTES, SIZE, STORE, numbers, sent
 
+from lab.keys import key_of
 from lab.sensor import Sensor, Store
 from models import link as model
 from wattle import _native

@@ -1,12 +1,10 @@
 """What the tests of the Python package share."""
 
-import ctypes
 import functools
 import json
 import subprocess
 from pathlib import Path
 
-import wattle
 from lab import worktree
 from wattle import _sets
 
@@ -26,26 +24,6 @@ def vectors(name):
         return {k: bytes.fromhex(v) if isinstance(v, str) and k not in text else v for k, v in entry.items()}
 
     return json.loads((VECTORS / f"{name}.json").read_text(), object_hook=decode)
-
-
-@functools.cache
-def key_of(set_name):
-    return wattle.PrivateKey.generate(set_name, allow_legacy=True)
-
-
-def recorded_rng(stream):
-    """A `wattle_rng` that hands out `stream`, and fails once that is used up."""
-    left = bytearray(stream)
-
-    @ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t)
-    def fill(_, out, size):
-        if size > len(left):
-            return 1
-        ctypes.memmove(out, bytes(left[:size]), size)
-        del left[:size]
-        return 0
-
-    return (ctypes.c_void_p * 2)(ctypes.cast(fill, ctypes.c_void_p), None)
 
 
 def flipped(data, offset):

@@ -14,10 +14,11 @@ from pathlib import Path
 
 import click
 import pytest
-from package.support import assert_refused, flipped, key_of, output_of, run, vectors
+from package.support import assert_refused, flipped, output_of, run, vectors
 
 import wattle
 from lab import worktree
+from lab.keys import key_of
 from wattle import _cli, _output
 
 CHUNK = 65536

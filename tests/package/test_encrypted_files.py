@@ -9,9 +9,10 @@ import tracemalloc
 import pytest
 from cryptography.hazmat.primitives.asymmetric.mlkem import MLKEM768PrivateKey
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
-from package.support import ONE_PER_SECURE_FAMILY, SECURE_SETS, flipped, key_of
+from package.support import ONE_PER_SECURE_FAMILY, SECURE_SETS, flipped
 
 import wattle
+from lab.keys import key_of
 from wattle import DecryptionError
 
 CHUNK, TAG = 65536, 16

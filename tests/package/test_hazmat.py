@@ -5,9 +5,10 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from package.support import ONE_PER_SECURE_FAMILY, recorded_rng, vectors
+from package.support import ONE_PER_SECURE_FAMILY, vectors
 
 import wattle
+from lab.keys import recorded_rng
 from wattle import hazmat
 from wattle.hazmat import scheme
 

@@ -9,10 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from cryptography.hazmat.primitives import hpke as peer
 from cryptography.hazmat.primitives import serialization
-from package.support import ONE_PER_SECURE_FAMILY, SECURE_SETS, flipped, key_of, recorded_rng, vectors
+from package.support import ONE_PER_SECURE_FAMILY, SECURE_SETS, flipped, vectors
 
 import lab
 import wattle
+from lab.keys import key_of, recorded_rng
 from wattle import DecryptionError, InputError, InvalidKeyError, _context, _sets, hpke
 
 KEMS = {0x40: "mlkem512", 0x41: "mlkem768", 0x42: "mlkem1024"}

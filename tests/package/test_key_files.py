@@ -12,9 +12,10 @@ import textwrap
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from package.support import ONE_PER_SECURE_FAMILY, SECURE_SETS, flipped, key_of, vectors
+from package.support import ONE_PER_SECURE_FAMILY, SECURE_SETS, flipped, vectors
 
 import wattle
+from lab.keys import key_of
 from wattle import InvalidKeyError, PrivateKey, PublicKey, _armor, _keyfile
 from wattle.hazmat import scheme
 

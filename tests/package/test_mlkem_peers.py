@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import mlkem
-from package.support import key_of, output_of
+from package.support import output_of
 
 from lab import worktree
+from lab.keys import key_of
 from wattle import PrivateKey, PublicKey, _keyfile
 from wattle.hazmat import scheme
 
