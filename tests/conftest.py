@@ -17,7 +17,8 @@ settings.load_profile("wattle")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--slow", action="store_true", help="also run the tests that are marked slow")
+    parser.addoption("--wide", action="store_true", help="also run the tests that are marked wide")
+    parser.addoption("--slow", action="store_true", help="also run the tests that are marked wide or slow")
     parser.addoption(
         "--vectors",
         action="append",
@@ -28,10 +29,14 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(config, items):
+    """A tier runs if its option or that of a later one is given, or if -m names it."""
     if config.getoption("--slow") or "slow" in config.getoption("-m"):
         return
-    config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
-    items[:] = [item for item in items if not item.get_closest_marker("slow")]
+    wide = config.getoption("--wide") or "wide" in config.getoption("-m")
+    left_out = {"slow"} if wide else {"slow", "wide"}
+    dropped = {item for item in items if any(mark.name in left_out for mark in item.iter_markers())}
+    config.hook.pytest_deselected(items=list(dropped))
+    items[:] = [item for item in items if item not in dropped]
 
 
 @pytest.fixture(scope="session")
