@@ -30,6 +30,7 @@ ROOTS = [
         *("md_start", "md_update", "md_finish", "hmac_start", "hmac_update", "hmac_finish", "hkdf_expand"),
         *("chacha20_block", "chacha20_xor", "drbg_init", "drbg_fill", "poly1305_blocks", "poly1305_finish"),
         *("aead_seal", "aead_open", "siphash", "keccak_permute", "sha512_start", "sha512_compress"),
+        *(f"ascon_{step}" for step in ("permute", "start", "absorb", "encrypt", "decrypt", "derive")),
     )
 ]
 POLY1305_PRIME = 2**130 - 5

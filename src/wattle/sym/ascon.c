@@ -1,0 +1,101 @@
+/* The mode of Ascon-AEAD128. */
+#include "ascon.h"
+
+#include <string.h>
+
+#define OUTER_ROUNDS 12
+#define BLOCK_ROUNDS 8
+#define PADDING      0x01
+
+/* The widest unit that the context's alignment allows and the processor gains by. */
+#if WATTLE_WORK_ALIGN == 1
+typedef uint8_t unit;
+#else
+typedef wattle_u32 unit;
+#endif
+
+/* XOR the key into two words of the state, from word `first`. */
+static void add_key(wattle_ascon *ascon, uint8_t first)
+{
+    unit *to = (unit *)(void *)(ascon->state.bytes + (uint8_t)(8 * first));
+    const unit *key = (const unit *)(const void *)ascon->key;
+
+    for (uint8_t left = WATTLE_ASCON_KEY_BYTES / sizeof(unit); left != 0; left--) {
+        *to++ ^= *key++;
+    }
+}
+
+/* The step with which the mode starts and ends. */
+static void permute_under_key(wattle_ascon *ascon, uint8_t first)
+{
+    add_key(ascon, first);
+    wattle_ascon_permute(&ascon->state, OUTER_ROUNDS);
+    add_key(ascon, 3);
+}
+
+void wattle_ascon_start(wattle_ascon *ascon, const uint8_t key[WATTLE_ASCON_KEY_BYTES])
+{
+    uint8_t *bytes = ascon->state.bytes;
+
+    memcpy(ascon->key, key, WATTLE_ASCON_KEY_BYTES);
+    wattle_wipe(bytes, WATTLE_ASCON_STATE_BYTES - WATTLE_ASCON_NONCE_BYTES);
+    bytes[0] = 1; /* the initial value: the algorithm's number, its rounds, the tag's bits and the rate */
+    bytes[2] = BLOCK_ROUNDS << 4 | OUTER_ROUNDS;
+    bytes[3] = 8 * WATTLE_ASCON_TAG_BYTES;
+    bytes[5] = WATTLE_ASCON_RATE;
+    permute_under_key(ascon, 1);
+}
+
+/* out = in ^ rate, unless `out` is NULL. The rate takes on the ciphertext, which is `in` if `decrypting`, and
+ * then the padding. */
+static void duplex(wattle_ascon *ascon, uint8_t *out, const uint8_t *in, size_t len, uint8_t decrypting)
+{
+    uint8_t *rate = ascon->state.bytes;
+
+    for (; len != 0; len--) {
+        uint8_t given = *in++, made = *rate ^ given;
+
+        *rate++ = decrypting ? given : made;
+        if (out != NULL) {
+            *out++ = made;
+        }
+        if (rate == ascon->state.bytes + WATTLE_ASCON_RATE) {
+            wattle_ascon_permute(&ascon->state, BLOCK_ROUNDS);
+            rate = ascon->state.bytes;
+        }
+    }
+    *rate ^= PADDING;
+}
+
+void wattle_ascon_absorb(wattle_ascon *ascon, const uint8_t *aad, size_t len)
+{
+    if (len != 0) {
+        duplex(ascon, NULL, aad, len, 0);
+        wattle_ascon_permute(&ascon->state, BLOCK_ROUNDS);
+    }
+}
+
+static void process_message(wattle_ascon *ascon, uint8_t *out, const uint8_t *in, size_t len,
+                            uint8_t decrypting)
+{
+    ascon->state.bytes[WATTLE_ASCON_STATE_BYTES - 1] ^= 0x80; /* the associated data has ended */
+    duplex(ascon, out, in, len, decrypting);
+    permute_under_key(ascon, 2);
+}
+
+void wattle_ascon_encrypt(wattle_ascon *ascon, uint8_t *ct, const uint8_t *msg, size_t len)
+{
+    process_message(ascon, ct, msg, len, 0);
+}
+
+void wattle_ascon_decrypt(wattle_ascon *ascon, uint8_t *msg, const uint8_t *ct, size_t len)
+{
+    process_message(ascon, msg, ct, len, 1);
+}
+
+void wattle_ascon_derive(wattle_ascon *ascon, uint8_t out[WATTLE_ASCON_KEY_BYTES],
+                         const uint8_t key[WATTLE_ASCON_KEY_BYTES])
+{
+    wattle_ascon_start(ascon, key);
+    memcpy(out, ascon->state.bytes, WATTLE_ASCON_KEY_BYTES);
+}
