@@ -22,6 +22,8 @@ CORTEX_RAM = 0x20000000
 _MONITOR = ROOT / "lab" / "monitor"
 _COMMON = ("-std=c99", "-O2", "-ffunction-sections", "-fdata-sections", "-Isrc", "-I.")
 _WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wvla", "-Wmissing-prototypes")
+_ARCH = ROOT / "src" / "wattle" / "arch"
+_BACK_END_KINDS = {_ARCH / "avr": "avr", _ARCH / "armv6m": "cortex-m", _ARCH / "avx2": "hosted"}
 
 
 class Symbol(NamedTuple):
@@ -74,10 +76,21 @@ def compile_file(compiler: str, flags: tuple[str, ...], source: Path) -> Path:
     command = [compiler, *_COMMON, *_WARNINGS, "-Werror=implicit-function-declaration", *flags, "-c"]
 
     def make(output: Path) -> None:
-        if warnings := run_tool([*command, name, "-o", output]):
+        shortcut = _intrinsics(command, name) if compiler == "gcc" and source.parent.name == "avx2" else []
+        if warnings := run_tool([*command, *shortcut, name, "-o", output]):
             _warnings_file(output).write_text(warnings)
 
     return cached((tool_identity(compiler), command, source.name, source_digest(source)), ".o", make)
+
+
+def _intrinsics(command: list[str], source: Path) -> list[str]:
+    """The flags for a precompiled <immintrin.h>, if `source` includes it: parsing it is most of the work."""
+    if "immintrin.h" not in run_tool([*command, "-M", "-MG", "-nostdinc", source]):
+        return []
+    header = text_file("#include <immintrin.h>", ".h")
+    inputs = (tool_identity(command[0]), command)
+    made = cached(inputs, ".h.gch", lambda output: run_tool([*command, header, "-o", output]))
+    return ["-include", str(made.with_suffix(""))]
 
 
 def _warnings_file(compiled: Path) -> Path:
@@ -89,7 +102,9 @@ def warnings_of(compiled: Path) -> str:
 
 
 def compile_library(target: Target, flags: Sequence[str] = ()) -> list[Path]:
-    return [compile_file(target.compiler, (*target.flags, *flags), each) for each in library_sources()]
+    """Without other processors' back ends, which compile to nothing. `make lint` compiles those too."""
+    sources = [each for each in library_sources() if _BACK_END_KINDS.get(each.parent) in (None, target.kind)]
+    return [compile_file(target.compiler, (*target.flags, *flags), each) for each in sources]
 
 
 def _frame(target: Target) -> tuple[list[Path], list[str], list[str]]:
