@@ -23,6 +23,11 @@ GATEWAY = ("gateway", "-k", "gateway.key")
 ADD = ("provision", "add", "-k", "gateway.pub")
 
 
+@pytest.fixture(autouse=True)
+def warnings_are_errors(monkeypatch):
+    monkeypatch.setenv("PYTHONWARNINGS", "error")
+
+
 def lines(output):
     return [json.loads(line) for line in output.splitlines()]
 
@@ -111,6 +116,38 @@ def test_a_batch_that_cannot_be_delivered_whole_revokes_the_rest(rig):
         (3, False),
         (4, False),
     ]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_huge_batch_needs_little_memory_and_leaves_an_image_for_each_active_device_alone(rig, stop):
+    def limit_memory():
+        resource.setrlimit(resource.RLIMIT_AS, (300 << 20, 300 << 20))
+
+    command = rig.spawn(*ADD, "--images", "all", "--count", "5000000", preexec_fn=limit_memory)
+    printed = "".join(next_line(command.stdout) for _ in range(20))
+    command.send_signal(stop)
+    rest, errors = command.communicate()
+    assert (command.returncode, b"Traceback" in errors) == (128 + stop, False)
+    active = {f"device-{device.id}.hex" for device in rig.fleet.devices() if device.revoked is None}
+    assert {path.name for path in (rig.folder / "all").iterdir()} == active
+    assert {line.rpartition("/")[2] for line in (printed + rest.decode()).splitlines()} == active
+
+
+@pytest.mark.parametrize(
+    ("arguments", "warning"),
+    [
+        (
+            [*ADD, "--serial", "absent", "--records", "1", "--address", "16"],
+            "--records and --address have no effect with --serial",
+        ),
+        ([*ADD, "--image", "a", "--baud", "9600", "--timeout", "10"], "--baud and --timeout have no effect"),
+        ([*GATEWAY, "--baud", "9600"], "--baud has no effect without --serial"),
+        (["gateway", "--status", "--allow-legacy"], "--allow-legacy has no effect without -k"),
+    ],
+    ids=["serial", "image", "pipe", "status"],
+)
+def test_an_option_without_effect_gets_a_warning(rig, arguments, warning):
+    assert f"wattle: warning: {warning}" in rig.run(*arguments).stderr.decode()
 
 
 def test_provisioning_and_revoking_while_it_listens_on_udp(rig):

@@ -1,6 +1,7 @@
 """The fleet's database as a file, and the identities that it hands out."""
 
 import contextlib
+import os
 import sqlite3
 
 import pytest
@@ -36,6 +37,35 @@ def test_other_files_are_refused_and_left_as_they_were(rig):
         with pytest.raises(StorageError, match=cause):
             Fleet(path)
         assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("content", [b"x", b"\n", b"\0", b"S", b"xy", bytes(4096), b"SQLite format 3\0"])
+def test_a_short_or_blank_file_is_not_taken_for_a_new_database(tmp_path, content):
+    path = tmp_path / "notes"
+    path.write_bytes(content)
+    path.chmod(0o644)
+    with pytest.raises(StorageError, match="not a"):
+        Fleet(path)
+    assert (path.read_bytes(), path.stat().st_mode & 0o777, [*tmp_path.iterdir()]) == (content, 0o644, [path])
+
+
+@pytest.mark.parametrize("change", ["PRAGMA user_version = 7", "PRAGMA journal_mode = WAL"])
+def test_another_programs_database_is_refused_even_without_tables(tmp_path, change):
+    path = tmp_path / "other.db"
+    with contextlib.closing(sqlite3.connect(path)) as db:
+        db.execute(change)
+    before = path.read_bytes()
+    with pytest.raises(StorageError, match="not a Wattle database"):
+        Fleet(path)
+    assert path.read_bytes() == before
+
+
+def test_what_is_no_regular_file_is_refused(tmp_path):
+    os.mkfifo(tmp_path / "pipe", 0o644)
+    for path in (tmp_path / "pipe", tmp_path):
+        with pytest.raises(StorageError, match="not a regular file"):
+            Fleet(path)
+    assert (tmp_path / "pipe").stat().st_mode & 0o777 == 0o644
 
 
 def test_ids_of_readings_rise_even_after_old_ones_are_deleted(rig):

@@ -7,12 +7,20 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ._common import printable
+from ._common import printable, warn
 
 if TYPE_CHECKING:
     from ..link import Device
 
-__all__ = ["baud_option", "database_option", "json_option", "kdf_option", "show_devices", "timestamp"]
+__all__ = [
+    "baud_option",
+    "database_option",
+    "json_option",
+    "kdf_option",
+    "show_devices",
+    "timestamp",
+    "warn_of_idle_options",
+]
 
 database_option = click.option(
     "--db",
@@ -39,6 +47,20 @@ kdf_option = click.option(
     help="HPKE's KDF. The firmware's header and the device's record must agree.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines instead of a table.")
+
+
+def warn_of_idle_options(where: str, *flags: str) -> None:
+    """Say which of these options were given, although they have no effect `where`."""
+    context = click.get_current_context()
+    given = [
+        flag
+        for option in context.command.params
+        for flag in flags
+        if flag in option.opts
+        and context.get_parameter_source(option.name or "") is click.core.ParameterSource.COMMANDLINE
+    ]
+    if given:
+        warn(f"{' and '.join(given)} {'has' if len(given) == 1 else 'have'} no effect {where}")
 
 
 def timestamp(seconds: float | None, precision: str = "milliseconds") -> str | None:

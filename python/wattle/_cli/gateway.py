@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, cast
 import click
 
 from ._common import legacy_option, open_input, open_output, printable, read_private_key, set_option, warn
-from ._fleet import baud_option, database_option, json_option, show_devices, timestamp
+from ._fleet import baud_option, database_option, json_option, show_devices, timestamp, warn_of_idle_options
 
 if TYPE_CHECKING:
     from ..link import Fleet, Gateway, Reading
@@ -164,6 +164,10 @@ def gateway(
         raise click.UsageError("receiving needs the gateway's private key: give -k")
     if "-" in key_paths and port is None and udp is None:
         raise click.UsageError("the key and the frames cannot both come from standard input")
+    if port is None:
+        warn_of_idle_options("without --serial", "--baud")
+    if not key_paths:
+        warn_of_idle_options("without -k", "--set", "--allow-legacy")
     keys = [read_private_key(path, set_name, allow_legacy) for path in key_paths]
 
     is_new = not os.path.exists(db)

@@ -1,24 +1,22 @@
 """`wattle provision`: add, list and revoke a fleet's devices."""
 
-import contextlib
-import os
-from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from .. import Error, InputError
-from .._output import whole_file
-from ._common import key_options, legacy_option, printable, read_public_key, warn
-from ._fleet import baud_option, database_option, json_option, kdf_option, show_devices
-
-if TYPE_CHECKING:
-    from ..link import Identity
+from .. import InputError
+from ._common import key_options, legacy_option, read_public_key, warn
+from ._delivery import (
+    address_option,
+    deliver_all,
+    in_groups,
+    refuse_existing,
+    timeout_option,
+    write_secret,
+)
+from ._fleet import baud_option, database_option, json_option, kdf_option, show_devices, warn_of_idle_options
 
 __all__ = ["provision"]
-
-_Deliver = Callable[["Identity"], str]  # returns where the identity went
 
 
 @click.group(
@@ -28,38 +26,6 @@ Example:
 )
 def provision() -> None:
     """Add, list and revoke the devices that a gateway accepts. It may be running meanwhile."""
-
-
-def _address(text: str) -> int:
-    try:
-        return int(text, 16 if text.lower().startswith("0x") else 10)
-    except ValueError:
-        raise ValueError(f"{text!r} is not a number") from None
-
-
-def _to_images(path_for: Callable[[int], Path], records: int, address: int) -> _Deliver:
-    def deliver(identity: "Identity") -> str:
-        path = path_for(identity.id)
-        with whole_file(path, private=True) as file:
-            file.write(identity.intel_hex(records, address).encode())
-        return str(path)
-
-    return deliver
-
-
-@contextlib.contextmanager
-def _to_board(port: str, baud: int, timeout: float) -> Iterator[_Deliver]:
-    from ..link._cable import POLL_SECONDS, Cable
-    from ..link._channels import open_serial
-
-    def deliver(identity: "Identity") -> str:
-        cable.deliver(identity)
-        return port
-
-    with open_serial(port, baud, POLL_SECONDS) as line:
-        cable = Cable(line, timeout)
-        cable.await_blank()
-        yield deliver
 
 
 @provision.command(
@@ -75,14 +41,7 @@ Examples:
 @legacy_option
 @click.option("--serial", "port", metavar="PORT", help="Deliver over this trusted cable, to a blank board.")
 @baud_option
-@click.option(
-    "--timeout",
-    metavar="SECONDS",
-    type=click.FloatRange(0),
-    default=10,
-    show_default=True,
-    help="How long to wait for the board.",
-)
+@timeout_option
 @click.option("--image", metavar="FILE", type=Path, help="Deliver as an Intel HEX EEPROM image.")
 @click.option("--images", "folder", metavar="DIR", type=Path, help="Deliver as images DIR/device-ID.hex.")
 @click.option(
@@ -96,9 +55,7 @@ Examples:
     show_default=True,
     help="An image's ring of records, 39 bytes each.",
 )
-@click.option(
-    "--address", metavar="N", type=_address, default="0", help="An image's start in EEPROM, as 256 or 0x100."
-)
+@address_option
 def add(
     key_path: str,
     set_name: str | None,
@@ -117,6 +74,7 @@ def add(
 ) -> None:
     """Add devices for the gateway whose public key is KEY, and deliver each one's secrets."""
     from ..link import Fleet, Identity
+    from ..link._cable import open_cable
 
     if sum(way is not None for way in (port, image, folder)) != 1:
         raise click.UsageError("give one of --serial, --image and --images")
@@ -124,38 +82,34 @@ def add(
         raise click.UsageError("an image holds secrets, so it goes to a file and not to standard output")
     if count != 1 and folder is None:
         raise click.UsageError("--count needs --images")
-    try:  # a trial image, before any id is spent
-        Identity(1, bytes(32), bytes(32)).intel_hex(records, address)
-    except InputError as error:
-        raise click.UsageError(str(error)) from None
+    if port is not None:
+        warn_of_idle_options("with --serial: the sketch places its own store", "--records", "--address")
+    else:
+        warn_of_idle_options("without --serial", "--baud", "--timeout")
+        try:  # a trial image, before any id is spent
+            Identity(1, bytes(32), bytes(32)).intel_hex(records, address)
+        except InputError as error:
+            raise click.UsageError(str(error)) from None
     key = read_public_key(key_path, set_name, allow_legacy)
-    if image is not None and os.path.lexists(image):
-        raise Error(f"{image}: the file exists already")
+    if image is not None:
+        refuse_existing(image)
 
-    with contextlib.ExitStack() as stack:
-        fleet = stack.enter_context(Fleet(db))
+    def to_image(identity: Identity) -> str:
+        path = image or Path(folder or "", f"device-{identity.id}.hex")
+        return write_secret(path, identity.intel_hex(records, address).encode())
+
+    with Fleet(db) as fleet:
+        fleet._check_room(count)
+        groups = (fleet.add(key, len(group), name=name, kdf=kdf) for group in in_groups(range(count)))
         if port is not None:
-            deliver = stack.enter_context(_to_board(port, baud, timeout))
-        elif folder is not None:
+            with open_cable(port, baud, timeout) as cable:
+                cable.await_blank()
+                deliver_all(fleet, "device", groups, cable.deliver, interruptible=True)
+            return
+        if folder is not None:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            deliver = _to_images(lambda device: folder / f"device-{device}.hex", records, address)
-        elif image is not None:
-            deliver = _to_images(lambda _: image, records, address)
-        identities = fleet.add(key, count, name=name, kdf=kdf)
-        delivered = 0
-        try:
-            for identity in identities:
-                place = deliver(identity)
-                delivered += 1
-                click.echo(f"device {identity.id}: {printable(place)}")
-        finally:  # nobody knows where the rest of the secrets have got to
-            if delivered < count:
-                fleet.revoke(identity.id for identity in identities[delivered:])
-                first, last = identities[delivered].id, identities[-1].id
-                which = f"device {first}" if first == last else f"devices {first} to {last}"
-                warn(f"revoked {which}, as the delivery did not finish")
-    if port is None:
-        warn("an image holds a device's secrets: write it to one device, once, and then delete it")
+        deliver_all(fleet, "device", groups, to_image)
+    warn("an image holds a device's secrets: write it to one device, once, and then delete it")
 
 
 @provision.command(name="list", epilog="\b\nExample:\n  wattle provision list --json")

@@ -1,5 +1,6 @@
 """The host's side of serial provisioning."""
 
+import contextlib
 import time
 from collections.abc import Iterator
 
@@ -8,10 +9,10 @@ import serial
 from .. import Error
 from . import _frames as frames
 from . import _slip as slip
-from ._channels import read_some
+from ._channels import open_serial, read_some
 from ._identity import Identity, identity_frame
 
-POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.1
 
 
 class Cable:
@@ -41,7 +42,8 @@ class Cable:
             raise Error(f"{port}: the board {problem}; erase its EEPROM to provision it again")
         raise Error(f"{port}: no answer; the sketch must call provision() on this port, at this baud rate")
 
-    def deliver(self, identity: Identity) -> None:
+    def deliver(self, identity: Identity) -> str:
+        """Returns the port's name, once the board has confirmed."""
         port = self._line.port
         message = slip.encode(identity_frame(identity))
         self._line.write(message)
@@ -49,7 +51,13 @@ class Cable:
             if state == frames.BLANK:
                 self._line.write(message)
             elif (state, device) == (frames.PROVISIONED, identity.id):
-                return
+                return str(port)
             else:
                 raise Error(f"{port}: the board's store did not keep its identity")
         raise Error(f"{port}: the board did not confirm its identity")
+
+
+@contextlib.contextmanager
+def open_cable(port: str, baud: int, patience: float) -> Iterator[Cable]:
+    with open_serial(port, baud, _POLL_SECONDS) as line:
+        yield Cable(line, patience)

@@ -69,8 +69,12 @@ class Fleet:
                 os.close(os.open(self._path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
         elif not self._path.exists():
             raise StorageError(f"{self._path}: no such database; `wattle provision add` makes one")
+        if self._path.exists() and not self._path.is_file():  # SQLite would write to a device
+            raise StorageError(f"{self._path}: unable to open it as a database, as it is not a regular file")
         with self._named_errors():
-            self._db = sqlite3.connect(self._path.absolute(), _LOCK_TIMEOUT_SECONDS, isolation_level=None)
+            self._db = sqlite3.connect(
+                self._path.absolute(), timeout=_LOCK_TIMEOUT_SECONDS, isolation_level=None
+            )
             try:
                 self._prepare(create)
             except BaseException:
@@ -95,7 +99,8 @@ class Fleet:
         self._db.execute("PRAGMA journal_mode = WAL")
 
     def _is_new(self) -> bool:
-        return self._value("PRAGMA schema_version") == 0 and self._value("PRAGMA application_id") == 0
+        """Only an empty file. To SQLite a file of one byte is new too, and so is one without tables."""
+        return self._value("PRAGMA schema_version") == 0 and self._path.stat().st_size == 0
 
     def _value(self, query: str) -> int:
         return int(self._db.execute(query).fetchone()[0])
@@ -137,9 +142,7 @@ class Fleet:
             raise InputError("a device's name must be valid Unicode")
         identities = []
         with self._transaction() as db:
-            last = self._value("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'devices'")
-            if last + count > MAX_ID:
-                raise Error(f"{self._path}: only {MAX_ID - last:,} device ids are left")
+            last = self._check_room(count)
             for device in range(last + 1, last + 1 + count):
                 identities.append(Identity(device, os.urandom(PSK_BYTES), os.urandom(SEED_BYTES)))
                 db.execute(
@@ -147,6 +150,14 @@ class Fleet:
                     (device, name, gateway_key.set_name, suite.kdf, identities[-1].psk, time.time()),
                 )
         return identities
+
+    def _check_room(self, count: int) -> int:
+        """The last id that was given out, if `count` more are left."""
+        with self._named_errors():
+            last = self._value("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'devices'")
+        if last + count > MAX_ID:
+            raise Error(f"{self._path}: only {MAX_ID - last:,} device ids are left")
+        return last
 
     def revoke(self, devices: Iterable[int]) -> None:
         """Refuse these devices from now on, and forget their PSKs. If an id is unknown, none is revoked."""
