@@ -27,7 +27,7 @@ help:
 
 # Each name is a pair of lists in requirements/. `setup` has all that CI needs.
 setup:
-	@tools/need.sh $(VENV) base python arduino tests rtl
+	@tools/need.sh $(VENV) base python arduino tests rtl lint
 
 need-%:
 	@tools/need.sh $(VENV) base python $*
@@ -43,10 +43,10 @@ test: test-software
 test-all: test-software-all
 lint: lint-software
 
-test-software: setup # a test that hangs fails after ten minutes
+test-software: need-arduino need-tests # a test that hangs fails after ten minutes
 	$(PYTEST) -o faulthandler_timeout=600 -o faulthandler_exit_on_timeout=true
 
-test-software-all: setup
+test-software-all: need-arduino need-tests
 	$(PYTEST) --slow
 
 lint-software: setup

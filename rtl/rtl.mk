@@ -15,7 +15,7 @@ help-rtl:
 test-rtl: need-rtl need-tests
 	$(PYTEST) $(if $(VECTORS),rtl/bench/test_vectors.py "--rtl-vectors=$(VECTORS)",rtl/bench)
 
-lint-rtl: need-rtl need-tests
+lint-rtl: need-rtl need-tests need-lint
 	verilator --lint-only -Wall --top-module wattle_ntru_axis $(RTL_SOURCES)
 	verible-verilog-lint --rules_config rtl/verible.rules $(RTL_SOURCES)
 	$(RTL_FORMAT) --verify $(RTL_SOURCES)

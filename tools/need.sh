@@ -2,7 +2,8 @@
 # usage: tools/need.sh VENV TOPIC...
 #
 # Provide what requirements/TOPIC.apt (Debian packages) and requirements/TOPIC.txt (Python packages) list.
-# Debian 12 gets its missing packages installed; any other system is told their names.
+# Debian and its descendants get their missing packages installed; any other system is told their names.
+# The lists use only names that Debian 12, Debian 13 and Ubuntu 24.04 share.
 set -eu
 cd "$(dirname "$0")/.."
 venv=$1
@@ -37,6 +38,7 @@ has_package() {
     libsimavr-dev) has_header gcc simavr/sim_avr.h ;;
     libunicorn-dev) has_header gcc unicorn/unicorn.h ;;
     lib* | arduino-core-avr) true ;; # nothing to look for; the step that needs one says so
+    gcc-xtensa-lx106) command -v xtensa-lx106-elf-gcc ;;
     gcc-*) command -v "${1#gcc-}-gcc" ;;
     binutils) command -v readelf ;;
     ninja-build) command -v ninja ;;
@@ -47,8 +49,8 @@ has_package() {
     esac >/dev/null 2>&1
 }
 
-is_debian_12() {
-    [ -r /etc/os-release ] && (. /etc/os-release && [ "${ID:-} ${VERSION_ID:-}" = "debian 12" ])
+is_like_debian() {
+    grep -Eqs '^ID(_LIKE)?=.*(debian|ubuntu)' /etc/os-release
 }
 
 missing=
@@ -56,8 +58,8 @@ for package in $(listed apt "$@"); do
     has_package "$package" || missing="$missing $package"
 done
 if [ -n "$missing" ] && [ -z "${WATTLE_HAVE_PACKAGES:-}" ]; then
-    if ! is_debian_12; then
-        echo "Missing, by their names on Debian 12:$missing" >&2
+    if ! is_like_debian; then
+        echo "Missing, by their names on Debian:$missing" >&2
         echo "Install this system's equivalents. To go on without them, set WATTLE_HAVE_PACKAGES=1." >&2
         exit 1
     fi
@@ -76,8 +78,8 @@ if [ -n "$missing" ] && [ -z "${WATTLE_HAVE_PACKAGES:-}" ]; then
 fi
 
 if [ ! -x "$venv/bin/pip" ]; then
-    if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
-        echo "The tests and the simulators need Python 3.11 or later as python3." >&2
+    if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))'; then
+        echo "The tests and the simulators need Python 3.10 or later as python3." >&2
         exit 1
     fi
     echo "Making a Python environment in $venv"

@@ -15,7 +15,7 @@ OPERATIONS = ("keygen", "encrypt", "decrypt")
 COPIER, SOURCE, DEPTH = "call_and_copy_stack", Path(__file__).with_name("host_stack.c"), 16384
 SAVED_REGISTERS = 32  # bytes
 
-QUICK = [Build("host"), Build("host", compiler="clang-14")]
+QUICK = [Build("host"), Build("host", compiler="clang")]
 SLOW = [
     Build("host-portable"),
     Build("host", compiler="clang-19"),

@@ -22,7 +22,7 @@ from schemes.harness import (
 LEVELS = ("-O0", "-O1", "-O2", "-O3", "-Os")
 HOST_BUILDS = [
     Build("valgrind", () if level == "-O2" else (level,), compiler=compiler)
-    for compiler in (None, "clang-14", "clang-19")
+    for compiler in (None, "clang", "clang-19")
     for level in LEVELS
 ]
 CHIP_BUILDS = [Build(chip, flags) for chip in CHIPS for flags in ((), ("-Os",), lab.ARDUINO_FLAGS)]

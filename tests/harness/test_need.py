@@ -3,6 +3,8 @@
 import os
 import subprocess
 
+import pytest
+
 import lab
 
 FAKE_TOOLS = {
@@ -34,16 +36,21 @@ def run_need(root, release):
     return done.returncode, done.stdout.splitlines()
 
 
-def test_debian_12_is_told_first_and_gets_only_what_is_missing(tmp_path):
-    status, lines = run_need(tmp_path, 'ID=debian\nVERSION_ID="12"\n')
+@pytest.mark.parametrize(
+    "release",
+    ['ID=debian\nVERSION_ID="12"\n', 'ID=debian\nVERSION_ID="13"\n', "ID=ubuntu\nID_LIKE=debian\n"],
+    ids=["debian-12", "debian-13", "ubuntu"],
+)
+def test_a_debian_is_told_first_and_gets_only_what_is_missing(tmp_path, release):
+    status, lines = run_need(tmp_path, release)
     assert status == 0
     assert lines[0].startswith("Installing with") and lines[0].endswith("apt-get: absent")
     assert lines[2].endswith("install --no-install-recommends absent")
     assert lines[3:] == [f"Installing into {tmp_path}: wanted==1", "pip wanted==1"]
-    assert "pip wanted==1" not in run_need(tmp_path, 'ID=debian\nVERSION_ID="12"\n')[1]
+    assert "pip wanted==1" not in run_need(tmp_path, release)[1]
 
 
 def test_another_system_is_told_the_names_and_left_alone(tmp_path):
-    status, lines = run_need(tmp_path, "ID=ubuntu\nVERSION_ID=24.04\n")
+    status, lines = run_need(tmp_path, "ID=fedora\nVERSION_ID=42\n")
     assert (status, len(lines)) == (1, 2)
-    assert lines[0] == "Missing, by their names on Debian 12: absent"
+    assert lines[0] == "Missing, by their names on Debian: absent"
