@@ -29,10 +29,10 @@ def test_other_files_are_refused_and_left_as_they_were(rig):
     text, foreign, future = (rig.folder / name for name in ("notes.txt", "foreign.db", "future.db"))
     text.write_text("not a database, but long enough to look like one" * 10)
     Fleet(future).close()
-    for path, change in ((foreign, "CREATE TABLE other (x)"), (future, "PRAGMA user_version = 2")):
+    for path, change in ((foreign, "CREATE TABLE other (x)"), (future, "PRAGMA user_version = 99")):
         with contextlib.closing(sqlite3.connect(path)) as db:
             db.execute(change)
-    for path, cause in ((text, "not a database"), (foreign, "not a Wattle database"), (future, "version 2")):
+    for path, cause in ((text, "not a database"), (foreign, "not a Wattle database"), (future, "version 99")):
         before = path.read_bytes()
         with pytest.raises(StorageError, match=cause):
             Fleet(path)
@@ -72,7 +72,7 @@ def test_ids_of_readings_rise_even_after_old_ones_are_deleted(rig):
     sensor = rig.sensor()
     frames = sent(sensor, b"a", b"b")
     rig.gateway.receive(frames)
-    rig.fleet._db.execute("DELETE FROM readings")
+    rig.fleet._database.rows("DELETE FROM readings")
     assert [reading.id for reading in rig.gateway.receive(frames + sent(sensor, b"c"))] == [3]
 
 

@@ -12,7 +12,8 @@ from lab.keys import key_of
 from lab.sensor import Sensor, Store
 from models import link as model
 from wattle import InputError, InvalidKeyError, PrivateKey
-from wattle.link import Fleet, Gateway, StorageError, _keyring
+from wattle.link import Arrival, Fleet, Gateway, StorageError
+from wattle.link._first import keyring
 
 FRAGMENTS = 55  # of mlkem768, in 32-byte frames
 
@@ -80,14 +81,25 @@ def test_a_bad_channel_delivers_exactly_what_arrived_whole_and_a_replay_nothing(
     assert rig.fleet.refusals().keys() >= {"malformed", "unknown device", "bad MAC", "bad tag", "replay"}
 
     assert rig.gateway.receive(capture) == []
-    held = [
-        [*backlog.readings, *(data for each in backlog.fragments.values() for data in each.values())]
+    assert rig.gateway._waiting._memory == sum(
+        1024
+        + sum(320 + len(frame.sealed) for frame in backlog.readings)
+        + sum(96 + len(data) for each in backlog.fragments.values() for data in each.values())
         for backlog in rig.gateway._waiting._backlogs.values()
-    ]
-    assert rig.gateway._waiting._memory == sum(1024 + sum(96 + len(data) for data in items) for items in held)
+    )
     rig.restart()
     assert rig.gateway.receive(capture) == rig.gateway.receive(reversed(capture)) == []
     assert list(rig.fleet.readings()) == printed
+
+
+def test_a_reading_keeps_the_time_of_its_arrival_however_long_it_waits(rig):
+    *enc, first, second = sent(rig.sensor(), b"a", b"b")
+    assert rig.gateway.receive([Arrival(first, 1000.5), Arrival(first, 1500)]) == []
+    readings = rig.gateway.receive([*enc, Arrival(second, 2000)])
+    assert [each.time for each in readings] == [each.time for each in rig.fleet.readings()] == [1000.5, 2000]
+    for time in (-1, 1.7e12, float("nan")):
+        with pytest.raises(InputError, match="seconds since 1970"):
+            rig.gateway.receive([Arrival(first, time)])
 
 
 def test_no_flipped_bit_is_stored_or_spoils_the_session(rig):
@@ -186,12 +198,12 @@ def test_a_failed_commit_changes_nothing_and_can_be_tried_again(rig):
     frames = sent(starting, b"waited")
     rig.gateway.receive(sent(established, b"early") + frames[1:])
     batch = [frames[0], b"junk", *sent(established, *[bytes(900)] * 50)]
-    pages = rig.fleet._value("PRAGMA page_count")
-    rig.fleet._db.execute(f"PRAGMA max_page_count = {pages + 2}")  # SQLite's own way to a full disk
+    pages = rig.fleet._database.value("PRAGMA page_count")
+    rig.fleet._database.rows(f"PRAGMA max_page_count = {pages + 2}")  # SQLite's own way to a full disk
     with pytest.raises(StorageError, match="disk is full"):
         rig.gateway.receive(batch)
     assert data_of(rig.fleet.readings()) == [b"early"]
-    rig.fleet._db.execute("PRAGMA max_page_count = 100000")
+    rig.fleet._database.rows("PRAGMA max_page_count = 100000")
     assert data_of(rig.gateway.receive(batch)) == [b"waited", *[bytes(900)] * 50]
     assert rig.gateway.refused == rig.fleet.refusals() == {"malformed": 1}
 
@@ -260,7 +272,7 @@ def test_firmware_with_a_key_of_another_set_is_noticed(rig, set_name):
 
 
 def test_sessions_that_leave_the_cache_come_back(rig, monkeypatch):
-    monkeypatch.setattr(_keyring, "CACHED_SESSIONS", 2)
+    monkeypatch.setattr(keyring, "CACHED_SESSIONS", 2)
     sensors = [rig.sensor() for _ in range(5)]
     for reading in counted(3):
         assert (

@@ -14,7 +14,7 @@ from ._common import legacy_option, open_input, open_output, printable, read_pri
 from ._fleet import baud_option, database_option, json_option, show_devices, timestamp, warn_of_idle_options
 
 if TYPE_CHECKING:
-    from ..link import Fleet, Gateway, Reading
+    from ..link import Arrival, Fleet, Gateway, Reading
 
 __all__ = ["gateway"]
 
@@ -59,7 +59,7 @@ def _notify(text: str) -> None:
     click.echo(f"wattle: {printable(text)}", err=True)
 
 
-def _batches(port: str | None, baud: int, udp: tuple[str, int] | None) -> Iterator[list[bytes]]:
+def _batches(port: str | None, baud: int, udp: tuple[str, int] | None) -> Iterator[list["Arrival"]]:
     from ..link import _channels
 
     if port is not None:
@@ -75,7 +75,7 @@ def _batches(port: str | None, baud: int, udp: tuple[str, int] | None) -> Iterat
             yield from _channels.from_stream(cast(io.BufferedIOBase, stream))
 
 
-def _serve(receiver: "Gateway", batches: Iterable[list[bytes]]) -> Iterator[list["Reading"]]:
+def _serve(receiver: "Gateway", batches: Iterable[list["Arrival"]]) -> Iterator[list["Reading"]]:
     unsaid = dict(_ADVICE)
 
     def advise() -> None:

@@ -8,9 +8,11 @@ For example:
             print(reading.device, reading.data)
 """
 
-from ._fleet import Device, Fleet, Reading, StorageError
+from ._database import StorageError
+from ._fleet import Fleet
 from ._gateway import Gateway
 from ._identity import Identity
+from ._records import Arrival, Device, Reading
 from ._slip import SlipDecoder
 
-__all__ = ["Device", "Fleet", "Gateway", "Identity", "Reading", "SlipDecoder", "StorageError"]
+__all__ = ["Arrival", "Device", "Fleet", "Gateway", "Identity", "Reading", "SlipDecoder", "StorageError"]

@@ -27,11 +27,13 @@ class Cable:
         """The device's (state, id), as often as it tells them. Its ordinary traffic tells them too."""
         deadline = time.monotonic() + self._patience
         while time.monotonic() < deadline:
-            for frame in self._decoder.feed(read_some(self._line)):
-                if (state := frames.store_state(frame)) is not None:
-                    yield state, frames.number(frame[frames.STATUS_ID])
-                elif frames.carries_traffic(frame):
-                    yield frames.PROVISIONED, frames.number(frame[frames.ID])
+            for data in self._decoder.feed(read_some(self._line)):
+                frame = frames.parse(data, time.time())
+                if frame is not None:
+                    yield (
+                        frame.state if isinstance(frame, frames.Status) else frames.PROVISIONED,
+                        frame.device,
+                    )
 
     def await_blank(self) -> None:
         port = self._line.port

@@ -1,20 +1,26 @@
-"""Where frames come from. A channel yields all that has arrived, so that a busy gateway commits in groups."""
+"""Where frames come from. A channel yields all that has arrived, so that a busy gateway commits in groups.
+
+An arrival's `origin` is a function that sends a frame back the way it came, or None if there is no way back.
+A reply that cannot be sent at once is dropped, like one lost on the air: the protocol repeats it.
+"""
 
 import contextlib
+import functools
 import io
 import os
 import socket
 import termios
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 
 import serial
 
 from .. import Error
+from . import _slip as slip
 from ._frames import MAX_FRAME_BYTES
-from ._slip import SlipDecoder
+from ._records import Arrival
 
-Batches = Iterator[list[bytes]]
+Batches = Generator[list[Arrival], None, None]
 Notify = Callable[[str], None]
 
 _READ_BYTES = 1 << 16
@@ -23,11 +29,16 @@ _SOCKET_BUFFER_BYTES = 8 << 20
 _RECONNECT_SECONDS = 0.5
 
 
+def _arrivals(frames: list[bytes], origin: Callable[[bytes], None] | None) -> list[Arrival]:
+    now = time.time()
+    return [Arrival(frame, now, origin) for frame in frames]
+
+
 def from_stream(stream: io.BufferedIOBase) -> Batches:
-    decoder = SlipDecoder()
+    decoder = slip.SlipDecoder()
     while data := stream.read1(_READ_BYTES):
-        if batch := decoder.feed(data):
-            yield batch
+        if frames := decoder.feed(data):
+            yield _arrivals(frames, None)
 
 
 def open_serial(port: str, baud: int, timeout: float | None = None) -> serial.Serial:
@@ -51,14 +62,20 @@ def from_serial(port: str, baud: int, notify: Notify) -> Batches:
     """A port that does not open is an error at first, since it may be misspelt. Later it is waited for."""
     line = open_serial(port, baud)
     while True:
-        notify(f"listening on {port}")
-        decoder = SlipDecoder()
-        with contextlib.suppress(OSError), line:
-            while True:
-                if batch := decoder.feed(read_some(line)):
-                    yield batch
+        decoder, send = slip.SlipDecoder(), functools.partial(_send_on_line, line)
+        with line:
+            notify(f"listening on {port}")
+            with contextlib.suppress(OSError):
+                while True:
+                    if frames := decoder.feed(read_some(line)):
+                        yield _arrivals(frames, send)
         notify(f"{port} is gone; waiting for it")
         line = _reopen(port, baud)
+
+
+def _send_on_line(line: serial.Serial, frame: bytes) -> None:
+    with contextlib.suppress(OSError):  # the port does not block, so a board that never reads stalls nothing
+        os.write(line.fileno(), slip.encode(frame))
 
 
 def _reopen(port: str, baud: int) -> serial.Serial:
@@ -78,10 +95,18 @@ def from_udp(host: str, port: int, notify: Notify) -> Batches:
             raise Error(f"cannot listen on UDP {host}:{port}: {getattr(error, 'strerror', error)}") from error
         notify("listening on UDP {}:{}".format(*udp.getsockname()))
         while True:
-            udp.setblocking(True)
-            batch = [udp.recv(MAX_FRAME_BYTES + 1)]
-            udp.setblocking(False)
+            batch = [_receive_datagram(udp, 0)]
             with contextlib.suppress(BlockingIOError):
                 while len(batch) < _MAX_DATAGRAMS:
-                    batch.append(udp.recv(MAX_FRAME_BYTES + 1))
+                    batch.append(_receive_datagram(udp, socket.MSG_DONTWAIT))
             yield batch
+
+
+def _receive_datagram(udp: socket.socket, flags: int) -> Arrival:
+    frame, sender = udp.recvfrom(MAX_FRAME_BYTES + 1, flags)
+
+    def send(reply: bytes) -> None:
+        with contextlib.suppress(OSError):
+            udp.sendto(reply, socket.MSG_DONTWAIT, sender)
+
+    return Arrival(frame, time.time(), send)

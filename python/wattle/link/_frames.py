@@ -1,6 +1,9 @@
-"""The layout of frames, as docs/protocol.md gives it, and the causes for refusing one."""
+"""Frames as typed values, and the causes for refusing one. No other module knows where a field lies."""
 
 import enum
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeAlias
 
 READING = 0x11
 FRAGMENT = 0x12
@@ -10,20 +13,6 @@ IDENTITY = 0x1D
 MAX_FRAME_BYTES = 4096
 MAX_ID = 2**24 - 1
 
-ID = slice(1, 4)
-SESSION = slice(4, 7)
-
-SEQUENCE = slice(7, 10)
-READING_HEADER_BYTES = 10
-
-FRAGMENT_NUMBER = 7
-FRAGMENT_DATA = slice(8, -4)
-
-# The shortest frame of each type that carries a device's traffic.
-SHORTEST = {READING: 26, FRAGMENT: 13}
-
-STATUS_BYTES = 5
-STATUS_ID = slice(2, 5)
 BLANK, PROVISIONED, DAMAGED = range(3)
 
 
@@ -45,22 +34,67 @@ class Cause(enum.Enum):
     NO_ENC = "no enc"
 
 
-def number(field: bytes) -> int:
-    return int.from_bytes(field, "big")
+@dataclass(slots=True)
+class Status:
+    """What a board says of its store, on a cable."""
+
+    state: int  # BLANK, PROVISIONED or DAMAGED
+    device: int
 
 
-def session_info(device: int, session: int) -> bytes:
-    """HPKE's `info` for a session."""
-    return b"wattle-link\x01" + device.to_bytes(3, "big") + session.to_bytes(3, "big")
+@dataclass(slots=True)
+class SealedReading:
+    """A reading of the first link."""
+
+    device: int
+    session: int
+    sequence: int
+    header: bytes
+    sealed: bytes
+    time: float = field(compare=False)
 
 
-def store_state(frame: bytes) -> int | None:
-    """BLANK, PROVISIONED or DAMAGED for a status frame, and None for any other."""
-    if len(frame) == STATUS_BYTES and frame[0] == STATUS and frame[1] <= DAMAGED:
-        return frame[1]
-    return None
+@dataclass(slots=True)
+class Fragment:
+    """A part of a first-link session's `enc`."""
+
+    device: int
+    session: int
+    position: int
+    data: bytes
+    whole: bytes  # the frame, with its MAC
 
 
-def carries_traffic(frame: bytes) -> bool:
-    """Whether this has the shape of a reading or a fragment."""
-    return bool(frame) and frame[0] in SHORTEST and SHORTEST[frame[0]] <= len(frame) <= MAX_FRAME_BYTES
+Frame: TypeAlias = Status | SealedReading | Fragment
+
+
+def number(data: bytes) -> int:
+    return int.from_bytes(data, "big")
+
+
+def _status(data: bytes, time: float) -> Status | None:
+    return Status(data[1], number(data[2:])) if len(data) == 5 and data[1] <= DAMAGED else None
+
+
+def _reading(data: bytes, time: float) -> SealedReading:
+    return SealedReading(number(data[1:4]), number(data[4:7]), number(data[7:10]), data[:10], data[10:], time)
+
+
+def _fragment(data: bytes, time: float) -> Fragment:
+    return Fragment(number(data[1:4]), number(data[4:7]), data[7], data[8:-4], data)
+
+
+# By first byte: the shortest frame of the type, and its parser.
+_TYPES: dict[int, tuple[int, Callable[[bytes, float], Frame | None]]] = {
+    READING: (26, _reading),
+    FRAGMENT: (13, _fragment),
+    STATUS: (5, _status),
+}
+
+
+def parse(data: bytes, time: float) -> Frame | None:
+    """The frame that arrived at `time`, not yet verified, or None if it is malformed."""
+    if not data or data[0] not in _TYPES:
+        return None
+    shortest, parser = _TYPES[data[0]]
+    return parser(data, time) if shortest <= len(data) <= MAX_FRAME_BYTES else None

@@ -1,13 +1,10 @@
 """Devices and their confirmed sessions, as one transaction of the gateway reads and changes them."""
 
 import sqlite3
-import time
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ._fleet import Reading
-from ._frames import Cause, number
-from ._identity import PSK_BYTES
+from .._frames import Cause, number
+from .._identity import PSK_BYTES
 
 KEPT_SESSIONS = 2
 WINDOW = 256
@@ -55,16 +52,15 @@ class Account:
         return range(min(self.sessions) if len(self.sessions) == KEPT_SESSIONS else 0)
 
 
-class Ledger:
-    """The gateway's side of the database, inside one transaction. Load each device at most once."""
+class Accounts:
+    """The first link's tables, inside one transaction. Load each device at most once."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
-        self._now = time.time()
+    def __init__(self, sql: sqlite3.Connection) -> None:
+        self._sql = sql
         self._loaded: list[Account] = []
 
     def load(self, device_id: int) -> Account | Cause:
-        rows = self._db.execute(
+        rows = self._sql.execute(
             "SELECT name, kem, kdf, psk, revoked, session, highest, seen, stored"
             " FROM devices LEFT JOIN sessions ON device = id WHERE id = ?",
             (device_id,),
@@ -84,45 +80,32 @@ class Ledger:
 
     def enc(self, device: Account, session: int) -> bytes:
         query = "SELECT enc FROM encs WHERE device = ? AND session = ?"
-        return bytes(self._db.execute(query, (device.id, session)).fetchone()[0])
-
-    def add_reading(self, device: Account, session: int, sequence: int, data: bytes) -> Reading:
-        row = self._db.execute(
-            "INSERT INTO readings (time, device, session, sequence, data) VALUES (?, ?, ?, ?, ?)",
-            (self._now, device.id, session, sequence, data),
-        ).lastrowid
-        assert row is not None
-        return Reading(row, self._now, device.id, device.name, session, sequence, data)
+        return bytes(self._sql.execute(query, (device.id, session)).fetchone()[0])
 
     def confirm(self, device: Account, session: int, enc: bytes, window: Window) -> int | None:
         """Keep a session in which a reading has opened. Returns the one that it displaces, if any."""
-        self._db.execute("INSERT INTO encs VALUES (?, ?, ?)", (device.id, session, enc))
+        self._sql.execute("INSERT INTO encs VALUES (?, ?, ?)", (device.id, session, enc))
         device.sessions[session] = window
         if len(device.sessions) <= KEPT_SESSIONS:
             return None
         oldest = min(device.sessions)
         retired = device.sessions.pop(oldest)
-        self._db.execute(
+        self._sql.execute(
             "UPDATE devices SET past_sent = past_sent + ?, past_stored = past_stored + ? WHERE id = ?",
             (retired.highest + 1, retired.stored, device.id),
         )
-        self._db.execute("DELETE FROM sessions WHERE device = ? AND session = ?", (device.id, oldest))
-        self._db.execute("DELETE FROM encs WHERE device = ? AND session = ?", (device.id, oldest))
+        self._sql.execute("DELETE FROM sessions WHERE device = ? AND session = ?", (device.id, oldest))
+        self._sql.execute("DELETE FROM encs WHERE device = ? AND session = ?", (device.id, oldest))
         return oldest
 
-    def write_back(self, refused: Mapping[str, int]) -> None:
-        """Store the windows that have moved, and add to the counts of refused frames."""
-        self._db.executemany(
+    def write_back(self, now: float) -> None:
+        """Store the windows that have moved."""
+        self._sql.executemany(
             "INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?)",
             (
-                (device.id, session, w.highest, w.seen.to_bytes(WINDOW // 8, "big"), w.stored, self._now)
+                (device.id, session, w.highest, w.seen.to_bytes(WINDOW // 8, "big"), w.stored, now)
                 for device in self._loaded
                 for session, w in device.sessions.items()
                 if w.changed
             ),
-        )
-        self._db.executemany(
-            "INSERT INTO refusals VALUES (?, ?)"
-            " ON CONFLICT (cause) DO UPDATE SET count = count + excluded.count",
-            refused.items(),
         )

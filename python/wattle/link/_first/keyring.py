@@ -1,13 +1,13 @@
-"""The gateway's cryptography: checking fragments, and turning a session's `enc` into HPKE recipients."""
+"""The first link's cryptography: checking fragments, and turning a session's `enc` into HPKE recipients."""
 
 import ctypes
 import functools
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
 
-from .. import DecryptionError, InvalidKeyError, PrivateKey, _native, hazmat, hpke
-from ._frames import session_info
-from ._sessions import Account
+from ... import DecryptionError, PrivateKey, _native, hazmat, hpke
+from .._frames import Fragment
+from .sessions import Account
 
 CACHED_SESSIONS = 1 << 17
 
@@ -22,8 +22,8 @@ def _fragment_checker() -> Callable[[bytes, bytes, int], int]:
     )
 
 
-def is_authentic(device: Account, fragment: bytes) -> bool:
-    return _fragment_checker()(device.psk, fragment, len(fragment)) == 0
+def is_authentic(device: Account, fragment: Fragment) -> bool:
+    return _fragment_checker()(device.psk, fragment.whole, len(fragment.whole)) == 0
 
 
 @functools.cache
@@ -37,15 +37,14 @@ class Keyring:
     def __init__(self, keys: Iterable[PrivateKey]) -> None:
         self._keys: dict[str, list[PrivateKey]] = {}
         for key in keys:
-            if not isinstance(key, PrivateKey):
-                raise InvalidKeyError(f"a gateway's key is a wattle.PrivateKey, not a {type(key).__name__}")
             self._keys.setdefault(key.set_name, []).append(key)
         self.enc_bytes = {kem: hazmat.scheme(kem).ciphertext_bytes for kem in self._keys}
         self.confirmed: OrderedDict[tuple[int, int], Recipients] = OrderedDict()  # by device and session
 
     def decapsulate(self, device: Account, session: int, enc: bytes) -> Recipients:
         suite = _suite(device.kem, device.kdf)
-        info, psk_id = session_info(device.id, session), device.id.to_bytes(3, "big")
+        psk_id = device.id.to_bytes(3, "big")
+        info = b"wattle-link\x01" + psk_id + session.to_bytes(3, "big")
         recipients = []
         for key in self._keys[device.kem]:
             try:

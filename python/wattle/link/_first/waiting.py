@@ -5,14 +5,19 @@ from collections import OrderedDict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from ._frames import SESSION, number
+from .._frames import SealedReading
 
 MAX_SESSIONS = 4
 MAX_READINGS = 256
 
 # What Python spends beyond the bytes themselves, rounded up.
 _ITEM_OVERHEAD = 96
+_READING_OVERHEAD = 320
 _DEVICE_OVERHEAD = 1024
+
+
+def _memory_of(frame: SealedReading) -> int:
+    return len(frame.sealed) + _READING_OVERHEAD
 
 
 @dataclass(slots=True)
@@ -20,7 +25,7 @@ class Backlog:
     """One device's authentic fragments, and its readings that cannot be verified without them."""
 
     fragments: dict[int, dict[int, bytes]] = field(default_factory=dict)  # by session, then by number
-    readings: list[bytes] = field(default_factory=list)  # whole frames, oldest first
+    readings: list[SealedReading] = field(default_factory=list)  # oldest first
     memory: int = _DEVICE_OVERHEAD
 
     def copy(self) -> "Backlog":
@@ -59,25 +64,25 @@ class Backlog:
             enc += held[position]
         return enc if len(enc) == length else None
 
-    def add_reading(self, frame: bytes) -> bool:
+    def add_reading(self, frame: SealedReading) -> bool:
         """Returns whether one had to go: the oldest, but first of those whose session has no fragment."""
         self.readings.append(frame)
-        self.memory += len(frame) + _ITEM_OVERHEAD
+        self.memory += _memory_of(frame)
         if len(self.readings) <= MAX_READINGS:
             return False
-        unvouched = (held for held in self.readings if number(held[SESSION]) not in self.fragments)
-        dropped = next(unvouched, self.readings[0])
+        unannounced = (held for held in self.readings if held.session not in self.fragments)
+        dropped = next(unannounced, self.readings[0])
         self.readings.remove(dropped)
-        self._release([dropped])
+        self.memory -= _memory_of(dropped)
         return True
 
-    def take_readings(self, sessions: range) -> list[bytes]:
+    def take_readings(self, sessions: range) -> list[SealedReading]:
         """Remove those of these sessions, and return them in order of sequence number."""
-        taken = [frame for frame in self.readings if number(frame[SESSION]) in sessions]
+        taken = [frame for frame in self.readings if frame.session in sessions]
         if taken:
-            self.readings = [frame for frame in self.readings if number(frame[SESSION]) not in sessions]
-            self._release(taken)
-        return sorted(taken)
+            self.readings = [frame for frame in self.readings if frame.session not in sessions]
+            self.memory -= sum(map(_memory_of, taken))
+        return sorted(taken, key=lambda frame: frame.header)
 
     def drop_fragments(self, sessions: range) -> None:
         for session in [each for each in self.fragments if each in sessions]:

@@ -1,0 +1,1 @@
+"""The gateway's side of the first link."""
