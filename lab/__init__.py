@@ -9,7 +9,7 @@ from .board import Board
 from .cache import ROOT, text_file
 from .errors import BuildError, DoesNotFit, Fault, LabError
 from .machines import UNWRITTEN, AvrMachine, CortexM0Machine, Machine, MonitoredMachine, SimulatedMachine
-from .platforms import ARDUINO_FLAGS, PORTABLE_FLAGS, TARGETS
+from .platforms import ARDUINO_FLAGS, PORTABLE_FLAGS, SMALL_FLAGS, TARGETS
 from .values import Buffer, Result, u8, u16, u32, u64
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "DRBG_ROOTS",
     "PORTABLE_FLAGS",
     "ROOT",
+    "SMALL_FLAGS",
     "TARGETS",
     "UNWRITTEN",
     "Board",

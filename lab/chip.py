@@ -81,7 +81,7 @@ class Chip:
     """A program lies in its flash, and the program's static data in its RAM."""
 
     def __init__(self, target: Target, program: Program) -> None:
-        self.handle = library().sim_open(target.name.encode(), target.flash, target.ram)
+        self.handle = library().sim_open(target.chip.encode(), target.flash, target.ram)
         if not self.handle:
             raise LabError(f"cannot simulate {target.name} with {target.ram} bytes of RAM")
         self.close = weakref.finalize(self, library().sim_close, self.handle)

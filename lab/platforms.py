@@ -6,6 +6,7 @@ from typing import Literal
 KB = 1024
 ARDUINO_FLAGS = ("-Os", "-flto")
 PORTABLE_FLAGS = ("-DWATTLE_PORTABLE",)
+SMALL_FLAGS = ("-DWATTLE_SMALL=1",)
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,11 @@ class Target:
     byte_order: Literal["little", "big"] = "little"
     checks_memory: bool = False  # a tool watches every access, so guard bytes are not needed
 
+    @property
+    def chip(self) -> str:
+        """The name without that of a way to build for it."""
+        return self.name.removesuffix("-small").removesuffix("-fast")
+
 
 def _avr(name: str, ram: int, flash: int, mcu: str = "") -> Target:
     return Target(name, "avr", "avr-gcc", (f"-mmcu={mcu or name}",), 2, ram, flash, simulated=True)
@@ -39,6 +45,13 @@ def _host(name: str, *flags: str) -> Target:
     return Target(name, "hosted", "gcc", ("-g", *flags), 8, link_flags=("-no-pie",))
 
 
+def _built(target: Target, way: str, *flags: str) -> Target:
+    return replace(target, name=f"{target.name}-{way}", flags=(*target.flags, *flags))
+
+
+_UNO = _avr("atmega328p", 2 * KB, 32 * KB)
+_ATMEGA1284 = _avr("atmega1284", 16 * KB, 128 * KB)
+_CORTEX_M0 = _cortex("cortex-m0", "cortex-m0", 16 * KB, 128 * KB)
 _SANITIZE = ("-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 _INDEXING = "-DWATTLE_SECRET_INDEXING=1"
 _VALGRIND = ("valgrind", "--quiet", "--error-limit=no", "--leak-check=no")
@@ -46,12 +59,15 @@ _VALGRIND = ("valgrind", "--quiet", "--error-limit=no", "--leak-check=no")
 TARGETS = {
     target.name: target
     for target in (
-        _avr("atmega328p", 2 * KB, 32 * KB),
-        _avr("atmega1284", 16 * KB, 128 * KB),
+        _UNO,
+        _built(_UNO, "fast", "-DWATTLE_SMALL=0"),
+        _ATMEGA1284,
+        _built(_ATMEGA1284, "small", *SMALL_FLAGS, *ARDUINO_FLAGS),
         _avr("atmega2560", 8 * KB, 256 * KB),
         # Real chips without MUL have too little RAM: this is their instruction set with an ATmega1284's RAM.
         _avr("avr-nomul", 16 * KB, 64 * KB, mcu="at90usb162"),
-        _cortex("cortex-m0", "cortex-m0", 16 * KB, 128 * KB),
+        _CORTEX_M0,
+        _built(_CORTEX_M0, "small", *SMALL_FLAGS, *ARDUINO_FLAGS),
         _cortex("microbit", "cortex-m0", 16 * KB, 256 * KB, board="microbit"),
         _cortex("cortex-m4", "cortex-m4", 256 * KB, 1024 * KB, board="mps2-an386"),
         _host("host"),
@@ -59,6 +75,7 @@ TARGETS = {
         _host("host-indexing", _INDEXING),
         replace(_host("asan", *_SANITIZE), checks_memory=True),
         replace(_host("asan-indexing", *_SANITIZE, _INDEXING), checks_memory=True),
+        replace(_host("asan-small", *_SANITIZE, _INDEXING, *SMALL_FLAGS), checks_memory=True),
         replace(_host("valgrind", "-gdwarf-4", "-DWATTLE_VALGRIND"), runner=_VALGRIND, checks_memory=True),
         Target(
             "big-endian",

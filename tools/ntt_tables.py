@@ -36,7 +36,7 @@ PORTABLE_HEAD = """\
 #include "ntt.h"
 
 /* clang-format off */
-#if WATTLE_AVR
+#ifdef WATTLE_BYTEWISE_TWIDDLES
 /* See ntt_avr.inc: -256w mod q, and -65536w mod q centred and written with a signed low byte. */
 #define LOW(w)  ((Q - (w)) * 256L % Q)
 #define HIGH(w) (((Q - (w)) * 65536L + Q / 2) % Q - Q / 2)
@@ -70,7 +70,7 @@ def portable_table(ring: Ring, kind: str, values: list[int]) -> str:
 def portable_source() -> str:
     twiddles = "".join(portable_table(ring, "twiddles", ring.twiddles()) for ring in RINGS)
     moduli = portable_table(RINGS[0], "moduli", RINGS[0].moduli())
-    return f"{PORTABLE_HEAD}{twiddles}\n#if !WATTLE_AVR{moduli}#endif\n"
+    return f"{PORTABLE_HEAD}{twiddles}\n#ifndef WATTLE_BYTEWISE_TWIDDLES{moduli}#endif\n"
 
 
 def montgomery_table(kind: str, pairs: list[tuple[int, int]]) -> str:

@@ -44,6 +44,7 @@ class Bench:
         `arduino` adds the figures at -Os -flto, and is the default on AVR. `portable` adds the cycles without
         back ends. `profile` keeps each call's profile in `profiles`, and so in the JSON.
         """
+        chip = lab.TARGETS[target]
         for name in operations:
             operation, prefix = _OPERATION.get(name, name), f"{set_name}/{name}/{target}"
             runs = 3 if operation in ("encrypt", "stream") else 1  # the median hides a rare retry
@@ -56,7 +57,7 @@ class Bench:
                 self.record(f"{prefix}/gap", main.gap)
             if target == "cortex-m0":
                 self.record(f"{prefix}/multiplies", main.result.multiplies)
-            if lab.TARGETS[target].kind == "avr" if arduino is None else arduino:
+            if chip.kind == "avr" and "-Os" not in chip.flags if arduino is None else arduino:
                 small = measure(set_name, operation, target, lab.ARDUINO_FLAGS, runs)
                 self.record(f"{prefix}/cycles_os", small.result.cycles)
                 self.record(f"{prefix}/ram_os", small.ram)

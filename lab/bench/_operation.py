@@ -72,7 +72,7 @@ def measure(
     """The run with the median cycles, with the most RAM and the longest gap of any run."""
     reference = _reference(set_name)
     roots = [*operation_roots(set_name, [operation]), *lab.DRBG_ROOTS]
-    machine = lab.machine(target, roots, flags=flags, ram=_AMPLE_RAM.get(target))
+    machine = lab.machine(target, roots, flags=flags, ram=_AMPLE_RAM.get(lab.TARGETS[target].chip))
     sizes = sizes_from_macros(machine, [set_name])[set_name]
     found = []
     for run in range(runs):

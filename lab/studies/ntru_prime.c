@@ -52,8 +52,8 @@ WATTLE_NOINLINE uint16_t study_reduce_by_tables(uint32_t s)
 /* Barrett's method, after folding the high half down. The quotient loses less than 2^8 / q + 1/2. */
 uint16_t study_reduce_by_mul(uint32_t s)
 {
-    uint32_t folded = sntrup_widen((uint16_t)(s >> 16), 65536 % Q) + (uint16_t)s; /* below 2^23 */
-    uint16_t quotient = (uint16_t)(sntrup_widen((uint16_t)(folded >> 8), (UINT32_C(1) << 24) / Q) >> 16);
+    uint32_t folded = wattle_ct_widen((uint16_t)(s >> 16), 65536 % Q) + (uint16_t)s; /* below 2^23 */
+    uint16_t quotient = (uint16_t)(wattle_ct_widen((uint16_t)(folded >> 8), (UINT32_C(1) << 24) / Q) >> 16);
 
     return sntrup_reduce_once((uint16_t)folded - quotient * Q, Q);
 }

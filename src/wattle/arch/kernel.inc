@@ -1,5 +1,5 @@
 /* The first include of every assembly file, outside its guard. */
-#include "../core/target.h"
+#include "back_ends.h"
 
 /* A file that its guard empties would otherwise make the stack executable. */
 #if defined(__linux__) && defined(__ELF__)

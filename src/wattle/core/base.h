@@ -36,7 +36,8 @@ enum {
     WATTLE_ERR_IO = -5,      /* a source or a sink failed */
     WATTLE_ERR_FLASH = -6,   /* AVR: the library's tables were linked beyond the first 64 KB of flash */
     WATTLE_ERR_STORE = -7,   /* the device's store is blank or damaged, or did not keep a write */
-    WATTLE_ERR_LIMIT = -8    /* a counter has run out */
+    WATTLE_ERR_LIMIT = -8,   /* a counter has run out */
+    WATTLE_ERR_MEMORY = -9   /* Arduino: too little free RAM for the call */
 };
 
 /* Callbacks return 0 on success. The offsets and lengths that they see never depend on a secret. */
@@ -58,7 +59,7 @@ typedef struct {
     size_t len;
 } wattle_source;
 
-#ifdef __AVR__
+#if WATTLE_8_BIT
 #define WATTLE_WORK_ALIGN 1
 #else
 #define WATTLE_WORK_ALIGN 8
@@ -77,7 +78,7 @@ typedef struct {
  *
  * The AVR linker puts .progmem.gcc* sections ahead of all PROGMEM data, so these stay in the first 64 KB
  * however many other constants the program has. */
-#ifdef __AVR__
+#if WATTLE_SEPARATE_FLASH
 #define WATTLE_FLASH(name) __attribute__((section(".progmem.gcc_wattle." #name)))
 #else
 #define WATTLE_FLASH(name)

@@ -1,11 +1,12 @@
-/* Compiler hints for internal code. */
+/* What all internal code includes: compiler hints, and the seam to the back ends. */
 #ifndef WATTLE_COMPILER_H
 #define WATTLE_COMPILER_H
 
+#include "../arch/back_ends.h"
 #include "base.h"
 
 #ifdef __GNUC__
-#define WATTLE_INLINE    static inline __attribute__((always_inline))
+#define WATTLE_INLINE    static inline __attribute__((always_inline, unused))
 #define WATTLE_NOINLINE  __attribute__((noinline))
 #define WATTLE_MAY_ALIAS __attribute__((may_alias))
 #else
@@ -13,6 +14,9 @@
 #define WATTLE_NOINLINE
 #define WATTLE_MAY_ALIAS
 #endif
+
+/* Stop the build unless a constant expression holds. */
+#define WATTLE_STATIC_ASSERT(name, condition) typedef char name[(condition) ? 1 : -1]
 
 /* Words in a workspace, where one region holds different types in turn. */
 typedef uint16_t WATTLE_MAY_ALIAS wattle_u16;

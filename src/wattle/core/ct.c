@@ -5,7 +5,7 @@ uint8_t wattle_ct_differ(const uint8_t *a, const uint8_t *b, size_t len)
     uint8_t difference = 0;
     size_t i = 0;
 
-#ifndef __AVR__
+#if !WATTLE_8_BIT
     uint32_t wide = 0;
 
     if (((uintptr_t)a | (uintptr_t)b) % 4 == 0) {

@@ -5,7 +5,9 @@
 #include "compiler.h"
 
 /* Hide a variable's value from the optimiser, which would otherwise turn masks back into branches. */
-#ifdef __GNUC__
+#if defined(__clang__) && defined(__AVR__)
+#define WATTLE_OPAQUE(x) __asm__("" : "+m"(x)) /* it has no register operand of more than 16 bits */
+#elif defined(__GNUC__)
 #define WATTLE_OPAQUE(x) __asm__("" : "+r"(x))
 #else
 #define WATTLE_OPAQUE(x) ((void)0)
@@ -66,7 +68,7 @@ WATTLE_INLINE uint8_t wattle_ct_nonzero8(uint8_t x)
 /* x * k modulo 2^16, for a public k. Without MUL, the compiler's own routine would branch on x. */
 WATTLE_INLINE uint16_t wattle_ct_scale(uint16_t x, uint16_t k)
 {
-#if defined(__AVR__) && !defined(__AVR_HAVE_MUL__)
+#if WATTLE_NO_MULTIPLIER
     uint16_t product = 0;
 
     for (; k != 0; k >>= 1, x <<= 1) {
@@ -77,6 +79,42 @@ WATTLE_INLINE uint16_t wattle_ct_scale(uint16_t x, uint16_t k)
 #else
     return (uint16_t)((unsigned)x * k);
 #endif
+}
+
+/* a * b. On AVR the compiler's routine is slow, and branches where there is no MUL. */
+WATTLE_INLINE uint32_t wattle_ct_widen(uint16_t a, uint16_t b)
+{
+#if defined(__AVR_HAVE_MUL__) && !defined(__clang__)
+    uint32_t product;
+    __asm__("mul %A1, %A2\n\tmovw %A0, r0\n\t"
+            "mul %B1, %B2\n\tmovw %C0, r0\n\t"
+            "mul %A1, %B2\n\tadd %B0, r0\n\tadc %C0, r1\n\tclr r1\n\tadc %D0, r1\n\t"
+            "mul %B1, %A2\n\tadd %B0, r0\n\tadc %C0, r1\n\tclr r1\n\tadc %D0, r1"
+            : "=&r"(product)
+            : "r"(a), "r"(b));
+    return product;
+#elif WATTLE_NO_MULTIPLIER
+    uint32_t product = 0;
+    for (uint8_t bit = 0; bit < 16; bit++, b <<= 1) {
+        product = 2 * product + (a & wattle_ct_sign_mask(b));
+    }
+    return product;
+#else
+    return (uint32_t)a * b;
+#endif
+}
+
+/* a + b modulo 2^16, plus `wrap` if that carries. */
+WATTLE_INLINE uint16_t wattle_ct_add_wrapping(uint16_t a, uint16_t b, uint16_t wrap)
+{
+    uint16_t carry;
+#ifdef __AVR__
+    __asm__("add %A0, %A2\n\tadc %B0, %B2\n\tsbc %A1, %A1\n\tmov %B1, %A1" : "+r"(a), "=r"(carry) : "r"(b));
+#else
+    carry = wattle_ct_sign_mask((uint16_t)(((uint32_t)a + b) >> 1));
+    a = (uint16_t)(a + b);
+#endif
+    return (uint16_t)(a + (wrap & carry));
 }
 
 /* Mask: the two byte strings differ. */

@@ -1,9 +1,6 @@
 /* The portable transforms: Cooley-Tukey butterflies forward, Gentleman-Sande butterflies back. */
 #include "ntt.h"
 
-#if !WATTLE_AVR && !WATTLE_ARMV6M
-
-#include "../arch/avx2/ntt_avx2.h"
 #include "rom.h"
 
 typedef struct {
@@ -79,36 +76,44 @@ WATTLE_INLINE void inverse(wattle_i16 *a, ring r)
     }
 }
 
-void wattle_ntt3329_forward(wattle_i16 a[256])
+#if WATTLE_NEEDS_TWIN(wattle_ntt3329_forward)
+void WATTLE_TWIN(wattle_ntt3329_forward)(wattle_i16 a[256])
 {
-    WATTLE_TRY_AVX2(wattle_ntt3329_forward, a);
     forward(a, RING_3329);
 }
+#endif
 
-void wattle_ntt3329_inverse(wattle_i16 a[256])
+#if WATTLE_NEEDS_TWIN(wattle_ntt3329_inverse)
+void WATTLE_TWIN(wattle_ntt3329_inverse)(wattle_i16 a[256])
 {
-    WATTLE_TRY_AVX2(wattle_ntt3329_inverse, a);
     inverse(a, RING_3329);
 }
+#endif
 
-void wattle_ntt7681_forward(wattle_i16 a[256])
+#if WATTLE_NEEDS_TWIN(wattle_ntt7681_forward)
+void WATTLE_TWIN(wattle_ntt7681_forward)(wattle_i16 a[256])
 {
     forward(a, RING_7681);
 }
+#endif
 
-void wattle_ntt7681_inverse(wattle_i16 a[256])
+#if WATTLE_NEEDS_TWIN(wattle_ntt7681_inverse)
+void WATTLE_TWIN(wattle_ntt7681_inverse)(wattle_i16 a[256])
 {
     inverse(a, RING_7681);
 }
+#endif
 
-void wattle_ntt12289_forward(wattle_i16 a[512])
+#if WATTLE_NEEDS_TWIN(wattle_ntt12289_forward)
+void WATTLE_TWIN(wattle_ntt12289_forward)(wattle_i16 a[512])
 {
     forward(a, RING_12289);
 }
+#endif
 
-void wattle_ntt12289_inverse(wattle_i16 a[512])
+#if WATTLE_NEEDS_TWIN(wattle_ntt12289_inverse)
+void WATTLE_TWIN(wattle_ntt12289_inverse)(wattle_i16 a[512])
 {
     inverse(a, RING_12289);
 }
-
 #endif

@@ -41,7 +41,7 @@ extern const uint32_t wattle_ntt3329_moduli[128];
  * widening product, and without MUL on every bit. */
 WATTLE_INLINE int32_t wattle_ntt_times(int32_t x, uint32_t k)
 {
-#if defined(__AVR__) && !defined(__AVR_HAVE_MUL__)
+#if WATTLE_NO_MULTIPLIER
     uint32_t product = 0;
 
     for (uint32_t shifted = (uint32_t)x; k != 0; k >>= 1, shifted <<= 1) {
@@ -50,7 +50,7 @@ WATTLE_INLINE int32_t wattle_ntt_times(int32_t x, uint32_t k)
     }
     return (int32_t)product;
 #else
-#ifdef __AVR__
+#if WATTLE_8_BIT
     WATTLE_OPAQUE(x);
 #endif
     return (int32_t)((uint32_t)x * k);

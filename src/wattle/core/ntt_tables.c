@@ -2,7 +2,7 @@
 #include "ntt.h"
 
 /* clang-format off */
-#if WATTLE_AVR
+#ifdef WATTLE_BYTEWISE_TWIDDLES
 /* See ntt_avr.inc: -256w mod q, and -65536w mod q centred and written with a signed low byte. */
 #define LOW(w)  ((Q - (w)) * 256L % Q)
 #define HIGH(w) (((Q - (w)) * 65536L + Q / 2) % Q - Q / 2)
@@ -105,7 +105,7 @@ const uint32_t wattle_ntt12289_twiddles[] WATTLE_FLASH(wattle_ntt12289_twiddles)
 };
 #undef Q
 
-#if !WATTLE_AVR
+#ifndef WATTLE_BYTEWISE_TWIDDLES
 #define Q 3329
 const uint32_t wattle_ntt3329_moduli[] WATTLE_FLASH(wattle_ntt3329_moduli) = {
     W(17), W(3312), W(2761), W(568), W(583), W(2746), W(2649), W(680), W(1637), W(1692), W(723), W(2606),

@@ -1,20 +1,54 @@
-/* Which back end this build uses. Assembly files include this too, so it holds macros only.
+/* The processor's traits. Portable code asks for a trait, and never for a processor. Assembly files include
+ * this too, so it holds macros only.
  *
- * -DWATTLE_PORTABLE    turns every back end off. Workspace sizes stay as they are.
- * -DWATTLE_USE_ARMV6M  gives a larger Cortex-M the ARMv6-M back end. Define it, for the library and its
- *                      callers alike, only if the workspace and the stack lie in RAM without a data cache.
+ * Give each of these flags to the library and its callers alike:
+ *
+ * -DWATTLE_SMALL=1            trades cycles for flash and RAM, with the same bytes. It is the default on an
+ *                             AVR with 32 KB of flash or less, and =0 turns it off.
+ * -DWATTLE_SECRET_INDEXING=0  keeps secrets out of addresses, where another bus master contends for RAM.
+ * -DWATTLE_USE_ARMV6M         gives a larger Cortex-M the ARMv6-M back end, with secret indexing. Define it
+ *                             only if the workspace and the stack lie in RAM without a data cache.
+ * -DWATTLE_PORTABLE           turns every back end off. Workspace sizes stay as they are.
  */
 #ifndef WATTLE_TARGET_H
 #define WATTLE_TARGET_H
 
-#if defined(__ARM_ARCH_6M__) || (defined(WATTLE_USE_ARMV6M) && defined(__thumb__))
+/* Some Arduino cores give .S files no -mcpu, so the assembler sees the compiler's default, ARMv4T, whatever
+ * the C files see. It then offers the ARMv6-M kernels as weak symbols, and the C files decide. */
+#if defined(__ASSEMBLER__) && defined(__ARM_ARCH_4T__) && !defined(__linux__)
+#define WATTLE_UNKNOWN_ARM 1
+#else
+#define WATTLE_UNKNOWN_ARM 0
+#endif
+
+#if defined(__ARM_ARCH_6M__) || (defined(WATTLE_USE_ARMV6M) && defined(__thumb__)) || WATTLE_UNKNOWN_ARM
 #define WATTLE_CPU_ARMV6M 1
 #else
 #define WATTLE_CPU_ARMV6M 0
 #endif
 
-/* 1 where RAM has no cache, so that a secret may index it. The tests set it on the host, to run the small
- * chips' C under the sanitizers; that build is not constant time. */
+/* Registers hold a byte, and nothing needs alignment. Flash has addresses of its own: see rom.h. */
+#ifdef __AVR__
+#include <avr/io.h>
+#define WATTLE_8_BIT          1
+#define WATTLE_SEPARATE_FLASH 1
+#else
+#define WATTLE_8_BIT          0
+#define WATTLE_SEPARATE_FLASH 0
+#endif
+
+/* The compiler's own routine for a product branches on its factors. */
+#if defined(__AVR__) && !defined(__AVR_HAVE_MUL__)
+#define WATTLE_NO_MULTIPLIER 1
+#else
+#define WATTLE_NO_MULTIPLIER 0
+#endif
+
+/* A product takes one cycle, yet gcc spells a constant one out in slower shifts. */
+#define WATTLE_SPELLS_OUT_PRODUCTS WATTLE_CPU_ARMV6M
+
+/* RAM has no cache and no other master, so that a secret may index it. The tests set it on the host, to run
+ * the small chips' C under the sanitizers; that build is not constant time. */
 #ifndef WATTLE_SECRET_INDEXING
 #if defined(__AVR__) || WATTLE_CPU_ARMV6M
 #define WATTLE_SECRET_INDEXING 1
@@ -23,24 +57,26 @@
 #endif
 #endif
 
-#if !defined(WATTLE_PORTABLE) && defined(__AVR_HAVE_MUL__)
-#define WATTLE_AVR 1
+/* RAM is counted in kilobytes. This chooses layouts, and says nothing of caches. */
+#if WATTLE_SECRET_INDEXING || !defined(__SIZEOF_POINTER__) || __SIZEOF_POINTER__ < 8
+#define WATTLE_LITTLE_RAM 1
 #else
-#define WATTLE_AVR 0
+#define WATTLE_LITTLE_RAM 0
 #endif
 
-#if !defined(WATTLE_PORTABLE) && WATTLE_CPU_ARMV6M && !defined(__ARMEB__)
-#define WATTLE_ARMV6M 1
+/* How many Keccak states a back end may permute for the price of one or two. */
+#if defined(__x86_64__) && !WATTLE_SECRET_INDEXING
+#define WATTLE_KECCAK_WAYS 4
 #else
-#define WATTLE_ARMV6M 0
+#define WATTLE_KECCAK_WAYS 1
 #endif
 
-/* The AVX2 kernels are compiled in; whether they run is decided at run time. */
-#if !defined(WATTLE_PORTABLE) && defined(__x86_64__) && !defined(__ILP32__) && defined(__GNUC__) &&          \
-    !WATTLE_SECRET_INDEXING
-#define WATTLE_AVX2 1
+#ifndef WATTLE_SMALL
+#if defined(__AVR__) && defined(FLASHEND) && FLASHEND < 0x8000
+#define WATTLE_SMALL 1
 #else
-#define WATTLE_AVX2 0
+#define WATTLE_SMALL 0
+#endif
 #endif
 
 #endif

@@ -1,9 +1,9 @@
 #include <string.h>
 
-#include "base.h"
+#include "compiler.h"
 
-#if !WATTLE_AVR && !WATTLE_ARMV6M
-void wattle_wipe(void *data, size_t len)
+#if WATTLE_NEEDS_TWIN(wattle_wipe)
+void WATTLE_TWIN(wattle_wipe)(void *data, size_t len)
 {
 #ifdef __GNUC__
     if (len != 0) {

@@ -17,12 +17,12 @@ WATTLE_API const wattle_mlkem_set wattle_mlkem1024;
 #define WATTLE_MLKEM_SECRET_BYTES 32
 
 /* Internal: the least workspace, and on x86-64 the room for hashing four streams at a time. */
-#ifdef __AVR__
+#if WATTLE_8_BIT
 #define WATTLE_MLKEM_BASE_WORK_ 1178
 #else
 #define WATTLE_MLKEM_BASE_WORK_ 1216
 #endif
-#if defined(__x86_64__) && !WATTLE_SECRET_INDEXING
+#if WATTLE_KECCAK_WAYS > 1
 #define WATTLE_MLKEM_BATCH_WORK_(k) (504 * (k) * (k) + 768 * (k) + 224)
 #else
 #define WATTLE_MLKEM_BATCH_WORK_(k) 0

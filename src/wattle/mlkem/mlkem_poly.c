@@ -1,9 +1,14 @@
 /* The portable twins of ML-KEM's kernels. No secret meets a division, a comparison or a table. */
 #include "mlkem_poly.h"
 
-#include "../arch/avx2/mlkem_avx2.h"
 #include "../core/ntt.h"
 #include "../core/rom.h"
+#include "mlkem_offsets.h"
+
+WATTLE_STATIC_ASSERT(product_is_laid_out_for_assembly,
+                     offsetof(wattle_mlkem_product, count) == MLKEM_AT_COUNT &&
+                         offsetof(wattle_mlkem_product, pending) == MLKEM_AT_PENDING &&
+                         offsetof(wattle_mlkem_product, sum) == MLKEM_AT_SUM);
 
 WATTLE_INLINE uint16_t first_field(const uint8_t *triple)
 {
@@ -14,8 +19,6 @@ WATTLE_INLINE uint16_t second_field(const uint8_t *triple)
 {
     return (uint16_t)(triple[1] >> 4 | (unsigned)triple[2] << 4);
 }
-
-#if !WATTLE_AVR && !WATTLE_ARMV6M
 
 /* t / 2^16 mod q.   In: |t| < 2^25.   Out: |result| < q/2 + 2^9. */
 WATTLE_INLINE int16_t montgomery(int32_t t)
@@ -28,7 +31,7 @@ WATTLE_INLINE int16_t montgomery(int32_t t)
 /* x times a 12-bit field. In decryption that comes from the ciphertext, so it may not steer time either. */
 WATTLE_INLINE int32_t times_field(int32_t x, uint16_t field)
 {
-#if defined(__AVR__) && !defined(__AVR_HAVE_MUL__)
+#if WATTLE_NO_MULTIPLIER
     uint32_t product = 0;
 
     for (uint8_t bit = 0; bit < 12; bit++, field <<= 1) {
@@ -52,17 +55,13 @@ WATTLE_INLINE void multiply_pair(wattle_i16 *sum, const uint8_t *b, unsigned i, 
     sum[2 * i + 1] = (int16_t)(sum[2 * i + 1] + montgomery(times_field(b1, a0) + times_field(b0, a1)));
 }
 
-void wattle_mlkem_multiply(wattle_mlkem_product *product, const uint8_t b[MLKEM_ENCODED_BYTES],
-                           const uint8_t *stream, size_t len, uint16_t limit)
+#if WATTLE_NEEDS_TWIN(wattle_mlkem_multiply)
+void WATTLE_TWIN(wattle_mlkem_multiply)(wattle_mlkem_product *product, const uint8_t b[MLKEM_ENCODED_BYTES],
+                                        const uint8_t *stream, size_t len, uint16_t limit)
 {
     unsigned count = product->count;
     uint16_t pending = product->pending;
 
-    if (count == 0 && len >= MLKEM_ENCODED_BYTES &&
-        WATTLE_DONE_BY_AVX2(wattle_mlkem_multiply, product->sum, b, stream, len, limit)) {
-        product->count = MLKEM_N;
-        return;
-    }
     for (const uint8_t *end = stream + len; stream < end && count < MLKEM_N; stream += 3) {
         uint16_t field = first_field(stream);
         for (int half = 0; half < 2 && count < MLKEM_N; half++, field = second_field(stream)) {
@@ -79,6 +78,7 @@ void wattle_mlkem_multiply(wattle_mlkem_product *product, const uint8_t b[MLKEM_
     product->count = (uint16_t)count;
     product->pending = pending;
 }
+#endif
 
 /* The coefficient of the nibble that starts at bit `shift`. */
 WATTLE_INLINE int16_t noise2_of(uint8_t byte, unsigned shift)
@@ -87,10 +87,10 @@ WATTLE_INLINE int16_t noise2_of(uint8_t byte, unsigned shift)
     return (int16_t)((sums >> shift & 3) - (sums >> (shift + 2) & 3));
 }
 
+#if WATTLE_NEEDS_TWIN(wattle_mlkem_noise2)
 /* Both samplers run backwards, so that they overwrite only bytes that they have read. */
-void wattle_mlkem_noise2(wattle_i16 a[MLKEM_N], const uint8_t bytes[128])
+void WATTLE_TWIN(wattle_mlkem_noise2)(wattle_i16 a[MLKEM_N], const uint8_t bytes[128])
 {
-    WATTLE_TRY_AVX2(wattle_mlkem_noise2, a, bytes);
     a += MLKEM_N;
     for (const uint8_t *in = bytes + 128; in != bytes;) {
         uint8_t byte = *--in;
@@ -98,6 +98,7 @@ void wattle_mlkem_noise2(wattle_i16 a[MLKEM_N], const uint8_t bytes[128])
         *--a = noise2_of(byte, 0);
     }
 }
+#endif
 
 /* Two coefficients from four groups of three bits. */
 WATTLE_INLINE void noise3_pair(wattle_i16 *a, uint16_t field)
@@ -108,9 +109,9 @@ WATTLE_INLINE void noise3_pair(wattle_i16 *a, uint16_t field)
     a[1] = (int16_t)((sums >> 6 & 7) - (sums >> 9));
 }
 
-void wattle_mlkem_noise3(wattle_i16 a[MLKEM_N], const uint8_t bytes[192])
+#if WATTLE_NEEDS_TWIN(wattle_mlkem_noise3)
+void WATTLE_TWIN(wattle_mlkem_noise3)(wattle_i16 a[MLKEM_N], const uint8_t bytes[192])
 {
-    WATTLE_TRY_AVX2(wattle_mlkem_noise3, a, bytes);
     a += MLKEM_N;
     for (const uint8_t *in = bytes + 192; in != bytes;) {
         in -= 3;
@@ -120,6 +121,7 @@ void wattle_mlkem_noise3(wattle_i16 a[MLKEM_N], const uint8_t bytes[192])
         noise3_pair(a + 2, second);
     }
 }
+#endif
 
 /* The fractional part of x/q in units of 2^-32, within 8 of them: 2^32/q = 1290167 + 13/32 + 0.00018. */
 WATTLE_INLINE uint32_t fraction(int16_t x)
@@ -134,9 +136,9 @@ WATTLE_INLINE uint16_t canonical(int16_t x)
     return (uint16_t)wattle_ntt_high(wattle_ntt_times((int32_t)part, MLKEM_Q));
 }
 
-void wattle_mlkem_encode(uint8_t out[MLKEM_ENCODED_BYTES], const wattle_i16 a[MLKEM_N])
+#if WATTLE_NEEDS_TWIN(wattle_mlkem_encode)
+void WATTLE_TWIN(wattle_mlkem_encode)(uint8_t out[MLKEM_ENCODED_BYTES], const wattle_i16 a[MLKEM_N])
 {
-    WATTLE_TRY_AVX2(wattle_mlkem_encode, out, a);
     for (unsigned i = 0; i < MLKEM_N; i += 2, out += 3) {
         uint16_t first = canonical(a[i]), second = canonical(a[i + 1]);
         out[0] = (uint8_t)first;
@@ -144,12 +146,13 @@ void wattle_mlkem_encode(uint8_t out[MLKEM_ENCODED_BYTES], const wattle_i16 a[ML
         out[2] = (uint8_t)(second >> 4);
     }
 }
+#endif
 
+#if WATTLE_NEEDS_TWIN(wattle_mlkem_compress)
 /* Compress rounds the fractional part of x/q to `bits` bits. No x lies within 2^(31 - bits) / q > 300 units
  * of a tie, so the fraction's error never shows. */
-void wattle_mlkem_compress(uint8_t *out, const wattle_i16 a[MLKEM_N], uint8_t bits)
+void WATTLE_TWIN(wattle_mlkem_compress)(uint8_t *out, const wattle_i16 a[MLKEM_N], uint8_t bits)
 {
-    WATTLE_TRY_AVX2(wattle_mlkem_compress, out, a, bits);
     uint32_t half = (uint32_t)1 << (31 - bits), buffer = 0;
     unsigned filled = 0;
 
@@ -160,10 +163,11 @@ void wattle_mlkem_compress(uint8_t *out, const wattle_i16 a[MLKEM_N], uint8_t bi
         }
     }
 }
+#endif
 
-void wattle_mlkem_decompress(wattle_i16 a[MLKEM_N], const uint8_t *in, uint8_t bits)
+#if WATTLE_NEEDS_TWIN(wattle_mlkem_decompress)
+void WATTLE_TWIN(wattle_mlkem_decompress)(wattle_i16 a[MLKEM_N], const uint8_t *in, uint8_t bits)
 {
-    WATTLE_TRY_AVX2(wattle_mlkem_decompress, a, in, bits);
     uint32_t mask = (1u << bits) - 1, half = 1u << (bits - 1), buffer = 0;
     unsigned filled = 0;
 
@@ -174,31 +178,32 @@ void wattle_mlkem_decompress(wattle_i16 a[MLKEM_N], const uint8_t *in, uint8_t b
         a[i] = (int16_t)(((uint32_t)wattle_ntt_times((int32_t)(buffer & mask), MLKEM_Q) + half) >> bits);
     }
 }
+#endif
 
-void wattle_mlkem_add_scaled(wattle_i16 a[MLKEM_N], const wattle_i16 b[MLKEM_N])
+#if WATTLE_NEEDS_TWIN(wattle_mlkem_add_scaled)
+void WATTLE_TWIN(wattle_mlkem_add_scaled)(wattle_i16 a[MLKEM_N], const wattle_i16 b[MLKEM_N])
 {
-    WATTLE_TRY_AVX2(wattle_mlkem_add_scaled, a, b);
     const uint32_t scale = WATTLE_NTT_FRACTION(65536 % MLKEM_Q, MLKEM_Q);
 
     for (unsigned i = 0; i < MLKEM_N; i++) {
         a[i] = (int16_t)(a[i] + wattle_ntt_multiply(b[i], scale, MLKEM_Q));
     }
 }
+#endif
 
-void wattle_mlkem_add_noise(wattle_i16 a[MLKEM_N], const uint8_t bytes[128])
+#if WATTLE_NEEDS_TWIN(wattle_mlkem_add_noise)
+void WATTLE_TWIN(wattle_mlkem_add_noise)(wattle_i16 a[MLKEM_N], const uint8_t bytes[128])
 {
-    WATTLE_TRY_AVX2(wattle_mlkem_add_noise, a, bytes);
     for (const uint8_t *end = bytes + 128; bytes != end; bytes++, a += 2) {
         a[0] = (int16_t)(a[0] + noise2_of(*bytes, 0));
         a[1] = (int16_t)(a[1] + noise2_of(*bytes, 4));
     }
 }
-
 #endif
 
-void wattle_mlkem_add_message(wattle_i16 a[MLKEM_N], const uint8_t message[32])
+#if WATTLE_NEEDS_TWIN(wattle_mlkem_add_message)
+void WATTLE_TWIN(wattle_mlkem_add_message)(wattle_i16 a[MLKEM_N], const uint8_t message[32])
 {
-    WATTLE_TRY_AVX2(wattle_mlkem_add_message, a, message);
     for (const uint8_t *end = message + 32; message != end; message++) {
         uint16_t bits = (uint16_t)((unsigned)*message << 8);
         for (wattle_i16 *at = a + 8; at != a; bits = (uint16_t)(bits << 1)) {
@@ -208,18 +213,20 @@ void wattle_mlkem_add_message(wattle_i16 a[MLKEM_N], const uint8_t message[32])
         a += 8;
     }
 }
+#endif
 
-void wattle_mlkem_subtract(wattle_i16 a[MLKEM_N], const wattle_i16 b[MLKEM_N])
+#if WATTLE_NEEDS_TWIN(wattle_mlkem_subtract)
+void WATTLE_TWIN(wattle_mlkem_subtract)(wattle_i16 a[MLKEM_N], const wattle_i16 b[MLKEM_N])
 {
-    WATTLE_TRY_AVX2(wattle_mlkem_subtract, a, b);
     for (const wattle_i16 *end = b + MLKEM_N; b != end; a++, b++) {
         *a = (int16_t)(*a - *b);
     }
 }
+#endif
 
-int wattle_mlkem_is_reduced(const uint8_t *fields, size_t len)
+#if WATTLE_NEEDS_TWIN(wattle_mlkem_is_reduced)
+int WATTLE_TWIN(wattle_mlkem_is_reduced)(const uint8_t *fields, size_t len)
 {
-    WATTLE_RETURN_AVX2(wattle_mlkem_is_reduced, fields, len);
     for (const uint8_t *end = fields + len; fields < end; fields += 3) {
         if (first_field(fields) >= MLKEM_Q || second_field(fields) >= MLKEM_Q) {
             return 0;
@@ -227,3 +234,4 @@ int wattle_mlkem_is_reduced(const uint8_t *fields, size_t len)
     }
     return 1;
 }
+#endif

@@ -1,6 +1,5 @@
 #include "ntru_binary.h"
 
-#include "../arch/avx2/ntru_avx2.h"
 #include "../core/ct.h"
 
 #define TOP (NTRU_LIMB_BITS - 1)
@@ -16,12 +15,12 @@ WATTLE_INLINE wattle_limb low_bit_mask(wattle_limb x)
     return mask;
 }
 
-void wattle_ntru_slice(wattle_limb *out, const wattle_u16 *poly, uint16_t n, uint16_t bit)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_slice)
+void WATTLE_TWIN(wattle_ntru_slice)(wattle_limb *out, const wattle_u16 *poly, uint16_t n, uint16_t bit)
 {
     wattle_limb limb = 0;
 
     wattle_wipe(out, NTRU_LIMBS(n) * sizeof *out);
-    WATTLE_TRY_AVX2(wattle_ntru_slice, out, poly, n, bit);
     for (const wattle_u16 *at = poly + n; at != poly;) {
         limb = limb << 1 | (uint16_t)(0u - (*--at & bit)) >> 15;
         if (--n % NTRU_LIMB_BITS == 0) {
@@ -29,10 +28,11 @@ void wattle_ntru_slice(wattle_limb *out, const wattle_u16 *poly, uint16_t n, uin
         }
     }
 }
+#endif
 
-void wattle_ntru_spread(wattle_u16 *poly, const wattle_limb *bits, uint16_t n, uint16_t value)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_spread)
+void WATTLE_TWIN(wattle_ntru_spread)(wattle_u16 *poly, const wattle_limb *bits, uint16_t n, uint16_t value)
 {
-    WATTLE_TRY_AVX2(wattle_ntru_spread, poly, bits, n, value);
     wattle_limb limb = 0;
 
     for (uint16_t i = 0; i < n; i++, limb >>= 1) {
@@ -42,12 +42,14 @@ void wattle_ntru_spread(wattle_u16 *poly, const wattle_limb *bits, uint16_t n, u
         poly[i] = value & (uint16_t)low_bit_mask(limb);
     }
 }
+#endif
 
+#if WATTLE_NEEDS_TWIN(wattle_ntru_divsteps)
 /* Bernstein and Yang's division steps ("Fast constant-time gcd computation and modular inversion"). They
  * work on reversed polynomials. Leaving out both reversals costs only the factor x^2. Returns delta. */
-static uint16_t divsteps(wattle_limb *f, wattle_limb *g, wattle_limb *v, wattle_limb *r, uint16_t n)
+uint16_t WATTLE_TWIN(wattle_ntru_divsteps)(wattle_limb *f, wattle_limb *g, wattle_limb *v, wattle_limb *r,
+                                           uint16_t n)
 {
-    WATTLE_RETURN_AVX2(wattle_ntru_divsteps, f, g, v, r, n);
     uint16_t delta = 1;
 
     for (uint16_t done = 0, left = (uint16_t)(2 * n - 1); left != 0; done++, left--) {
@@ -76,6 +78,7 @@ static uint16_t divsteps(wattle_limb *f, wattle_limb *g, wattle_limb *v, wattle_
     }
     return delta;
 }
+#endif
 
 uint8_t wattle_ntru_invert(wattle_limb *inverse, wattle_limb *room, uint16_t n)
 {
@@ -87,7 +90,7 @@ uint8_t wattle_ntru_invert(wattle_limb *inverse, wattle_limb *room, uint16_t n)
     r[0] = f[0] = 1;
     f[n / NTRU_LIMB_BITS] = (wattle_limb)1 << n % NTRU_LIMB_BITS;
 
-    uint16_t delta = divsteps(f, g, v, r, n);
+    uint16_t delta = wattle_ntru_divsteps(f, g, v, r, n);
     for (size_t i = n / NTRU_LIMB_BITS, keep = n % NTRU_LIMB_BITS; i < limbs; i++, keep = 0) {
         v[i] &= ((wattle_limb)1 << keep) - 1;
     }
@@ -128,11 +131,11 @@ static void tabulate(wattle_limb *table, const wattle_limb *b, size_t limbs)
 }
 #endif
 
+#if WATTLE_NEEDS_TWIN(wattle_ntru_carryless)
 /* product = a * b, in twice their limbs. It may spoil a. */
-static void carryless(wattle_limb *product, wattle_limb *a, const wattle_limb *b, wattle_limb *room,
-                      size_t limbs)
+void WATTLE_TWIN(wattle_ntru_carryless)(wattle_limb *product, wattle_limb *a, const wattle_limb *b,
+                                        wattle_limb *room, size_t limbs)
 {
-    WATTLE_TRY_AVX2(wattle_ntru_carryless, product, a, b, limbs);
 #if WATTLE_SECRET_INDEXING
     tabulate(room, b, limbs);
 #else
@@ -157,13 +160,14 @@ static void carryless(wattle_limb *product, wattle_limb *a, const wattle_limb *b
         }
     }
 }
+#endif
 
 void wattle_ntru_binary_product(wattle_limb *a, const wattle_limb *b, wattle_limb *room, uint16_t n)
 {
     const size_t limbs = NTRU_LIMBS(n), whole = n / NTRU_LIMB_BITS, odd_bits = n % NTRU_LIMB_BITS;
     wattle_limb *product = a + limbs;
 
-    carryless(product, a, b, room, limbs);
+    wattle_ntru_carryless(product, a, b, room, limbs);
     /* x^N = 1. N is odd, so neither shift is by a whole limb. */
     for (size_t i = 0; i <= whole; i++) {
         a[i] = product[i] ^ product[whole + i] >> odd_bits ^

@@ -25,4 +25,9 @@ uint8_t wattle_ntru_invert(wattle_limb *inverse, wattle_limb *room, uint16_t n);
 /* a = a * b. `a` has space for three polynomials, and `room` for sixteen. */
 void wattle_ntru_binary_product(wattle_limb *a, const wattle_limb *b, wattle_limb *room, uint16_t n);
 
+/* The kernels of those two, which ntru_binary.c describes. */
+uint16_t wattle_ntru_divsteps(wattle_limb *f, wattle_limb *g, wattle_limb *v, wattle_limb *r, uint16_t n);
+void wattle_ntru_carryless(wattle_limb *product, wattle_limb *a, const wattle_limb *b, wattle_limb *room,
+                           size_t limbs);
+
 #endif

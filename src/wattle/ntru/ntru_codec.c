@@ -1,9 +1,7 @@
 #include "ntru_codec.h"
 
-#include "../arch/avx2/ntru_avx2.h"
 #include "../core/ct.h"
 
-#if !WATTLE_AVR
 /* floor(x / 3) for x < 384: 171 / 512 exceeds a third by 1 / 1536. */
 WATTLE_INLINE unsigned third(unsigned x)
 {
@@ -26,7 +24,8 @@ WATTLE_INLINE unsigned lift(unsigned trit)
     return (trit & 1) - (trit >> 1);
 }
 
-void wattle_ntru_pack(uint8_t *bytes, const wattle_u16 *poly, uint8_t groups)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_pack)
+void WATTLE_TWIN(wattle_ntru_pack)(uint8_t *bytes, const wattle_u16 *poly, uint8_t groups)
 {
     for (; groups != 0; groups--, bytes += 11, poly += 8) {
         unsigned a = poly[0], b = poly[1] & NTRU_Q_MASK;
@@ -50,20 +49,23 @@ void wattle_ntru_pack(uint8_t *bytes, const wattle_u16 *poly, uint8_t groups)
         bytes[10] = (uint8_t)b;
     }
 }
+#endif
 
-void wattle_ntru_pack_mod4(uint8_t *bytes, const wattle_u16 *poly, uint8_t count)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_pack_mod4)
+void WATTLE_TWIN(wattle_ntru_pack_mod4)(uint8_t *bytes, const wattle_u16 *poly, uint8_t count)
 {
     for (const uint8_t *end = bytes + count; bytes != end; poly += 4) {
         *bytes++ = (uint8_t)((poly[0] & 3) << 6 | (poly[1] & 3) << 4 | (poly[2] & 3) << 2 | (poly[3] & 3));
     }
 }
+#endif
 
-void wattle_ntru_digits(uint8_t *trits, const uint8_t *bytes, uint16_t count)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_digits)
+void WATTLE_TWIN(wattle_ntru_digits)(uint8_t *trits, const uint8_t *bytes, uint16_t count)
 {
     const uint8_t *end = bytes + count;
-    size_t done = WATTLE_DONE_BY_AVX2(wattle_ntru_digits, trits, bytes, count);
 
-    for (bytes += done, trits += 5 * done; bytes != end; trits += 5) {
+    for (; bytes != end; trits += 5) {
         unsigned x0 = *bytes++, x1 = third(x0), x2 = third(x1), x3 = third(x2), x4 = third(x3);
 
         trits[0] = (uint8_t)(x0 - triple(x1));
@@ -73,8 +75,11 @@ void wattle_ntru_digits(uint8_t *trits, const uint8_t *bytes, uint16_t count)
         trits[4] = (uint8_t)x4;
     }
 }
+#endif
 
-uint8_t wattle_ntru_take_message(uint8_t *message, const uint8_t *masked, const uint8_t *mask, uint8_t groups)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_take_message)
+uint8_t WATTLE_TWIN(wattle_ntru_take_message)(uint8_t *message, const uint8_t *masked, const uint8_t *mask,
+                                              uint8_t groups)
 {
     unsigned seen = 0;
 
@@ -93,14 +98,14 @@ uint8_t wattle_ntru_take_message(uint8_t *message, const uint8_t *masked, const 
     }
     return seen & 8;
 }
+#endif
 
-#if !WATTLE_ARMV6M
-void wattle_ntru_unpack(wattle_u16 *poly, const uint8_t *bytes, uint8_t groups)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_unpack)
+void WATTLE_TWIN(wattle_ntru_unpack)(wattle_u16 *poly, const uint8_t *bytes, uint8_t groups)
 {
     const uint8_t *end = bytes + 11 * groups;
-    size_t done = WATTLE_DONE_BY_AVX2(wattle_ntru_unpack, poly, bytes, groups);
 
-    for (bytes += 11 * done, poly += 8 * done; bytes != end; bytes += 11, poly += 8) {
+    for (; bytes != end; bytes += 11, poly += 8) {
         unsigned b1 = bytes[1], b2 = bytes[2], b4 = bytes[4], b5 = bytes[5], b6 = bytes[6], b8 = bytes[8];
         unsigned b0 = bytes[0], b3 = bytes[3], b7 = bytes[7], b9 = bytes[9], b10 = bytes[10];
 
@@ -114,10 +119,11 @@ void wattle_ntru_unpack(wattle_u16 *poly, const uint8_t *bytes, uint8_t groups)
         poly[7] = (b9 << 8 | b10) & NTRU_Q_MASK;
     }
 }
+#endif
 
-void wattle_ntru_add_message(uint8_t *trits, const uint8_t *message, uint8_t groups)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_add_message)
+void WATTLE_TWIN(wattle_ntru_add_message)(uint8_t *trits, const uint8_t *message, uint8_t groups)
 {
-    WATTLE_TRY_AVX2(wattle_ntru_add_message, trits, message, groups);
     for (; groups != 0; groups--, message += 3) {
         uint32_t bits = (uint32_t)message[0] << 24 | (uint32_t)message[1] << 16 | (uint32_t)message[2] << 8;
 
@@ -129,14 +135,15 @@ void wattle_ntru_add_message(uint8_t *trits, const uint8_t *message, uint8_t gro
         }
     }
 }
+#endif
 
-uint16_t wattle_ntru_add_trits(wattle_u16 *poly, const uint8_t *trits, uint8_t count)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_add_trits)
+uint16_t WATTLE_TWIN(wattle_ntru_add_trits)(wattle_u16 *poly, const uint8_t *trits, uint8_t count)
 {
     const uint8_t *end = trits + count;
     unsigned ones = 0, twos = 0;
-    size_t done = WATTLE_DONE_BY_AVX2(wattle_ntru_add_trits, poly, trits, count, &ones, &twos);
 
-    for (poly += done, trits += done; trits != end; poly++) {
+    for (; trits != end; poly++) {
         unsigned trit = *trits++;
 
         *poly = (uint16_t)(*poly + lift(trit));
@@ -145,13 +152,14 @@ uint16_t wattle_ntru_add_trits(wattle_u16 *poly, const uint8_t *trits, uint8_t c
     }
     return (uint16_t)(ones + (twos << 8));
 }
+#endif
 
-void wattle_ntru_take_trits(wattle_u16 *product, wattle_u16 *e, uint16_t count)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_take_trits)
+void WATTLE_TWIN(wattle_ntru_take_trits)(wattle_u16 *product, wattle_u16 *e, uint16_t count)
 {
-    size_t done = WATTLE_DONE_BY_AVX2(wattle_ntru_take_trits, product, e, count);
-    uint8_t *trits = (uint8_t *)product + done, *end = (uint8_t *)product + count;
+    uint8_t *trits = (uint8_t *)product, *end = (uint8_t *)product + count;
 
-    for (product += done, e += done; trits != end; e++) {
+    for (; trits != end; e++) {
         unsigned raised = (*e + triple(*product++) + 1024) & NTRU_Q_MASK; /* the centred value plus 1024 */
         unsigned small = (raised >> 8) + (raised & 0xff) + 2; /* 256 = 1 and -1024 = 2, modulo 3 */
         unsigned trit = small - triple(third(small));
@@ -160,5 +168,4 @@ void wattle_ntru_take_trits(wattle_u16 *product, wattle_u16 *e, uint16_t count)
         *trits++ = (uint8_t)trit;
     }
 }
-#endif
 #endif

@@ -57,7 +57,8 @@ WATTLE_INLINE void offer(wattle_ntru_picker *picker, uint16_t index, uint16_t wa
     picker->kept += wanted & 1;
 }
 
-void wattle_ntru_pick(wattle_ntru_picker *picker, const uint8_t *bits, uint16_t count)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_pick)
+void WATTLE_TWIN(wattle_ntru_pick)(wattle_ntru_picker *picker, const uint8_t *bits, uint16_t count)
 {
     for (uint16_t i = 0; i < count; i++) {
         uint16_t candidate = wattle_bits_get(bits, picker->width, i);
@@ -71,6 +72,7 @@ void wattle_ntru_pick(wattle_ntru_picker *picker, const uint8_t *bits, uint16_t 
         offer(picker, index, wattle_ntru_mark((wattle_u16 *)picker->seen, seen_words(picker), key, valid));
     }
 }
+#endif
 
 void wattle_ntru_pick_trits(wattle_ntru_picker *picker, const uint8_t *trits, uint8_t value)
 {

@@ -1,7 +1,6 @@
 /* The C twins of the kernels in ntru_dense.h, and of wattle_ntru_add_at. */
 #include "ntru_dense.h"
 
-#include "../arch/avx2/ntru_avx2.h"
 #include "ntru_secret.h"
 
 #if !WATTLE_SECRET_INDEXING
@@ -9,9 +8,10 @@
 /* Inner loops of this fixed length become vector code on most hosts. */
 #define LANES 16
 
-void wattle_ntru_hankel(wattle_u16 *result, const wattle_u16 *row, const wattle_u16 *weights, size_t size)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_hankel)
+void WATTLE_TWIN(wattle_ntru_hankel)(wattle_u16 *result, const wattle_u16 *row, const wattle_u16 *weights,
+                                     size_t size)
 {
-    WATTLE_TRY_AVX2(wattle_ntru_hankel, result, row, weights, size);
     for (size_t k = 0; k < size; k += LANES) {
         uint16_t sums[LANES] = {0};
 
@@ -25,6 +25,7 @@ void wattle_ntru_hankel(wattle_u16 *result, const wattle_u16 *row, const wattle_
         }
     }
 }
+#endif
 
 WATTLE_INLINE void combine(wattle_u16 *out, const wattle_u16 *a, const wattle_u16 *b, size_t count, int sign)
 {
@@ -40,21 +41,25 @@ WATTLE_INLINE void combine(wattle_u16 *out, const wattle_u16 *a, const wattle_u1
     }
 }
 
-void wattle_ntru_sum(wattle_u16 *out, const wattle_u16 *a, const wattle_u16 *b, size_t count)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_sum)
+void WATTLE_TWIN(wattle_ntru_sum)(wattle_u16 *out, const wattle_u16 *a, const wattle_u16 *b, size_t count)
 {
-    WATTLE_TRY_AVX2(wattle_ntru_sum, out, a, b, count);
     combine(out, a, b, count, 1);
 }
+#endif
 
-void wattle_ntru_difference(wattle_u16 *out, const wattle_u16 *a, const wattle_u16 *b, size_t count)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_difference)
+void WATTLE_TWIN(wattle_ntru_difference)(wattle_u16 *out, const wattle_u16 *a, const wattle_u16 *b,
+                                         size_t count)
 {
-    WATTLE_TRY_AVX2(wattle_ntru_difference, out, a, b, count);
     combine(out, a, b, count, -1);
 }
+#endif
 
-void wattle_ntru_add_at(wattle_u16 *poly, uint16_t n, const wattle_u16 *list, uint16_t count, uint16_t value)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_add_at)
+void WATTLE_TWIN(wattle_ntru_add_at)(wattle_u16 *poly, uint16_t n, const wattle_u16 *list, uint16_t count,
+                                     uint16_t value)
 {
-    WATTLE_TRY_AVX2(wattle_ntru_add_at, poly, n, list, count, value);
     for (uint16_t k = 0; k < n; k += LANES) {
         uint16_t hits[LANES] = {0};
 
@@ -72,10 +77,11 @@ void wattle_ntru_add_at(wattle_u16 *poly, uint16_t n, const wattle_u16 *list, ui
         }
     }
 }
+#endif
 
-uint16_t wattle_ntru_mark(wattle_u16 *bitmap, size_t words, uint16_t key, uint16_t wanted)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_mark)
+uint16_t WATTLE_TWIN(wattle_ntru_mark)(wattle_u16 *bitmap, size_t words, uint16_t key, uint16_t wanted)
 {
-    WATTLE_RETURN_AVX2(wattle_ntru_mark, bitmap, words, key, wanted);
     uint16_t bit = wanted & 1, old = 0;
 
     /* Not every processor shifts by a variable amount in constant time. */
@@ -90,10 +96,11 @@ uint16_t wattle_ntru_mark(wattle_u16 *bitmap, size_t words, uint16_t key, uint16
     }
     return wanted & wattle_ct_equal((old | old >> 8) & 0xff, 0);
 }
+#endif
 
-void wattle_ntru_close_up(wattle_u32 *items, size_t count, unsigned bit)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_close_up)
+void WATTLE_TWIN(wattle_ntru_close_up)(wattle_u32 *items, size_t count, unsigned bit)
 {
-    WATTLE_TRY_AVX2(wattle_ntru_close_up, items, count, bit);
     size_t step = (size_t)1 << bit;
 
     for (size_t i = step; i < count; i++) {
@@ -105,5 +112,6 @@ void wattle_ntru_close_up(wattle_u32 *items, size_t count, unsigned bit)
         items[i - step] |= moves;
     }
 }
+#endif
 
 #endif

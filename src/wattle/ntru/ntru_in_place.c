@@ -18,8 +18,8 @@
 #define RUN        WATTLE_NTRU_SCATTER_RUN_
 #define SPARE_BITS 5
 
-#if !WATTLE_AVR
-void wattle_ntru_take_digits(wattle_u16 *run, wattle_u16 *poly, uint8_t count, uint16_t digit)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_take_digits)
+void WATTLE_TWIN(wattle_ntru_take_digits)(wattle_u16 *run, wattle_u16 *poly, uint8_t count, uint16_t digit)
 {
     for (const wattle_u16 *end = run + count; run != end; poly++) {
         *run++ = (uint16_t)((*poly & digit) << SPARE_BITS);

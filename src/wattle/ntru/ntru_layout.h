@@ -23,7 +23,7 @@
 #if WATTLE_SECRET_INDEXING
 #define WATTLE_NTRU_GATHER_RUN_  96u /* coefficients that a kernel handles between two wraps */
 #define WATTLE_NTRU_SCATTER_RUN_ 48u
-#ifdef __AVR__
+#if WATTLE_8_BIT
 #define WATTLE_NTRU_COPIES_ 1u
 #else
 #define WATTLE_NTRU_COPIES_ 2u /* N is odd, so each coefficient is word-aligned in one copy of the two */

@@ -21,8 +21,8 @@ WATTLE_INLINE uint16_t keep(const wattle_ntru_picker *picker, uint16_t kept, uin
     return (uint16_t)(kept + (wanted & wattle_ct_less(kept, picker->full + 1u) & 1));
 }
 
-#if !WATTLE_AVR && !WATTLE_ARMV6M
-void wattle_ntru_pick(wattle_ntru_picker *picker, const uint8_t *bits, uint16_t count)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_pick)
+void WATTLE_TWIN(wattle_ntru_pick)(wattle_ntru_picker *picker, const uint8_t *bits, uint16_t count)
 {
     for (uint16_t i = 0; i < count; i++) {
         uint16_t candidate = wattle_bits_get(bits, picker->width, i);
@@ -79,13 +79,16 @@ void wattle_ntru_place(wattle_ntru_job *job, uint8_t *to, uint8_t offset, uint8_
     }
 }
 
-void wattle_ntru_add_at(wattle_u16 *poly, uint16_t n, const wattle_u16 *list, uint16_t count, uint16_t value)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_add_at)
+void WATTLE_TWIN(wattle_ntru_add_at)(wattle_u16 *poly, uint16_t n, const wattle_u16 *list, uint16_t count,
+                                     uint16_t value)
 {
     (void)n;
     for (; count != 0; count--, list++) {
         poly[*list] = (uint16_t)(poly[*list] + value);
     }
 }
+#endif
 
 /* Where operand * x^index starts: an even offset if there are two copies to choose from. */
 WATTLE_INLINE uint16_t rotation_start(uint16_t n, uint16_t index)

@@ -3,16 +3,19 @@
 
 #include "../core/ct.h"
 
-#if WATTLE_SECRET_INDEXING && !WATTLE_AVR && !WATTLE_ARMV6M
-void wattle_ntru_repeat(wattle_u16 *poly, uint16_t n, uint16_t count)
+#if WATTLE_SECRET_INDEXING
+#if WATTLE_NEEDS_TWIN(wattle_ntru_repeat)
+void WATTLE_TWIN(wattle_ntru_repeat)(wattle_u16 *poly, uint16_t n, uint16_t count)
 {
     for (uint16_t i = 0; i < count; i++) {
         poly[n + i] = poly[i];
     }
 }
+#endif
 
-void wattle_ntru_gather(wattle_u16 *result, wattle_u16 *const *windows, uint8_t pairs, uint8_t count,
-                        uint8_t add)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_gather)
+void WATTLE_TWIN(wattle_ntru_gather)(wattle_u16 *result, wattle_u16 *const *windows, uint8_t pairs,
+                                     uint8_t count, uint8_t add)
 {
     wattle_u16 *const *end = windows + 2 * pairs;
 
@@ -39,8 +42,11 @@ void wattle_ntru_gather(wattle_u16 *result, wattle_u16 *const *windows, uint8_t 
         result[3] = s3 & NTRU_Q_MASK;
     }
 }
+#endif
 
-void wattle_ntru_scatter(const wattle_u16 *run, wattle_u16 *const *windows, uint8_t pairs, uint8_t count)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_scatter)
+void WATTLE_TWIN(wattle_ntru_scatter)(const wattle_u16 *run, wattle_u16 *const *windows, uint8_t pairs,
+                                      uint8_t count)
 {
     for (; pairs != 0; pairs--, windows += 2) {
         wattle_u16 *plus = windows[0], *minus = windows[1];
@@ -53,8 +59,11 @@ void wattle_ntru_scatter(const wattle_u16 *run, wattle_u16 *const *windows, uint
         }
     }
 }
+#endif
 
-void wattle_ntru_advance(wattle_u16 **windows, uint8_t pairs, uint8_t step, wattle_u16 *poly, uint16_t period)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_advance)
+void WATTLE_TWIN(wattle_ntru_advance)(wattle_u16 **windows, uint8_t pairs, uint8_t step, wattle_u16 *poly,
+                                      uint16_t period)
 {
     for (wattle_u16 **end = windows + 2 * pairs; windows != end; windows++) {
         uint16_t wrapped = (uint16_t)(*windows - poly + step - period);
@@ -62,4 +71,5 @@ void wattle_ntru_advance(wattle_u16 **windows, uint8_t pairs, uint8_t step, watt
         *windows = poly + (uint16_t)(wrapped + (period & wattle_ct_sign_mask(wrapped)));
     }
 }
+#endif
 #endif

@@ -18,7 +18,7 @@ WATTLE_API const wattle_rlwe_set wattle_rlwe512;
 WATTLE_API const wattle_rlwe_set wattle_rlwe256_vartime;
 WATTLE_API const wattle_rlwe_set wattle_rlwe512_vartime;
 
-#ifdef __AVR__
+#if WATTLE_8_BIT
 #define WATTLE_RLWE_WORK_(n) (4 * (n) + 179)
 #else
 #define WATTLE_RLWE_WORK_(n) (4 * (n) + 192)

@@ -5,7 +5,7 @@
 #include "rlwe_chunk.h"
 #include "rlwe_sample.h"
 
-#if !WATTLE_AVR && !WATTLE_ARMV6M
+#if WATTLE_NEEDS_TWIN(wattle_rlwe_cdt_search)
 WATTLE_INLINE uint16_t load_half(const void *halves, unsigned index)
 {
     const uint8_t *half = (const uint8_t *)halves + 2 * index;
@@ -33,7 +33,7 @@ WATTLE_INLINE const uint32_t *narrow(const uint32_t *at, uint32_t value, unsigne
 }
 
 /* A binary search, in a copy of the table: flash may have a cache. */
-void wattle_rlwe_cdt_search(wattle_i16 *chunk, const uint8_t *low_halves, const uint32_t *cdt)
+void WATTLE_TWIN(wattle_rlwe_cdt_search)(wattle_i16 *chunk, const uint8_t *low_halves, const uint32_t *cdt)
 {
     uint32_t padded[RLWE_CDT_ENTRIES + 2], *table = padded + 1;
     unsigned tie_count = 0;
@@ -55,7 +55,7 @@ void wattle_rlwe_cdt_search(wattle_i16 *chunk, const uint8_t *low_halves, const 
 }
 #else
 /* Every sample meets every entry, in an order that compilers vectorise. */
-void wattle_rlwe_cdt_search(wattle_i16 *chunk, const uint8_t *low_halves, const uint32_t *cdt)
+void WATTLE_TWIN(wattle_rlwe_cdt_search)(wattle_i16 *chunk, const uint8_t *low_halves, const uint32_t *cdt)
 {
     uint32_t values[RLWE_CHUNK], counts[RLWE_CHUNK] = {0};
     uint64_t lows = wattle_load64_le(low_halves);

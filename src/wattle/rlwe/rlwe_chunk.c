@@ -1,7 +1,5 @@
 #include "rlwe_chunk.h"
 
-#if !WATTLE_AVR
-
 #include "../core/ntt.h"
 
 /* Eight fields fill whole bytes, and once this loop is unrolled every shift is a constant. */
@@ -40,7 +38,7 @@ WATTLE_INLINE uint16_t reduce(int16_t a, uint16_t q)
 {
     uint32_t fraction = WATTLE_NTT_FRACTION(1, q);
 
-#if WATTLE_CPU_ARMV6M
+#if WATTLE_SPELLS_OUT_PRODUCTS
     WATTLE_OPAQUE(fraction); /* or gcc spells the product out in shifts */
 #endif
     uint16_t centred = (uint16_t)wattle_ntt_multiply(a, fraction, q);
@@ -77,10 +75,12 @@ WATTLE_INLINE void pack(uint8_t *out, const wattle_i16 *a, uint16_t q, unsigned 
         pack(out, a, q, bits);                                                                               \
     }
 
+#if WATTLE_NEEDS_TWIN(wattle_rlwe_packing)
 PACKING_KERNELS(7681, 13)
 PACKING_KERNELS(12289, 14)
+#endif
 
-#if !WATTLE_ARMV6M
+#if WATTLE_NEEDS_TWIN(wattle_rlwe_products)
 /* (a b + c) / 2^16 modulo q, by Montgomery's method.   Out: |result| <= |a b + c| / 2^16 + q/2. */
 WATTLE_INLINE int16_t montgomery(int16_t a, int16_t b, int16_t c, uint16_t q)
 {
@@ -118,7 +118,8 @@ PRODUCT_KERNELS(7681)
 PRODUCT_KERNELS(12289)
 #endif
 
-void wattle_rlwe_encode(wattle_i16 *a, const uint8_t *msg, size_t n, uint16_t q)
+#if WATTLE_NEEDS_TWIN(wattle_rlwe_encode)
+void WATTLE_TWIN(wattle_rlwe_encode)(wattle_i16 *a, const uint8_t *msg, size_t n, uint16_t q)
 {
     for (const wattle_i16 *end = a + n; a != end; a += 8) {
         unsigned byte = *msg++;
@@ -128,10 +129,12 @@ void wattle_rlwe_encode(wattle_i16 *a, const uint8_t *msg, size_t n, uint16_t q)
         }
     }
 }
+#endif
 
+#if WATTLE_NEEDS_TWIN(wattle_rlwe_decode)
 /* With q = 4k + 1, the bit is set for k < |a| <= 3k, and 3k < |a| <= 5k + 1 is near 0 again. So it is the
  * parity of how many of the four bounds -3k - 1, -k - 1, k and 3k lie below a. */
-void wattle_rlwe_decode(uint8_t *msg, const wattle_i16 *a, size_t n, uint16_t q)
+void WATTLE_TWIN(wattle_rlwe_decode)(uint8_t *msg, const wattle_i16 *a, size_t n, uint16_t q)
 {
     const uint16_t k = q / 4;
 
@@ -146,5 +149,4 @@ void wattle_rlwe_decode(uint8_t *msg, const wattle_i16 *a, size_t n, uint16_t q)
         *msg++ = (uint8_t)byte;
     }
 }
-
 #endif

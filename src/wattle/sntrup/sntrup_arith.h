@@ -4,29 +4,6 @@
 
 #include "../core/ct.h"
 
-/* a * b. On AVR the compiler's routine is slow, and branches where there is no MUL. */
-WATTLE_INLINE uint32_t sntrup_widen(uint16_t a, uint16_t b)
-{
-#if defined(__AVR_HAVE_MUL__)
-    uint32_t product;
-    __asm__("mul %A1, %A2\n\tmovw %A0, r0\n\t"
-            "mul %B1, %B2\n\tmovw %C0, r0\n\t"
-            "mul %A1, %B2\n\tadd %B0, r0\n\tadc %C0, r1\n\tclr r1\n\tadc %D0, r1\n\t"
-            "mul %B1, %A2\n\tadd %B0, r0\n\tadc %C0, r1\n\tclr r1\n\tadc %D0, r1"
-            : "=&r"(product)
-            : "r"(a), "r"(b));
-    return product;
-#elif defined(__AVR__)
-    uint32_t product = 0;
-    for (uint8_t bit = 0; bit < 16; bit++, b <<= 1) {
-        product = 2 * product + (a & wattle_ct_sign_mask(b));
-    }
-    return product;
-#else
-    return (uint32_t)a * b;
-#endif
-}
-
 /* x modulo m, for x < 2m < 2^16. */
 WATTLE_INLINE uint16_t sntrup_reduce_once(uint16_t x, uint16_t m)
 {
@@ -40,7 +17,7 @@ WATTLE_INLINE uint16_t sntrup_reduce_once(uint16_t x, uint16_t m)
 /* floor(x / 3), for x < 2^15. */
 WATTLE_INLINE uint16_t sntrup_third(uint16_t x)
 {
-    return (uint16_t)(sntrup_widen(x, SNTRUP_ONE_THIRD) >> 16);
+    return (uint16_t)(wattle_ct_widen(x, SNTRUP_ONE_THIRD) >> 16);
 }
 
 /* x modulo q, for x < 2^26 and reciprocal = floor(2^28 / q).

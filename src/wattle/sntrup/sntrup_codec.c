@@ -1,11 +1,10 @@
 #include "sntrup_codec.h"
 
-#include "../arch/avx2/sntrup_avx2.h"
 #include "../core/rom.h"
 
 WATTLE_INLINE void load_level(sntrup_level *level, const sntrup_code *code, uint8_t height)
 {
-#ifdef __AVR__
+#if WATTLE_SEPARATE_FLASH
     wattle_rom_copy(level, &code->levels[height], sizeof *level);
 #else
     *level = code->levels[height]; /* by words, where a small memcpy goes by bytes */
@@ -18,15 +17,12 @@ static uint16_t regular_pairs(uint16_t count)
     return (uint16_t)(count - 1) / 2;
 }
 
-void wattle_sntrup_join(wattle_u16 *entries, uint8_t *out, uint16_t pairs, uint8_t bytes, uint16_t bound)
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_join)
+void WATTLE_TWIN(wattle_sntrup_join)(wattle_u16 *entries, uint8_t *out, uint16_t pairs, uint8_t bytes,
+                                     uint16_t bound)
 {
-    const uint16_t done = WATTLE_DONE_BY_AVX2(wattle_sntrup_join, entries, out, pairs, bytes, bound);
-    const wattle_u16 *pair = entries + 2 * done;
-
-    entries += done;
-    out += done * bytes;
-    for (pairs -= done; pairs != 0; pairs--, pair += 2) {
-        uint32_t joined = pair[0] + sntrup_widen(pair[1], bound);
+    for (const wattle_u16 *pair = entries; pairs != 0; pairs--, pair += 2) {
+        uint32_t joined = pair[0] + wattle_ct_widen(pair[1], bound);
         if (bytes == 2) {
             *out++ = (uint8_t)joined;
             *out++ = (uint8_t)(joined >> 8);
@@ -38,6 +34,7 @@ void wattle_sntrup_join(wattle_u16 *entries, uint8_t *out, uint16_t pairs, uint8
         *entries++ = (uint16_t)joined;
     }
 }
+#endif
 
 void wattle_sntrup_encode(const sntrup_code *code, uint8_t *out, wattle_u16 *entries)
 {
@@ -57,21 +54,18 @@ void wattle_sntrup_encode(const sntrup_code *code, uint8_t *out, wattle_u16 *ent
     }
 }
 
-#if !WATTLE_AVR
-void wattle_sntrup_split(wattle_u16 *entries, const uint8_t *in, uint16_t pairs, const sntrup_level *level)
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_split)
+void WATTLE_TWIN(wattle_sntrup_split)(wattle_u16 *entries, const uint8_t *in, uint16_t pairs,
+                                      const sntrup_level *level)
 {
     const uint16_t reciprocal_high = (uint16_t)(level->reciprocal >> 16);
     const uint16_t reciprocal_low = (uint16_t)level->reciprocal;
     const uint16_t bound = level->bound, odd_bound = level->last_bound;
     const uint8_t bytes = level->bytes;
     wattle_u16 *out = entries + 2 * pairs;
-    uint16_t in_vectors = 0;
 
-#if WATTLE_AVX2
-    in_vectors = wattle_cpu_has(WATTLE_CPU_AVX2) ? pairs / 8 * 8 : 0;
-#endif
     in += pairs * bytes;
-    for (const wattle_u16 *from = entries + pairs; from != entries + in_vectors;) {
+    for (const wattle_u16 *from = entries + pairs; from != entries;) {
         uint32_t joined = *--from;
         if (bytes == 2) {
             joined = joined << 8 | *--in;
@@ -81,8 +75,8 @@ void wattle_sntrup_split(wattle_u16 *entries, const uint8_t *in, uint16_t pairs,
         }
         /* joined < 2^30, so the reciprocal loses less than 1/4: the quotient is right or one over. */
         uint16_t high = (uint16_t)(joined >> 16), low = (uint16_t)joined;
-        uint32_t middle = sntrup_widen(high, reciprocal_low) + sntrup_widen(low, reciprocal_high) +
-                          (sntrup_widen(low, reciprocal_low) >> 16);
+        uint32_t middle = wattle_ct_widen(high, reciprocal_low) + wattle_ct_widen(low, reciprocal_high) +
+                          (wattle_ct_widen(low, reciprocal_low) >> 16);
         uint16_t quotient = (uint16_t)(wattle_ct_scale(high, reciprocal_high) + (middle >> 16) + 1);
         uint16_t remainder = (uint16_t)(low - wattle_ct_scale(quotient, bound));
         uint16_t over = wattle_ct_sign_mask(remainder);
@@ -92,11 +86,6 @@ void wattle_sntrup_split(wattle_u16 *entries, const uint8_t *in, uint16_t pairs,
         out[0] = (uint16_t)(remainder + (bound & over));
         out[1] = sntrup_reduce_once((uint16_t)(quotient + over), odd_bound);
     }
-#if WATTLE_AVX2
-    if (in_vectors != 0) {
-        wattle_sntrup_split_avx2(entries, in - in_vectors * bytes, in_vectors, level);
-    }
-#endif
 }
 #endif
 
@@ -130,20 +119,22 @@ int wattle_sntrup_decode(const sntrup_code *code, const wattle_source *in, wattl
     return WATTLE_OK;
 }
 
-void wattle_sntrup_small_pack(uint8_t *small, const wattle_u16 *digits, uint16_t p)
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_small_pack)
+void WATTLE_TWIN(wattle_sntrup_small_pack)(uint8_t *small, const wattle_u16 *digits, uint16_t p)
 {
-    WATTLE_TRY_AVX2(wattle_sntrup_small_pack, small, digits, p);
     for (p /= 4; p != 0; p--, digits += 4) {
         uint8_t low = (uint8_t)(digits[0] + 4 * digits[1]), high = (uint8_t)(digits[2] + 4 * digits[3]);
         *small++ = (uint8_t)(low | high << 4);
     }
     *small = (uint8_t)digits[0]; /* p is 1 modulo 4 */
 }
+#endif
 
-void wattle_sntrup_small_unpack(wattle_u16 *digits, const uint8_t *small, uint16_t p)
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_small_unpack)
+void WATTLE_TWIN(wattle_sntrup_small_unpack)(wattle_u16 *digits, const uint8_t *small, uint16_t p)
 {
-    WATTLE_TRY_AVX2(wattle_sntrup_small_unpack, digits, small, p);
     for (uint16_t i = 0; i < p; i++) {
         digits[i] = small[i / 4] >> (i % 4 * 2) & 3;
     }
 }
+#endif

@@ -38,10 +38,8 @@ typedef struct {
 /* sum + x, for x <= 8q. On AVR a carry is worth `wrap`; that cannot carry again, as wrap <= 2^16 - 8q. */
 WATTLE_INLINE sntrup_sum accumulate(sntrup_sum sum, sntrup_sum x, uint16_t wrap)
 {
-#ifdef __AVR__
-    uint16_t carry;
-    __asm__("add %A0, %A2\n\tadc %B0, %B2\n\tsbc %A1, %A1\n\tmov %B1, %A1" : "+r"(sum), "=r"(carry) : "r"(x));
-    return sum + (wrap & carry);
+#if WATTLE_8_BIT
+    return wattle_ct_add_wrapping(sum, x, wrap);
 #else
     (void)wrap;
     return sum + x;
@@ -51,7 +49,7 @@ WATTLE_INLINE sntrup_sum accumulate(sntrup_sum sum, sntrup_sum x, uint16_t wrap)
 /* The sum modulo q, below 2q on AVR; elsewhere sums have room, and stay below 2^24. */
 WATTLE_INLINE sntrup_sum shrink(sntrup_sum sum, modulus m)
 {
-#ifdef __AVR__
+#if WATTLE_8_BIT
     /* The quotient loses less than 2^8 / q + 2^16 / 2^20 < 1. */
     uint8_t quotient = (uint8_t)(wattle_ct_scale(sum >> 8, m.reciprocal >> 8) >> 8) >> 4;
     return sum - wattle_ct_scale(quotient, m.q);
@@ -61,9 +59,9 @@ WATTLE_INLINE sntrup_sum shrink(sntrup_sum sum, modulus m)
 #endif
 }
 
-#if !WATTLE_AVR && !WATTLE_ARMV6M
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_tabulate)
 /* Two columns at a time, in the halves of a word. Patterns are counted from the zero row. */
-void wattle_sntrup_tabulate(sntrup_row *table, const wattle_u16 *block, uint16_t q)
+void WATTLE_TWIN(wattle_sntrup_tabulate)(sntrup_row *table, const wattle_u16 *block, uint16_t q)
 {
     const uint32_t ones = 0x00010001, both_q = q * ones;
     const int row = SNTRUP_GROUPS / 2;
@@ -88,9 +86,11 @@ void wattle_sntrup_tabulate(sntrup_row *table, const wattle_u16 *block, uint16_t
         }
     }
 }
+#endif
 
-void wattle_sntrup_sweep(sntrup_sum *sums, const uint8_t *patterns, uint16_t steps, const void *table,
-                         uint16_t wrap)
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_sweep)
+void WATTLE_TWIN(wattle_sntrup_sweep)(sntrup_sum *sums, const uint8_t *patterns, uint16_t steps,
+                                      const void *table, uint16_t wrap)
 {
     const wattle_u16 *entries = table;
 
@@ -163,7 +163,7 @@ static WATTLE_NOINLINE void make_values(wattle_u16 *values, sntrup_sum *sums, ui
         const sntrup_sum *from = sums + lane * stride + SNTRUP_GROUPS;
         for (wattle_u16 *out = values + lane, *end = values + p; out < end; out += 4) {
             sntrup_sum sum = accumulate(*from++, m.q / 2, m.wrap);
-#ifdef __AVR__
+#if WATTLE_8_BIT
             *out = sntrup_reduce_once(shrink(sum, m), m.q);
 #else
             *out = sntrup_reduce(sum, m.q, m.reciprocal);

@@ -8,7 +8,6 @@
  */
 #include <string.h>
 
-#include "../arch/avx2/sntrup_avx2.h"
 #include "sntrup_kernels.h"
 
 #if !WATTLE_SECRET_INDEXING
@@ -79,10 +78,10 @@ static void hankel(wide *sums, const wattle_i16 *matrix, const wattle_i16 *vecto
     }
 }
 
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_make_vector)
 /* The vector is the entries that lie in the matrix's place, scaled, centred and reversed. */
-static void make_vector(const sntrup_call *call, uint8_t scale, uint16_t modulus)
+void WATTLE_TWIN(wattle_sntrup_make_vector)(const sntrup_call *call, uint8_t scale, uint16_t modulus)
 {
-    WATTLE_TRY_AVX2(wattle_sntrup_make_vector, call, scale, modulus);
     const size_t p = call->set.p;
     wattle_i16 *vector = call->scratch;
     const wattle_i16 *entries = vector + WATTLE_SNTRUP_PADDED_(p);
@@ -91,11 +90,13 @@ static void make_vector(const sntrup_call *call, uint8_t scale, uint16_t modulus
         vector[i] = (int16_t)(scale * entries[p - 1 - i] - modulus / 2);
     }
 }
+#endif
 
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_multiply_vector)
 /* Replace the vector by its product with `small`: by values if the modulus is q, and by digits if it is 3. */
-static void multiply_vector(const sntrup_call *call, const uint8_t *small, uint16_t modulus)
+void WATTLE_TWIN(wattle_sntrup_multiply_vector)(const sntrup_call *call, const uint8_t *small,
+                                                uint16_t modulus)
 {
-    WATTLE_TRY_AVX2(wattle_sntrup_multiply_vector, call, small, modulus);
     const size_t p = call->set.p, n = WATTLE_SNTRUP_PADDED_(p);
     wattle_i16 *vector = call->scratch, *matrix = vector + n, *factor = matrix + p - 1;
     wide *sums = (wide *)(matrix + 2 * n);
@@ -120,6 +121,7 @@ static void multiply_vector(const sntrup_call *call, const uint8_t *small, uint1
                                            : sntrup_reduce(sum, modulus, call->set.reciprocal));
     }
 }
+#endif
 
 int wattle_sntrup_multiply(const sntrup_call *call, const sntrup_code *code, const wattle_source *a,
                            const uint8_t *small)
@@ -129,8 +131,8 @@ int wattle_sntrup_multiply(const sntrup_call *call, const sntrup_code *code, con
 
     entries[0] = 0;
     WATTLE_TRY(wattle_sntrup_decode(code, a, entries, code->depth, 0, 0, (uint8_t *)(entries + 2 * n)));
-    make_vector(call, code->scale, call->set.q);
-    multiply_vector(call, small, call->set.q);
+    wattle_sntrup_make_vector(call, code->scale, call->set.q);
+    wattle_sntrup_multiply_vector(call, small, call->set.q);
     return wattle_sntrup_heartbeat(call);
 }
 
@@ -139,8 +141,8 @@ void wattle_sntrup_multiply3(const sntrup_call *call, uint8_t *a, const uint8_t 
     const uint16_t p = call->set.p;
 
     wattle_sntrup_small_unpack((wattle_u16 *)call->scratch + WATTLE_SNTRUP_PADDED_(p), a, p);
-    make_vector(call, 1, 3);
-    multiply_vector(call, b, 3);
+    wattle_sntrup_make_vector(call, 1, 3);
+    wattle_sntrup_multiply_vector(call, b, 3);
     wattle_sntrup_small_pack(a, call->scratch, p);
 }
 

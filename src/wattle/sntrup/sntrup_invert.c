@@ -6,10 +6,9 @@
  */
 #include <string.h>
 
-#include "../arch/avx2/sntrup_avx2.h"
 #include "sntrup_kernels.h"
 
-#if defined(__AVR__) && !defined(__AVR_HAVE_MUL__)
+#if WATTLE_NO_MULTIPLIER
 /* x if `bits` is odd, else 0. */
 WATTLE_INLINE uint16_t if_odd(uint16_t bits, uint16_t x)
 {
@@ -18,9 +17,10 @@ WATTLE_INLINE uint16_t if_odd(uint16_t bits, uint16_t x)
     return x & (uint16_t)((uint16_t)mask << 8 | mask);
 }
 
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_eliminate)
 /* Without a multiplier: Montgomery's method a bit at a time, for y_factor = 1. The sum stays below 5q. */
-void wattle_sntrup_eliminate(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_u16 *x, const wattle_u16 *y,
-                             uint16_t count, const sntrup_divstep *step)
+void WATTLE_TWIN(wattle_sntrup_eliminate)(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_u16 *x,
+                                          const wattle_u16 *y, uint16_t count, const sntrup_divstep *step)
 {
     const uint16_t factor = step->x_factor, q = step->q, swap = step->swap;
 
@@ -35,14 +35,15 @@ void wattle_sntrup_eliminate(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_
         *y_out++ = sum;
     }
 }
-#elif !WATTLE_AVR && !(WATTLE_ARMV6M && WATTLE_SECRET_INDEXING)
+#endif
+#else
 /* Coefficients taken at once, so that compilers can use vectors. */
 #define RUN (WATTLE_SECRET_INDEXING ? 1 : 8)
 
-void wattle_sntrup_eliminate(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_u16 *x, const wattle_u16 *y,
-                             uint16_t count, const sntrup_divstep *step)
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_eliminate)
+void WATTLE_TWIN(wattle_sntrup_eliminate)(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_u16 *x,
+                                          const wattle_u16 *y, uint16_t count, const sntrup_divstep *step)
 {
-    WATTLE_TRY_AVX2(wattle_sntrup_eliminate, x_out, y_out, x, y, count, step);
     const sntrup_multiplier s = sntrup_multiplier_of(step->x_factor, step),
                             t = sntrup_multiplier_of(step->y_factor, step);
     const uint16_t q = step->q, swap = step->swap;
@@ -53,9 +54,9 @@ void wattle_sntrup_eliminate(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_
         memcpy(a, x + i, sizeof a);
         memcpy(b, y + i, sizeof b);
         for (int k = 0; k < RUN; k++) {
-            uint16_t quotient =
-                (uint16_t)(sntrup_widen(a[k], s.ratio) >> 16) + (uint16_t)(sntrup_widen(b[k], t.ratio) >> 16);
-            uint16_t sum = (uint16_t)(sntrup_widen(a[k], s.scalar) + sntrup_widen(b[k], t.scalar));
+            uint16_t quotient = (uint16_t)(wattle_ct_widen(a[k], s.ratio) >> 16) +
+                                (uint16_t)(wattle_ct_widen(b[k], t.ratio) >> 16);
+            uint16_t sum = (uint16_t)(wattle_ct_widen(a[k], s.scalar) + wattle_ct_widen(b[k], t.scalar));
 
             a[k] ^= (a[k] ^ b[k]) & swap;
             b[k] = (uint16_t)(sum - wattle_ct_scale(quotient, q));
@@ -64,6 +65,7 @@ void wattle_sntrup_eliminate(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_
         memcpy(y_out + i, b, sizeof b);
     }
 }
+#endif
 #endif
 
 /* x modulo q, for x < 3q. */
@@ -75,10 +77,10 @@ static uint16_t canonical(uint16_t x, uint16_t q)
 /* a * b / 2^16 modulo q, below q, for a < 3q and b < q. */
 static uint16_t product(const wattle_sntrup_set *set, uint16_t a, uint16_t b)
 {
-    uint32_t x = sntrup_widen(a, b);
+    uint32_t x = wattle_ct_widen(a, b);
     uint16_t multiple = wattle_ct_scale((uint16_t)x, set->minus_q_inverse);
 
-    return sntrup_reduce_once((uint16_t)((x + sntrup_widen(multiple, set->q)) >> 16), set->q);
+    return sntrup_reduce_once((uint16_t)((x + wattle_ct_widen(multiple, set->q)) >> 16), set->q);
 }
 
 /* 2^16 / x modulo q, by Fermat's theorem. q - 2 has 13 bits in every set. */

@@ -1,9 +1,8 @@
 /* Encapsulation and decapsulation. The short polynomial r lives in the head of the workspace. */
 #include <string.h>
 
-#include "../arch/avx2/sntrup_avx2.h"
 #include "../core/io.h"
-#include "sntrup_ring.h"
+#include "sntrup_kernels.h"
 
 static int hash_bytes(const sntrup_call *call, uint8_t *out, uint8_t prefix, const uint8_t *digest,
                       const uint8_t *data, size_t len)
@@ -20,14 +19,15 @@ static uint8_t *spare_ciphertext(const sntrup_call *call)
     return (uint8_t *)call->scratch + 2 * ((size_t)call->set.p + 15);
 }
 
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_round_values)
 /* Replace each value by a third of the multiple of 3 nearest to it. */
-static void round_values(wattle_u16 *values, uint16_t p)
+void WATTLE_TWIN(wattle_sntrup_round_values)(wattle_u16 *values, uint16_t p)
 {
-    WATTLE_TRY_AVX2(wattle_sntrup_round_values, values, p);
     for (const wattle_u16 *end = values + p; values != end; values++) {
         *values = sntrup_third(*values + 1);
     }
 }
+#endif
 
 /* The ciphertext of r: h * r rounded, then a confirmation of r and the key. Leaves r's digest in the head. */
 static int seal(const sntrup_call *call, uint8_t *ct, const wattle_source *pk, const uint8_t *key_digest)
@@ -37,7 +37,7 @@ static int seal(const sntrup_call *call, uint8_t *ct, const wattle_source *pk, c
     uint8_t *confirmation = ct + set->sizes.of[WATTLE_CIPHERTEXT_BYTES] - SNTRUP_DIGEST_BYTES;
 
     WATTLE_TRY(wattle_sntrup_multiply(call, &set->key, pk, head->small));
-    round_values(call->scratch, set->p);
+    wattle_sntrup_round_values(call->scratch, set->p);
     wattle_sntrup_encode(&set->body, ct, call->scratch);
     WATTLE_TRY(
         hash_bytes(call, head->input_digest, SNTRUP_HASH_INPUT, NULL, head->small, sntrup_small_bytes(set)));
@@ -74,17 +74,18 @@ static uint8_t is_malformed(const uint8_t *small, size_t len)
     return wattle_ct_nonzero8(threes & 0x55);
 }
 
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_triple_modulo_3)
 /* Replace each value by the digit of three times its coefficient, centred modulo q and then taken modulo 3.
  * As q is 1 modulo 3, that only counts the multiples of q that centring takes away. */
-static void triple_modulo_3(wattle_u16 *values, uint16_t p, uint16_t q)
+void WATTLE_TWIN(wattle_sntrup_triple_modulo_3)(wattle_u16 *values, uint16_t p, uint16_t q)
 {
-    WATTLE_TRY_AVX2(wattle_sntrup_triple_modulo_3, values, p, q);
     const uint16_t third = sntrup_third(q);
 
     for (const wattle_u16 *end = values + p; values != end; values++) {
         *values = (uint8_t)(0 - wattle_ct_less(*values, third) - wattle_ct_less(*values, 2 * third + 1));
     }
 }
+#endif
 
 /* Unless r has weight w, replace it by w ones followed by zeros. w is even, and the digit of a one is 2. */
 static void force_short(const sntrup_call *call, uint8_t *r)
@@ -121,7 +122,7 @@ static int decapsulate(const sntrup_call *call, uint8_t *secret, const wattle_so
 
     /* 3 f c is g r modulo 3. */
     WATTLE_TRY(wattle_sntrup_multiply(call, &set->body, ct, f));
-    triple_modulo_3(call->scratch, set->p, set->q);
+    wattle_sntrup_triple_modulo_3(call->scratch, set->p, set->q);
     wattle_sntrup_small_pack(head->small, call->scratch, set->p);
     wattle_sntrup_multiply3(call, head->small, g_inverse);
     force_short(call, head->small);

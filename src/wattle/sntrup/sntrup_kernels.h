@@ -22,7 +22,7 @@ WATTLE_INLINE sntrup_multiplier sntrup_multiplier_of(uint16_t factor, const sntr
 {
     uint16_t ratio = wattle_ct_scale(factor, step->minus_q_inverse);
 
-    return (sntrup_multiplier){(uint16_t)((factor + sntrup_widen(ratio, step->q)) >> 16), ratio};
+    return (sntrup_multiplier){(uint16_t)((factor + wattle_ct_widen(ratio, step->q)) >> 16), ratio};
 }
 
 /* For i < count: x_out[i] is y[i] if step->swap says so, else x[i], and y_out[i] is congruent to
@@ -32,10 +32,14 @@ WATTLE_INLINE sntrup_multiplier sntrup_multiplier_of(uint16_t factor, const sntr
 void wattle_sntrup_eliminate(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_u16 *x, const wattle_u16 *y,
                              uint16_t count, const sntrup_divstep *step);
 
+/* Steps of the KEM, which sntrup_kem.c describes. */
+void wattle_sntrup_round_values(wattle_u16 *values, uint16_t p);
+void wattle_sntrup_triple_modulo_3(wattle_u16 *values, uint16_t p, uint16_t q);
+
 /* A word of coefficients modulo 3, one to a bit. */
-#ifdef __AVR__
+#if WATTLE_8_BIT
 typedef uint8_t sntrup_bits;
-#elif WATTLE_SECRET_INDEXING || UINTPTR_MAX <= UINT32_MAX
+#elif WATTLE_LITTLE_RAM
 typedef uint32_t sntrup_bits;
 #else
 typedef uint64_t sntrup_bits;
@@ -59,7 +63,7 @@ void wattle_sntrup_add_rows(sntrup_trits *sum, const sntrup_trits *a, const sntr
 typedef wattle_u16 sntrup_row[SNTRUP_GROUPS];
 
 /* A sum of table entries. On AVR it is only congruent to that modulo q. */
-#ifdef __AVR__
+#if WATTLE_8_BIT
 typedef wattle_u16 sntrup_sum;
 #else
 typedef wattle_u32 sntrup_sum;
@@ -92,6 +96,10 @@ void wattle_sntrup_deal(sntrup_node *nodes, wattle_u16 *tails, uint16_t first, u
 /* This many times the modulus makes any sum of a dense product positive, and leaves it below 2^26. Row 0 is
  * the greatest, at about 3nq for n <= 1280. */
 #define SNTRUP_SUM_BIAS 4096
+
+/* The steps of a dense product, which sntrup_dense.c describes. */
+void wattle_sntrup_make_vector(const sntrup_call *call, uint8_t scale, uint16_t modulus);
+void wattle_sntrup_multiply_vector(const sntrup_call *call, const uint8_t *small, uint16_t modulus);
 
 #endif
 

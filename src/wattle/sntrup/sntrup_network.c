@@ -1,5 +1,4 @@
 /* The sort where no address may depend on a secret: Batcher's merge-exchange network. */
-#include "../arch/avx2/sntrup_avx2.h"
 #include "../core/bytes.h"
 #include "sntrup_ring.h"
 
@@ -26,9 +25,9 @@ static void order_all(wattle_u32 *words, size_t count, size_t distance, size_t b
     }
 }
 
-int wattle_sntrup_shuffle(const sntrup_call *call, uint8_t *small)
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_shuffle)
+int WATTLE_TWIN(wattle_sntrup_shuffle)(const sntrup_call *call, uint8_t *small)
 {
-    WATTLE_RETURN_AVX2(wattle_sntrup_shuffle, call, small);
     const uint16_t p = call->set.p;
     const size_t top = p > 1024 ? 1024 : 512; /* the greatest power of two below p */
     wattle_u32 *words = call->scratch;
@@ -51,5 +50,6 @@ int wattle_sntrup_shuffle(const sntrup_call *call, uint8_t *small)
     wattle_sntrup_small_pack(small, digits, p);
     return WATTLE_OK;
 }
+#endif
 
 #endif

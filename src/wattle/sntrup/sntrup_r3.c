@@ -1,7 +1,6 @@
 /* Arithmetic modulo 3, bit-sliced: the inverse, and the product where a secret may index RAM. */
 #include <string.h>
 
-#include "../arch/avx2/sntrup_avx2.h"
 #include "sntrup_kernels.h"
 
 #define BITS (8 * (unsigned)sizeof(sntrup_bits))
@@ -57,11 +56,11 @@ static void set_digit(sntrup_trits *words, uint16_t i, uint8_t digit)
     words[i / BITS].negative |= (sntrup_bits)((sntrup_bits)(~(digit | digit >> 1) & 1) << i % BITS);
 }
 
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_invert3)
 /* Scratch memory: p digits, padded to a word, then f, g, v and r with every polynomial reversed. Throughout,
  * v and r are what `a` must be multiplied by to give f and g. */
-uint8_t wattle_sntrup_invert3(const sntrup_call *call, uint8_t *inverse, const uint8_t *a)
+uint8_t WATTLE_TWIN(wattle_sntrup_invert3)(const sntrup_call *call, uint8_t *inverse, const uint8_t *a)
 {
-    WATTLE_RETURN_AVX2(wattle_sntrup_invert3, call, inverse, a);
     const uint16_t p = call->set.p, words = p / BITS + 1;
     const sntrup_trits zero = {0, 0};
     wattle_u16 *digits = call->scratch;
@@ -111,11 +110,13 @@ uint8_t wattle_sntrup_invert3(const sntrup_call *call, uint8_t *inverse, const u
     wattle_sntrup_small_pack(inverse, digits, p);
     return (uint8_t)wattle_ct_equal(delta & 0x7fff, 0);
 }
+#endif
 
 #if WATTLE_SECRET_INDEXING
 
-#if !WATTLE_AVR && !WATTLE_ARMV6M
-void wattle_sntrup_add_rows(sntrup_trits *sum, const sntrup_trits *a, const sntrup_trits *b, uint8_t count)
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_add_rows)
+void WATTLE_TWIN(wattle_sntrup_add_rows)(sntrup_trits *sum, const sntrup_trits *a, const sntrup_trits *b,
+                                         uint8_t count)
 {
     for (uint8_t i = 0; i < count; i++) {
         sum[i] = add(add(sum[i], a[i]), b[i]);

@@ -19,8 +19,9 @@ WATTLE_INLINE wattle_u16 *link_at(sntrup_node *nodes, uint16_t offset)
     return (wattle_u16 *)(void *)((uint8_t *)nodes + offset);
 }
 
-#if !WATTLE_AVR && !WATTLE_ARMV6M
-void wattle_sntrup_deal(sntrup_node *nodes, wattle_u16 *tails, uint16_t first, uint16_t count, uint8_t bit)
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_deal)
+void WATTLE_TWIN(wattle_sntrup_deal)(sntrup_node *nodes, wattle_u16 *tails, uint16_t first, uint16_t count,
+                                     uint8_t bit)
 {
     for (uint16_t link = first; count != 0; count--) {
         const sntrup_node *node = node_at(nodes, link);
@@ -75,7 +76,8 @@ WATTLE_INLINE uint8_t take_digit(sntrup_node *nodes, uint16_t *link)
     return node->word[0] & 3;
 }
 
-int wattle_sntrup_shuffle(const sntrup_call *call, uint8_t *small)
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_shuffle)
+int WATTLE_TWIN(wattle_sntrup_shuffle)(const sntrup_call *call, uint8_t *small)
 {
     const uint16_t p = call->set.p;
     sntrup_node *nodes = call->scratch;
@@ -96,5 +98,6 @@ int wattle_sntrup_shuffle(const sntrup_call *call, uint8_t *small)
     *small = take_digit(nodes, &link);
     return WATTLE_OK;
 }
+#endif
 
 #endif

@@ -2,11 +2,10 @@
 
 #include <string.h>
 
-#include "../arch/avx2/sym_avx2.h"
 #include "../core/bytes.h"
 #include "word.h"
 
-#if !WATTLE_AVR && !WATTLE_ARMV6M
+#if WATTLE_NEEDS_TWIN(wattle_chacha20_block)
 WATTLE_INLINE void quarter_round(uint32_t *x, unsigned a, unsigned b, unsigned c, unsigned d)
 {
     x[a] += x[b], x[d] = wattle_rotl32(x[d] ^ x[a], 16);
@@ -28,7 +27,7 @@ static void add_input(uint32_t *x, const wattle_chacha20 *cipher)
     }
 }
 
-void wattle_chacha20_block(wattle_chacha20 *cipher, wattle_chacha20_buffer *out)
+void WATTLE_TWIN(wattle_chacha20_block)(wattle_chacha20 *cipher, wattle_chacha20_buffer *out)
 {
     uint32_t *x = out->words;
 
@@ -69,15 +68,10 @@ WATTLE_INLINE void xor_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, s
     }
 }
 
-void wattle_chacha20_xor(wattle_chacha20 *cipher, wattle_chacha20_buffer *scratch, uint8_t *out,
-                         const uint8_t *in, size_t len)
+#if WATTLE_NEEDS_TWIN(wattle_chacha20_xor)
+void WATTLE_TWIN(wattle_chacha20_xor)(wattle_chacha20 *cipher, wattle_chacha20_buffer *scratch, uint8_t *out,
+                                      const uint8_t *in, size_t len)
 {
-#if WATTLE_AVX2
-    if (len >= WATTLE_CHACHA20_AVX2_MIN_BYTES && wattle_cpu_has(WATTLE_CPU_AVX2)) {
-        wattle_chacha20_xor_avx2(cipher, out, in, len);
-        return;
-    }
-#endif
     while (len != 0) {
         uint8_t take = len < sizeof *scratch ? (uint8_t)len : sizeof *scratch;
 
@@ -95,3 +89,4 @@ void wattle_chacha20_xor(wattle_chacha20 *cipher, wattle_chacha20_buffer *scratc
         len -= take;
     }
 }
+#endif

@@ -22,7 +22,7 @@ static void xor_into(uint8_t *to, const uint8_t *from, uint8_t len)
 {
     const uint8_t *end = from + len;
 
-#ifndef __AVR__
+#if !WATTLE_8_BIT
     typedef size_t WATTLE_MAY_ALIAS word;
     if (((uintptr_t)to | (uintptr_t)from | len) % sizeof(word) == 0) {
         size_t at = len;

@@ -1,9 +1,8 @@
 /* Keccak-f[1600] in portable C. */
 #include "keccak_round.h"
 
-#if !WATTLE_AVR && !WATTLE_ARMV6M
+#if WATTLE_NEEDS_TWIN(wattle_keccak_permute)
 
-#include "../arch/avx2/keccak_avx2.h"
 #include "../core/bytes.h"
 #include "../core/rom.h"
 
@@ -36,11 +35,10 @@ static void one_round(uint64_t *restrict out, const uint64_t *restrict in, uint6
     WATTLE_KECCAK_ROUND(uint64_t, WATTLE_KECCAK_ROTATE, out, in, parities, constant);
 }
 
-void wattle_keccak_permute(wattle_keccak_state *state)
+void WATTLE_TWIN(wattle_keccak_permute)(wattle_keccak_state *state)
 {
     uint64_t other[WATTLE_KECCAK_LANES], parities[5];
 
-    WATTLE_TRY_AVX2(wattle_keccak_permute, state);
     swap_if_big_endian(state);
     WATTLE_KECCAK_PARITIES(parities, state->lanes)
     for (unsigned round = 0; round < WATTLE_KECCAK_ROUNDS; round += 2) {

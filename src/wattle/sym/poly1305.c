@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "../arch/avx2/sym_avx2.h"
 #include "../core/bytes.h"
 #include "../core/ct.h"
 
@@ -15,7 +14,8 @@ void wattle_poly1305_start(wattle_poly1305 *mac)
     wattle_wipe(mac->n.h, sizeof mac->n.h);
 }
 
-#if defined(__SIZEOF_INT128__) && !WATTLE_SECRET_INDEXING
+#if WATTLE_NEEDS_TWIN(wattle_poly1305_blocks)
+#if defined(__SIZEOF_INT128__) && !WATTLE_LITTLE_RAM
 __extension__ typedef unsigned __int128 u128;
 
 /* In limbs of 64 bits. Clamping makes r1 a multiple of 4, so r1 2^128 is congruent to 5 r1 / 4. */
@@ -42,7 +42,7 @@ static void absorb(wattle_poly1305 *mac, const uint8_t *data, size_t count)
     mac->n.h[16] = (uint8_t)h2;
 }
 
-#elif !WATTLE_AVR && !WATTLE_ARMV6M
+#else
 WATTLE_INLINE uint16_t load16(const uint8_t *in)
 {
     return (uint16_t)(in[0] | (uint16_t)in[1] << 8);
@@ -50,7 +50,7 @@ WATTLE_INLINE uint16_t load16(const uint8_t *in)
 
 WATTLE_INLINE uint32_t multiply(uint16_t a, uint16_t b)
 {
-#if defined(__AVR__) && !defined(__AVR_HAVE_MUL__)
+#if WATTLE_NO_MULTIPLIER
     uint32_t product = 0; /* the compiler's routine would branch on each bit */
 
     for (uint8_t i = 0; i < 16; i++, b <<= 1) {
@@ -97,22 +97,14 @@ static void absorb(wattle_poly1305 *mac, const uint8_t *data, size_t count)
 }
 #endif
 
-#if !WATTLE_AVR && !WATTLE_ARMV6M
-void wattle_poly1305_blocks(wattle_poly1305 *mac, const uint8_t *data, size_t count)
+void WATTLE_TWIN(wattle_poly1305_blocks)(wattle_poly1305 *mac, const uint8_t *data, size_t count)
 {
-#if WATTLE_AVX2
-    if (count >= WATTLE_POLY1305_AVX2_MIN_BLOCKS && wattle_cpu_has(WATTLE_CPU_AVX2)) {
-        wattle_poly1305_blocks_avx2(mac, data, count / 4);
-        data += count / 4 * 4 * WATTLE_POLY1305_BLOCK_BYTES;
-        count %= 4;
-    }
-#endif
     absorb(mac, data, count);
 }
 #endif
 
-#if !WATTLE_ARMV6M
-void wattle_poly1305_finish(wattle_poly1305 *mac)
+#if WATTLE_NEEDS_TWIN(wattle_poly1305_finish)
+void WATTLE_TWIN(wattle_poly1305_finish)(wattle_poly1305 *mac)
 {
     const uint8_t *h = mac->n.h;
     unsigned sum = 5;

@@ -1,5 +1,4 @@
 /* SHA-1 (FIPS 180-4), which the older NTRU sets prescribe: the portable twins of the kernels. */
-#include "../arch/avx2/sym_avx2.h"
 #include "../core/bytes.h"
 #include "../core/rom.h"
 #include "md.h"
@@ -13,7 +12,7 @@ void wattle_sha1_init(wattle_u32 *state)
     wattle_rom_copy(state, wattle_sha1_iv, sizeof wattle_sha1_iv);
 }
 
-#if !WATTLE_AVR && !WATTLE_ARMV6M
+#if WATTLE_NEEDS_TWIN(wattle_sha1_compress)
 static void compress(wattle_u32 *state, const uint8_t *block)
 {
     uint32_t w[16];
@@ -45,19 +44,17 @@ static void compress(wattle_u32 *state, const uint8_t *block)
     wattle_wipe(w, sizeof w);
 }
 
-void wattle_sha1_compress(wattle_u32 *state, const uint8_t *block)
+void WATTLE_TWIN(wattle_sha1_compress)(wattle_u32 *state, const uint8_t *block)
 {
-    WATTLE_TRY_WITH(WATTLE_CPU_SHA, wattle_sha1_compress, state, block);
     compress(state, block);
 }
 #endif
 
-#if !WATTLE_ARMV6M
-void wattle_sha1_expand(uint8_t *out, const uint8_t *z, uint8_t first, uint8_t count)
+#if WATTLE_NEEDS_TWIN(wattle_sha1_expand)
+void WATTLE_TWIN(wattle_sha1_expand)(uint8_t *out, const uint8_t *z, uint8_t first, uint8_t count)
 {
     wattle_md md;
 
-    WATTLE_TRY_WITH(WATTLE_CPU_SHA, wattle_sha1_expand, out, z, first, count);
     wattle_md_use_sha1(&md);
     wattle_md_expand(&md, out, z, first, count);
 }

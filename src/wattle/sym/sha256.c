@@ -1,5 +1,4 @@
 /* SHA-256 (FIPS 180-4): the constants, and the portable twins of the kernels. */
-#include "../arch/avx2/sym_avx2.h"
 #include "../core/bytes.h"
 #include "../core/rom.h"
 #include "md.h"
@@ -23,7 +22,7 @@ void wattle_sha256_init(wattle_u32 *state)
     wattle_rom_copy(state, wattle_sha256_iv, sizeof wattle_sha256_iv);
 }
 
-#if !WATTLE_AVR && !WATTLE_ARMV6M
+#if WATTLE_NEEDS_TWIN(wattle_sha256_compress)
 static void compress(wattle_u32 *state, const uint8_t *block)
 {
     uint32_t w[16];
@@ -54,17 +53,17 @@ static void compress(wattle_u32 *state, const uint8_t *block)
     wattle_wipe(w, sizeof w);
 }
 
-void wattle_sha256_compress(wattle_u32 *state, const uint8_t *block)
+void WATTLE_TWIN(wattle_sha256_compress)(wattle_u32 *state, const uint8_t *block)
 {
-    WATTLE_TRY_WITH(WATTLE_CPU_SHA, wattle_sha256_compress, state, block);
     compress(state, block);
 }
+#endif
 
-void wattle_sha256_expand(uint8_t *out, const uint8_t *z, uint8_t first, uint8_t count)
+#if WATTLE_NEEDS_TWIN(wattle_sha256_expand)
+void WATTLE_TWIN(wattle_sha256_expand)(uint8_t *out, const uint8_t *z, uint8_t first, uint8_t count)
 {
     wattle_md md;
 
-    WATTLE_TRY_WITH(WATTLE_CPU_SHA, wattle_sha256_expand, out, z, first, count);
     wattle_md_use_sha256(&md);
     wattle_md_expand(&md, out, z, first, count);
 }

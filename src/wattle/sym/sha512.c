@@ -1,6 +1,5 @@
 #include "sha512.h"
 
-#include "../arch/avx2/sym_avx2.h"
 #include "../core/bytes.h"
 #include "../core/callback.h"
 #include "../core/io.h"
@@ -35,13 +34,11 @@ const uint64_t wattle_sha512_constants[80] WATTLE_FLASH(wattle_sha512_constants)
     0x431d67c49c100d4c, 0x4cc5d4becb3e42b6, 0x597f299cfc657e2a, 0x5fcb6fab3ad6faec, 0x6c44198c4a475817,
 };
 
-#if !WATTLE_AVR && !WATTLE_ARMV6M
-void wattle_sha512_compress(wattle_sha512_ctx *ctx)
+#if WATTLE_NEEDS_TWIN(wattle_sha512_compress)
+void WATTLE_TWIN(wattle_sha512_compress)(wattle_sha512_ctx *ctx)
 {
     wattle_u64 *w = ctx->line + 8;
     wattle_u64 *v = ctx->line;
-
-    WATTLE_TRY_AVX2(wattle_sha512_compress, ctx);
 
     for (uint8_t t = 0; t < 16; t++) {
         w[t] = wattle_load64_be((const uint8_t *)&w[t]);

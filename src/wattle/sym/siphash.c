@@ -2,7 +2,7 @@
 
 #include "../core/bytes.h"
 
-#if !WATTLE_AVR && !WATTLE_ARMV6M
+#if WATTLE_NEEDS_TWIN(wattle_siphash)
 WATTLE_INLINE uint64_t rotl64(uint64_t x, unsigned n)
 {
     return x << n | x >> (64 - n);
@@ -31,8 +31,8 @@ static void absorb(uint64_t v[4], uint64_t word, unsigned rounds)
     v[0] ^= word;
 }
 
-void wattle_siphash(uint8_t out[WATTLE_SIPHASH_BYTES], const uint8_t *data, size_t len,
-                    const uint8_t key[WATTLE_SIPHASH_KEY_BYTES])
+void WATTLE_TWIN(wattle_siphash)(uint8_t out[WATTLE_SIPHASH_BYTES], const uint8_t *data, size_t len,
+                                 const uint8_t key[WATTLE_SIPHASH_KEY_BYTES])
 {
     uint64_t v[4], length = (uint64_t)len << 56;
 

@@ -3,6 +3,13 @@
  * Arguments arrive in r0-r3, then on the stack. A kernel may clobber r0-r3, r12 and the flags, and keeps
  * r4-r11. Interrupts may stay on. Stated cycles are the Cortex-M0's, without flash wait states.
  */
+#if WATTLE_UNKNOWN_ARM
+    .arch   armv6s-m
+    .object_arch armv4t             /* so that it links beside any processor's code */
+#define BINDING .weak
+#else
+#define BINDING .global
+#endif
     .syntax unified
     .thumb
 
@@ -10,7 +17,7 @@
 .macro routine name
     .section .text.\name, "ax", %progbits
     .balign 4
-    .global \name
+    BINDING \name
     .type \name, %function
     .thumb_func
 \name:

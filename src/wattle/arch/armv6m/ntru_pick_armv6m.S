@@ -1,6 +1,6 @@
 /* Choosing distinct indices. ntru_secret.h has the contract. */
 #include "../kernel.inc"
-#if WATTLE_ARMV6M
+#if WATTLE_ARMV6M && WATTLE_SECRET_INDEXING
 
 /* Offsets in wattle_ntru_picker. */
 #define LIST   0

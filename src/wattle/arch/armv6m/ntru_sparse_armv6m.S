@@ -1,6 +1,6 @@
 /* The sparse product. ntru_sparse.h has the contracts. Windows are secret; only counts steer branches. */
 #include "../kernel.inc"
-#if WATTLE_ARMV6M
+#if WATTLE_ARMV6M && WATTLE_SECRET_INDEXING
 
 #define MOST_PAIRS 15 /* NTRU_MOST_PAIRS */
 #define TERM_BYTES 26 /* of one add_window */

@@ -80,6 +80,7 @@ end_routine \name
  * Stack      152 bytes.
  * Cycles     2,438.
  */
+#if WATTLE_SECRET_INDEXING
 routine wattle_rlwe_cdt_search
     push    {r4-r7, lr}
     sub     sp, #FRAME_BYTES
@@ -136,5 +137,6 @@ routine wattle_rlwe_cdt_search
     add     sp, #FRAME_BYTES
     pop     {r4-r7, pc}
 end_routine wattle_rlwe_cdt_search
+#endif
 
 #endif

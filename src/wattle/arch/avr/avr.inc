@@ -4,6 +4,12 @@
  * the flags; it keeps r2-r17, r28 and r29, and returns with r1 zero. Interrupts may stay on. Stated cycles
  * are the ATmega328P's and stated stack excludes the return address.
  */
+#undef SPL /* avr/io.h has these by their addresses in RAM, and the pointers by their names */
+#undef SPH
+#undef SREG
+#undef XL
+#undef YL
+#undef ZL
 #define SPL  0x3d
 #define SPH  0x3e
 #define SREG 0x3f

@@ -7,6 +7,7 @@
 #define t2   4
 #define zero 6
 #define qh   7
+#include "../../mlkem/mlkem_offsets.h"
 #include "ntt_avr.inc"
 
 #define Q  3329
@@ -118,12 +119,12 @@
     mov     stream_end, r20
     add     stream_end, r18
     movw    YL, r24
-    ld      r24, Y                  /* the count */
-    load16  a0, Y, 2
+    ldd     r24, Y + MLKEM_AT_COUNT
+    load16  a0, Y, MLKEM_AT_PENDING
     mov     r25, r24
     andi    r25, 0xfe
     mov     done, r25
-    adiw    YL, 4
+    adiw    YL, MLKEM_AT_SUM
     ldi     middle, 2
     multiply_add YL, done, middle
     movw    ZL, r22
@@ -177,9 +178,9 @@
     inc     done
 .Leven:
     restore ZL, ZL + 1
-    st      Z, done
-    std     Z + 1, zero
-    store16 a0, Z, 2
+    std     Z + MLKEM_AT_COUNT, done
+    std     Z + MLKEM_AT_COUNT + 1, zero
+    store16 a0, Z, MLKEM_AT_PENDING
     clr     r1
     restore_kept
     ret

@@ -1,15 +1,7 @@
-/* Choosing x86-64 kernels at run time, so that one binary runs on every processor.
+/* What the processor can do, so that one binary runs on every x86-64.
  *
  * A kernel lives in a *_avx2.c file under `#if WATTLE_AVX2`. Each function there, static helpers included,
- * carries a target attribute; no compiler flag is involved. The C twin hands over to it:
- *
- *     WATTLE_TARGET_AVX2 void wattle_poly_add_avx2(...) { ... }
- *
- *     void wattle_poly_add(...)
- *     {
- *         WATTLE_TRY_AVX2(wattle_poly_add, ...);
- *         ...
- *     }
+ * carries a target attribute; no compiler flag is involved.
  */
 #ifndef WATTLE_CPU_H
 #define WATTLE_CPU_H
@@ -42,28 +34,5 @@ WATTLE_INLINE int wattle_cpu_has(unsigned feature)
     return (features & feature) != 0;
 }
 
-/* The first line of a C twin, for a kernel that returns nothing, a value, or how much of the work it did. */
-#define WATTLE_TRY_WITH(feature, kernel, ...)                                                                \
-    do {                                                                                                     \
-        if (wattle_cpu_has(feature)) {                                                                       \
-            kernel##_avx2(__VA_ARGS__);                                                                      \
-            return;                                                                                          \
-        }                                                                                                    \
-    } while (0)
-#define WATTLE_RETURN_AVX2(kernel, ...)                                                                      \
-    do {                                                                                                     \
-        if (wattle_cpu_has(WATTLE_CPU_AVX2)) {                                                               \
-            return kernel##_avx2(__VA_ARGS__);                                                               \
-        }                                                                                                    \
-    } while (0)
-#define WATTLE_DONE_BY_AVX2(kernel, ...) (wattle_cpu_has(WATTLE_CPU_AVX2) ? kernel##_avx2(__VA_ARGS__) : 0)
-
-#else
-#define WATTLE_TRY_WITH(feature, kernel, ...) ((void)0)
-#define WATTLE_RETURN_AVX2(kernel, ...)       ((void)0)
-#define WATTLE_DONE_BY_AVX2(kernel, ...)      0
 #endif
-
-#define WATTLE_TRY_AVX2(kernel, ...) WATTLE_TRY_WITH(WATTLE_CPU_AVX2, kernel, __VA_ARGS__)
-
 #endif

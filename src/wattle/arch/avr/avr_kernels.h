@@ -1,0 +1,69 @@
+/* The kernels of an AVR with MUL. */
+#ifndef WATTLE_AVR_KERNELS_H
+#define WATTLE_AVR_KERNELS_H
+
+#if !defined(WATTLE_PORTABLE) && defined(__AVR_HAVE_MUL__)
+#define WATTLE_AVR 1
+
+#define wattle_wipe_KERNEL            WATTLE_ALWAYS
+#define wattle_keccak_permute_KERNEL  WATTLE_ALWAYS
+#define wattle_chacha20_block_KERNEL  WATTLE_ALWAYS
+#define wattle_poly1305_blocks_KERNEL WATTLE_ALWAYS
+#define wattle_sha1_compress_KERNEL   WATTLE_ALWAYS
+#define wattle_sha256_compress_KERNEL WATTLE_ALWAYS
+#define wattle_sha256_expand_KERNEL   WATTLE_ALWAYS
+#define wattle_sha512_compress_KERNEL WATTLE_ALWAYS
+#define wattle_siphash_KERNEL         WATTLE_ALWAYS
+
+#define wattle_ntt3329_forward_KERNEL  WATTLE_ALWAYS
+#define wattle_ntt3329_inverse_KERNEL  WATTLE_ALWAYS
+#define wattle_ntt7681_forward_KERNEL  WATTLE_ALWAYS
+#define wattle_ntt7681_inverse_KERNEL  WATTLE_ALWAYS
+#define wattle_ntt12289_forward_KERNEL WATTLE_ALWAYS
+#define wattle_ntt12289_inverse_KERNEL WATTLE_ALWAYS
+
+#define wattle_mlkem_multiply_KERNEL   WATTLE_ALWAYS
+#define wattle_mlkem_noise2_KERNEL     WATTLE_ALWAYS
+#define wattle_mlkem_noise3_KERNEL     WATTLE_ALWAYS
+#define wattle_mlkem_encode_KERNEL     WATTLE_ALWAYS
+#define wattle_mlkem_compress_KERNEL   WATTLE_ALWAYS
+#define wattle_mlkem_decompress_KERNEL WATTLE_ALWAYS
+#define wattle_mlkem_add_scaled_KERNEL WATTLE_ALWAYS
+#define wattle_mlkem_add_noise_KERNEL  WATTLE_ALWAYS
+
+#define wattle_ntru_unpack_KERNEL       WATTLE_ALWAYS
+#define wattle_ntru_pack_KERNEL         WATTLE_ALWAYS
+#define wattle_ntru_pack_mod4_KERNEL    WATTLE_ALWAYS
+#define wattle_ntru_digits_KERNEL       WATTLE_ALWAYS
+#define wattle_ntru_add_message_KERNEL  WATTLE_ALWAYS
+#define wattle_ntru_take_message_KERNEL WATTLE_ALWAYS
+#define wattle_ntru_add_trits_KERNEL    WATTLE_ALWAYS
+#define wattle_ntru_take_trits_KERNEL   WATTLE_ALWAYS
+#define wattle_ntru_pick_KERNEL         WATTLE_ALWAYS
+#define wattle_ntru_repeat_KERNEL       WATTLE_ALWAYS
+#define wattle_ntru_gather_KERNEL       WATTLE_ALWAYS
+#define wattle_ntru_scatter_KERNEL      WATTLE_ALWAYS
+#define wattle_ntru_advance_KERNEL      WATTLE_ALWAYS
+#define wattle_ntru_take_digits_KERNEL  WATTLE_ALWAYS
+
+#define wattle_sntrup_tabulate_KERNEL  WATTLE_ALWAYS
+#define wattle_sntrup_sweep_KERNEL     WATTLE_ALWAYS
+#define wattle_sntrup_add_rows_KERNEL  WATTLE_ALWAYS
+#define wattle_sntrup_deal_KERNEL      WATTLE_ALWAYS
+#define wattle_sntrup_eliminate_KERNEL WATTLE_ALWAYS
+#define wattle_sntrup_split_KERNEL     WATTLE_ALWAYS
+
+#define wattle_rlwe_packing_KERNEL    WATTLE_ALWAYS
+#define wattle_rlwe_products_KERNEL   WATTLE_ALWAYS
+#define wattle_rlwe_encode_KERNEL     WATTLE_ALWAYS
+#define wattle_rlwe_decode_KERNEL     WATTLE_ALWAYS
+#define wattle_rlwe_cdt_search_KERNEL WATTLE_ALWAYS
+
+/* They take the NTT's twiddle factors in the form that ntt_avr.inc describes. */
+#define WATTLE_BYTEWISE_TWIDDLES
+
+#else
+#define WATTLE_AVR 0
+#endif
+
+#endif
