@@ -187,8 +187,8 @@ bool WattleLinkBase::hasRoom(size_t work_bytes) const
     /* The stack of a call and of an interrupt at its deepest, which tests hold to the real thing. */
     const size_t KECCAK_ONLY_STACK = 272, ANY_STACK = 600;
     const wattle_link_gateway *gateway = config_.gateway;
-    bool keccak_only = pgm_read_word(&gateway->kem->id) <= HPKE_LAST_MLKEM_ID &&
-                       pgm_read_word(&gateway->kdf->id) == HPKE_SHAKE256_ID;
+    bool keccak_only =
+        pgm_read_byte(&gateway->kem->keccak_only) && pgm_read_word(&gateway->kdf->id) == HPKE_SHAKE256_ID;
     size_t floor =
         reinterpret_cast<size_t>(&__brkval != nullptr && __brkval != nullptr ? __brkval : &__heap_start);
 

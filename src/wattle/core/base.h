@@ -40,7 +40,8 @@ enum {
     WATTLE_ERR_MEMORY = -9   /* Arduino: too little free RAM for the call */
 };
 
-/* Callbacks return 0 on success. The offsets and lengths that they see never depend on a secret. */
+/* Callbacks return 0 on success. The offsets and lengths that they see never depend on a secret. A NULL
+ * structure or function counts as a callback that fails, unless the call says that it is optional. */
 typedef struct {
     int (*fill)(void *ctx, uint8_t *out, size_t len);
     void *ctx;

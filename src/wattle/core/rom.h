@@ -6,16 +6,18 @@
 
 #include "compiler.h"
 
-#ifdef __AVR__
+#if WATTLE_SEPARATE_FLASH
 #include <avr/pgmspace.h>
 #define wattle_rom_u8(address)          pgm_read_byte(address)
 #define wattle_rom_u16(address)         pgm_read_word(address)
 #define wattle_rom_u32(address)         pgm_read_dword(address)
+#define wattle_rom_word(type, address)  ((type)pgm_read_word(address)) /* a size or a pointer */
 #define wattle_rom_copy(out, from, len) memcpy_P(out, from, len)
 #else
 #define wattle_rom_u8(address)          (*(address))
 #define wattle_rom_u16(address)         (*(address))
 #define wattle_rom_u32(address)         (*(address))
+#define wattle_rom_word(type, address)  (*(address))
 #define wattle_rom_copy(out, from, len) memcpy(out, from, len)
 #endif
 

@@ -1,7 +1,5 @@
 #include "set.h"
 
-#include "rom.h"
-
 size_t wattle_set_size(const void *set, wattle_size what)
 {
     const wattle_sizes *sizes = set;
@@ -22,8 +20,5 @@ int wattle_set_open(void *copy, const void *set, size_t set_len, wattle_size nee
         return WATTLE_ERR_FLASH;
     }
     wattle_rom_copy(copy, set, set_len);
-    if (work == NULL || work_len < sizes->of[need] || (uintptr_t)work % WATTLE_WORK_ALIGN != 0) {
-        return WATTLE_ERR_SIZE;
-    }
-    return WATTLE_OK;
+    return wattle_check_work(sizes->of[need], work, work_len);
 }

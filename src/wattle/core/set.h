@@ -6,7 +6,7 @@
 #ifndef WATTLE_SET_H
 #define WATTLE_SET_H
 
-#include "base.h"
+#include "rom.h"
 
 typedef struct {
     size_t of[WATTLE_STREAM_WORK + 1]; /* indexed by wattle_size */
@@ -24,6 +24,18 @@ typedef struct {
 
 /* One of a set's sizes; 0 if `what` names none or the set is out of reach. `set` is in flash. */
 size_t wattle_set_size(const void *set, wattle_size what);
+
+/* Returns WATTLE_OK, WATTLE_ERR_FLASH, or WATTLE_ERR_SIZE unless `work` is aligned and has `need` bytes. */
+WATTLE_INLINE int wattle_check_work(size_t need, const void *work, size_t work_len)
+{
+    if (!wattle_rom_in_reach()) {
+        return WATTLE_ERR_FLASH;
+    }
+    if (work == NULL || work_len < need || (uintptr_t)work % WATTLE_WORK_ALIGN != 0) {
+        return WATTLE_ERR_SIZE;
+    }
+    return WATTLE_OK;
+}
 
 /* Copy the `set_len` bytes of a set from flash to `copy`, and check the workspace against the size `need`.
  * Returns WATTLE_OK, WATTLE_ERR_SIZE or WATTLE_ERR_FLASH. */

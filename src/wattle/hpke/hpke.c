@@ -13,17 +13,6 @@
 /* wattle_hpke.state. A wiped context is UNUSABLE, and the schedule adds SCHEDULED. */
 enum { UNUSABLE = 0, SENDER = 1, RECIPIENT = 2, SCHEDULED = 4 };
 
-static int check_work(size_t least, const void *work, size_t work_len)
-{
-    if (!wattle_rom_in_reach()) {
-        return WATTLE_ERR_FLASH;
-    }
-    if (work == NULL || work_len < least || (uintptr_t)work % WATTLE_WORK_ALIGN != 0) {
-        return WATTLE_ERR_SIZE;
-    }
-    return WATTLE_OK;
-}
-
 static size_t larger(size_t a, size_t b)
 {
     return a > b ? a : b;
@@ -35,7 +24,7 @@ int wattle_hpke_check_sender_work(const wattle_hpke_sender_kem *kem, size_t leas
     wattle_hpke_sender_kem sender;
 
     wattle_rom_copy(&sender, kem, sizeof sender);
-    return check_work(larger(least, wattle_set_size(sender.set, WATTLE_STREAM_WORK)), work, work_len);
+    return wattle_check_work(larger(least, wattle_set_size(sender.set, WATTLE_STREAM_WORK)), work, work_len);
 }
 
 size_t wattle_hpke_sender_work(const wattle_hpke_sender_kem *kem)
@@ -54,7 +43,7 @@ size_t wattle_hpke_recipient_work(const wattle_hpke_recipient_kem *kem)
 
     wattle_rom_copy(&recipient, kem, sizeof recipient);
     size_t need = wattle_set_size(recipient.set, WATTLE_DECRYPT_WORK);
-    if (recipient.id <= HPKE_LAST_MLKEM_ID) { /* the key may be a seed: WATTLE_HPKE_SEED_WORK */
+    if (recipient.takes_seed) { /* WATTLE_HPKE_SEED_WORK */
         size_t keygen = wattle_set_size(recipient.set, WATTLE_PUBLIC_KEY_BYTES) +
                         wattle_set_size(recipient.set, WATTLE_KEYGEN_WORK);
         need = wattle_set_size(recipient.set, WATTLE_PRIVATE_KEY_BYTES) + larger(keygen, need);
@@ -80,7 +69,7 @@ int wattle_hpke_encap(const wattle_hpke_sender_kem *kem, wattle_hpke *ctx, const
     wattle_hpke_sender_kem sender;
 
     wattle_wipe(ctx, sizeof *ctx);
-    WATTLE_TRY(check_work(0, work, work_len));
+    WATTLE_TRY(wattle_check_work(0, work, work_len));
     wattle_rom_copy(&sender, kem, sizeof sender);
     return settle(ctx, sender.id, SENDER, sender.encap(sender.set, enc, ctx->key, pk, rng, work, work_len));
 }
@@ -91,7 +80,7 @@ int wattle_hpke_decap(const wattle_hpke_recipient_kem *kem, wattle_hpke *ctx, co
     wattle_hpke_recipient_kem recipient;
 
     wattle_wipe(ctx, sizeof *ctx);
-    WATTLE_TRY(check_work(0, work, work_len));
+    WATTLE_TRY(wattle_check_work(0, work, work_len));
     wattle_rom_copy(&recipient, kem, sizeof recipient);
     return settle(ctx, recipient.id, RECIPIENT,
                   recipient.decap(recipient.set, ctx->key, enc, enc_len, sk, sk_len, work, work_len));
@@ -114,7 +103,7 @@ static int check_schedule(const wattle_hpke *ctx, const wattle_hpke_inputs *in, 
     if (!(base_mode || psk_mode) || !fits_16_bits(in->info_len | in->psk_len | in->psk_id_len)) {
         return WATTLE_ERR_SIZE;
     }
-    return check_work(WATTLE_HPKE_KDF_WORK, work, work_len);
+    return wattle_check_work(WATTLE_HPKE_KDF_WORK, work, work_len);
 }
 
 int wattle_hpke_schedule(const wattle_hpke_kdf *kdf, wattle_hpke *ctx, wattle_hpke_exporter *exporter,
@@ -244,7 +233,7 @@ int wattle_hpke_export(const wattle_hpke_kdf *kdf, const wattle_hpke_exporter *e
 {
     wattle_hpke_kdf chosen;
 
-    WATTLE_TRY(check_work(WATTLE_HPKE_KDF_WORK, work, work_len));
+    WATTLE_TRY(wattle_check_work(WATTLE_HPKE_KDF_WORK, work, work_len));
     wattle_rom_copy(&chosen, kdf, sizeof chosen);
     if (((unsigned)exporter->suite[6] << 8 | exporter->suite[7]) != chosen.id) {
         return WATTLE_ERR_KEY;

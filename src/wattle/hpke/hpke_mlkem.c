@@ -35,10 +35,17 @@ static int decap_from_seed(const void *set, uint8_t *secret, const uint8_t *enc,
 static int decap(const void *set, uint8_t *secret, const uint8_t *enc, size_t enc_len, const uint8_t *sk,
                  size_t sk_len, void *work, size_t work_len)
 {
-    if (sk_len == SEED_BYTES) {
-        return decap_from_seed(set, secret, enc, enc_len, sk, work, work_len);
-    }
     return wattle_mlkem_decaps(set, secret, enc, enc_len, sk, sk_len, work, work_len);
 }
 
-WATTLE_HPKE_MLKEM_SETS_(HPKE_DEFINE_KEM)
+static int decap_from_either(const void *set, uint8_t *secret, const uint8_t *enc, size_t enc_len,
+                             const uint8_t *sk, size_t sk_len, void *work, size_t work_len)
+{
+    if (sk_len == SEED_BYTES) {
+        return decap_from_seed(set, secret, enc, enc_len, sk, work, work_len);
+    }
+    return decap(set, secret, enc, enc_len, sk, sk_len, work, work_len);
+}
+
+#define DEFINE_PLAIN_KEM(set, id) HPKE_DEFINE_KEM_WITH(set, id, 1, decap_from_either, 1)
+WATTLE_HPKE_MLKEM_SETS_(DEFINE_PLAIN_KEM)

@@ -6,7 +6,6 @@
 #include "hpke.h"
 
 #define HPKE_SECRET_BYTES   32
-#define HPKE_LAST_MLKEM_ID  0x0042
 #define HPKE_HKDF_SHA256_ID 0x0001
 #define HPKE_SHAKE256_ID    0x0011
 #define HPKE_AEAD_ID        0x0003 /* ChaCha20-Poly1305 */
@@ -17,6 +16,7 @@ struct wattle_hpke_sender_kem {
     const void *set;
     int (*encap)(const void *set, const wattle_sink *enc, uint8_t *secret, const wattle_source *pk,
                  const wattle_rng *rng, void *work, size_t work_len);
+    uint8_t keccak_only; /* it calls no other hash, and so has a shallow stack */
 };
 
 struct wattle_hpke_recipient_kem {
@@ -24,15 +24,18 @@ struct wattle_hpke_recipient_kem {
     const void *set;
     int (*decap)(const void *set, uint8_t *secret, const uint8_t *enc, size_t enc_len, const uint8_t *sk,
                  size_t sk_len, void *work, size_t work_len);
+    uint8_t takes_seed; /* the private key may be the seed of its key generation */
 };
 
 /* Define a set's descriptors, over the static functions `encap` and `decap` of its family's file. */
 /* clang-format off */
-#define HPKE_DEFINE_KEM(set, id)                                                                             \
+#define HPKE_DEFINE_KEM(set, id) HPKE_DEFINE_KEM_WITH(set, id, 0, decap, 0)
+#define HPKE_DEFINE_KEM_WITH(set, id, keccak_only, decap, takes_seed)                                        \
     const wattle_hpke_sender_kem wattle_hpke_##set##_sender                                                  \
-        WATTLE_FLASH(wattle_hpke_##set##_sender) = {id, &wattle_##set, encap};                               \
+        WATTLE_FLASH(wattle_hpke_##set##_sender) = {id, &wattle_##set, encap, keccak_only};                  \
     const wattle_hpke_recipient_kem wattle_hpke_##set##_recipient                                            \
-        WATTLE_FLASH(wattle_hpke_##set##_recipient) = {id, &wattle_##set, decap};
+        WATTLE_FLASH(wattle_hpke_##set##_recipient) = {id, &wattle_##set, decap, takes_seed};
+#define HPKE_DEFINE_PREPARED_KEM(set, id) HPKE_DEFINE_KEM(set##_prepared, id)
 /* clang-format on */
 
 /* The caller has checked every length, and wipes the WATTLE_HPKE_KDF_WORK bytes at `work`. */

@@ -19,23 +19,6 @@
 
 typedef char layout_has_no_padding[WATTLE_STORE_BYTES(2) == HEADER_BYTES + 2 * RECORD_BYTES ? 1 : -1];
 
-uint32_t wattle_crc32(uint32_t crc, const void *data, size_t len)
-{
-    const uint8_t *bytes = data;
-
-    crc = ~crc;
-    while (len-- != 0) {
-        crc ^= *bytes++;
-        for (uint8_t i = 0; i < 8; i++) {
-            uint32_t bit = crc & 1;
-
-            WATTLE_OPAQUE(bit);
-            crc = crc >> 1 ^ (UINT32_C(0xedb88320) & (0 - bit));
-        }
-    }
-    return ~crc;
-}
-
 /* Whether two byte strings are equal, which is released: it says whether the medium is sound. */
 static int same(const void *a, const void *b, size_t len)
 {

@@ -3,6 +3,7 @@
 #ifndef WATTLE_STORE_H
 #define WATTLE_STORE_H
 
+#include "../core/crc32.h"
 #include "../sym/drbg.h"
 #include "frame.h"
 
@@ -38,8 +39,5 @@ WATTLE_MUST_CHECK int wattle_store_open(const wattle_store *store, wattle_store_
 /* Use up a session number for good, and only then set the link's address and coins.
  * Returns WATTLE_OK, WATTLE_ERR_STORE, WATTLE_ERR_LIMIT or WATTLE_ERR_RNG. */
 WATTLE_MUST_CHECK int wattle_store_advance(wattle_link *link, wattle_store_scratch *scratch);
-
-/* zlib's crc32(crc, data, len). The data may be secret. */
-uint32_t wattle_crc32(uint32_t crc, const void *data, size_t len);
 
 #endif

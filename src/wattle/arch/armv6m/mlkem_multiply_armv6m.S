@@ -2,6 +2,7 @@
 #include "../kernel.inc"
 
 #if WATTLE_ARMV6M
+#include "../../mlkem/mlkem_offsets.h"
 #include "ntt_armv6m.inc"
 
 #define Q 3329
@@ -95,9 +96,9 @@
     mov     stream_end, r3
     ldr     t, =Q
     mov     modulus, t
-    ldrh    b0, [r0]                /* the count */
-    ldrh    a0, [r0, #2]
-    adds    sum, #4
+    ldrh    b0, [r0, #MLKEM_AT_COUNT]
+    ldrh    a0, [r0, #MLKEM_AT_PENDING]
+    adds    sum, #MLKEM_AT_SUM
     ldr     t, =wattle_ntt3329_moduli
     subs    t, sum
     mov     to_zeta, t
@@ -157,11 +158,11 @@
 .Lstop:
     pop     {r1}
     subs    sum, r1
-    subs    sum, #4
+    subs    sum, #MLKEM_AT_SUM
     lsrs    sum, #1
     adds    sum, b0
-    strh    sum, [r1]
-    strh    a0, [r1, #2]
+    strh    sum, [r1, #MLKEM_AT_COUNT]
+    strh    a0, [r1, #MLKEM_AT_PENDING]
     restore_all_and_return
     end_routine wattle_mlkem_multiply
 

@@ -1,0 +1,22 @@
+#include "crc32.h"
+
+#include "ct.h"
+
+#define POLYNOMIAL 0xedb88320UL /* with x^0 in the top bit */
+
+uint32_t wattle_crc32(uint32_t crc, const void *data, size_t len)
+{
+    const uint8_t *bytes = data;
+
+    crc = ~crc;
+    for (; len != 0; len--) {
+        crc ^= *bytes++;
+        for (uint8_t bit = 0; bit < 8; bit++) {
+            uint32_t low = crc & 1;
+
+            WATTLE_OPAQUE(low);
+            crc = crc >> 1 ^ (POLYNOMIAL & (0 - low));
+        }
+    }
+    return ~crc;
+}
