@@ -7,6 +7,7 @@ import click
 
 from .. import _sets
 from .._scheme import scheme_of
+from ._table import print_table
 
 __all__ = ["sets"]
 
@@ -19,7 +20,8 @@ secure    CCA-secure, and estimated to be no weaker than mlkem512.
 legacy    weaker than mlkem512: using one takes --allow-legacy.
 study     not CCA-secure, and sometimes decrypts wrongly: for `wattle raw` only."""
 
-_ROW = "{:<17}{:<10}{:>4}{:>12}{:>13}{:>12}{:>9}"
+_HEADINGS = ("set", "standing", "bits", "public key", "private key", "ciphertext", "message")
+_COLOURS = {"legacy": "yellow", "study": "yellow"}
 
 
 def _describe(entry: _sets.ParameterSet) -> dict[str, Any]:
@@ -45,10 +47,8 @@ def sets(as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(rows, indent=2))
         return
-    heading = _ROW.format("set", "standing", "bits", "public key", "private key", "ciphertext", "message")
-    click.secho(heading, bold=True)
-    for row in rows:
-        line = _ROW.format(
+    cells = (
+        (
             row["name"] + (" *" if row["default"] else ""),
             row["standing"],
             row["core_svp_bits"],
@@ -57,5 +57,7 @@ def sets(as_json: bool) -> None:
             row["ciphertext_bytes"],
             row["message_bytes"] or "KEM",
         )
-        click.secho(line, fg="yellow" if row["standing"] in ("legacy", "study") else None)
+        for row in rows
+    )
+    print_table(_HEADINGS, cells, right=_HEADINGS[2:], colour=lambda row: _COLOURS.get(str(row[1])))
     click.echo(f"\n{_LEGEND}")
