@@ -10,7 +10,18 @@ from ._context import KDF_IDS, TAG_BYTES, Recipient, Sender, setup_of
 from ._errors import DecryptionError, Error
 from ._material import Material
 
-__all__ = ["AEAD", "HEADER_BYTES", "KDF", "MAGIC", "VERSION", "Header", "Reader", "decrypt", "encrypt"]
+__all__ = [
+    "AEAD",
+    "HEADER_BYTES",
+    "KDF",
+    "MAGIC",
+    "VERSION",
+    "Header",
+    "Reader",
+    "decrypt",
+    "encrypt",
+    "refuse_changed_line_ends",
+]
 
 MAGIC = b"\x89WATTLE"
 VERSION = 1
@@ -21,6 +32,11 @@ HEADER_BYTES = _LAYOUT.size
 _AEAD_ID = 0x0003
 _CHUNK_BYTES = 65536
 _MORE, _LAST = b"\x00", b"\x01"
+
+_AS_TEXT = "was handled as text, which damaged it"
+_AS_BINARY = "transfer it again, as binary"
+_ENCODED_MAGIC = {"base64": b"iVdBVFRM", "hex": MAGIC[:4].hex().encode()}
+_SURE_OF_EVERY_VALUE = 3600  # random bytes, which lack a given value once in a million times
 
 
 class Reader(Protocol):
@@ -38,11 +54,7 @@ class Header(NamedTuple):
         if not data:
             raise DecryptionError("the input is empty")
         if not data.startswith(MAGIC[: len(data)]):
-            recoded = b"WATT" in data.replace(b"\0", b"")[1:8]  # as by PowerShell's ">"
-            cause = (
-                "was handled as text, which damaged it" if recoded else "is not a file that Wattle encrypted"
-            )
-            raise DecryptionError(f"the input {cause}")
+            raise DecryptionError(f"the input {_why_no_magic(data)}")
         if len(data) < HEADER_BYTES:
             raise DecryptionError("the file is cut short, inside its header")
         _, version, kem_id, kdf_id, aead_id = _LAYOUT.unpack(data)
@@ -50,6 +62,8 @@ class Header(NamedTuple):
             raise DecryptionError(f"the file has format version {version}, and this Wattle reads {VERSION}")
         known = [entry for entry in _sets.ALL if entry.kem_id == kem_id and entry.standing != "study"]
         if not known or (kdf_id, aead_id) != (KDF_IDS[KDF], _AEAD_ID):
+            if b"\0" not in data:  # the KDF's and the AEAD's id each began with one
+                raise DecryptionError(f"the input {_AS_TEXT}: its zero bytes are gone; {_AS_BINARY}")
             suite = f"KEM {kem_id:#06x}, KDF {kdf_id:#06x}, AEAD {aead_id:#06x}"
             raise DecryptionError(f"the file is damaged, or uses a suite that this Wattle lacks: {suite}")
         return cls(known[0])
@@ -82,6 +96,7 @@ def decrypt(key: Material, source: Reader) -> Iterator[bytes]:
     try:
         recipient._decapsulate(key.private_bytes(), enc)
     except DecryptionError:
+        refuse_changed_line_ends(enc + _read(source, _SURE_OF_EVERY_VALUE))
         raise _unopened(0) from None
     recipient._schedule(_info(header, key, enc), b"", b"")
 
@@ -93,8 +108,28 @@ def decrypt(key: Material, source: Reader) -> Iterator[bytes]:
         try:
             data = recipient.open(chunk, position)
         except DecryptionError:
+            if number == 0:
+                refuse_changed_line_ends(enc + chunk)
             raise _diagnose(recipient, number, chunk, position) from None
         yield data
+
+
+def refuse_changed_line_ends(ciphertext: bytes) -> None:
+    """For a ciphertext that did not open: raise if its line ends are too regular for random bytes."""
+    returns, feeds, pairs = (ciphertext.count(end) for end in (b"\r", b"\n", b"\r\n"))
+    if 0 < feeds == pairs or (len(ciphertext) >= _SURE_OF_EVERY_VALUE and (returns == 0) != (feeds == 0)):
+        raise DecryptionError(f"the input {_AS_TEXT}: its line ends were converted; {_AS_BINARY}") from None
+
+
+def _why_no_magic(start: bytes) -> str:
+    letters = start.replace(b"\0", b"")
+    for encoding, magic in _ENCODED_MAGIC.items():
+        if magic in letters:
+            return f"is an encrypted file in {encoding}; decode it first"
+    # The first byte is no ASCII, so a change of encoding, as by PowerShell's ">", replaces or drops it.
+    if b"WATT" in letters[1:10] or letters.startswith(MAGIC[1:] + bytes([VERSION])) or b"W\0\0\0A" in start:
+        return f"{_AS_TEXT}: its encoding was changed; {_AS_BINARY}"
+    return "is not a file that Wattle encrypted"
 
 
 def _info(header: bytes, key: Material, enc: bytes) -> bytes:
@@ -122,10 +157,18 @@ def _read(source: Reader, size: int) -> bytes:
 
 
 def _diagnose(recipient: Recipient, number: int, chunk: bytes, position: bytes) -> DecryptionError:
-    """A chunk that opens in the other position shows that the file's end has moved."""
-    try:
-        recipient.open(chunk, _MORE if position == _LAST else _LAST, seq=number)
-    except DecryptionError:
+    """A chunk that opens without a final line end, or in the other position, shows what has happened."""
+
+    def opens(candidate: bytes, position: bytes) -> bool:
+        try:
+            recipient.open(candidate, position, seq=number)
+        except DecryptionError:
+            return False
+        return True
+
+    if any(chunk.endswith(end) and opens(chunk.removesuffix(end), _LAST) for end in (b"\n", b"\r\n")):
+        return DecryptionError(f"the input {_AS_TEXT}: a line end was added to it; {_AS_BINARY}")
+    if not opens(chunk, _MORE if position == _LAST else _LAST):
         return _unopened(number)
     return DecryptionError(
         "the file is cut short" if position == _LAST else "the file has bytes after its end"

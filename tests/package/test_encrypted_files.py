@@ -1,5 +1,6 @@
 """The format of `wattle encrypt`, held to docs/formats.md by a second implementation."""
 
+import base64
 import hashlib
 import io
 import os
@@ -9,7 +10,7 @@ import tracemalloc
 import pytest
 from cryptography.hazmat.primitives.asymmetric.mlkem import MLKEM768PrivateKey
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
-from package.support import ONE_PER_SECURE_FAMILY, SECURE_SETS, flipped
+from package.support import ONE_PER_SECURE_FAMILY, SAMPLES, SECURE_SETS, flipped
 
 import wattle
 from lab.keys import key_of
@@ -122,7 +123,7 @@ def test_each_kind_of_damage_gets_its_cause():
         ("KEM 0x0000", file[:8] + b"\0\0" + file[10:]),
         ("KDF 0x0001", file[:10] + b"\0\1" + file[12:]),
         ("for a key of sntrup761", key_of("sntrup761").public_key.encrypt(b"")),
-        ("for another key", wattle.PrivateKey.generate().public_key.encrypt(b"")),
+        ("for another key", wattle.PrivateKey.generate().public_key.encrypt(bytes(CHUNK))),
         ("cut short, inside its header", file[:10]),
         ("cut short, before its data", file[:500]),
         ("cut short", start),
@@ -135,6 +136,46 @@ def test_each_kind_of_damage_gets_its_cause():
         ("bytes after its end", file + b"\n"),
         ("bytes after its end", file + file),
         ("stray bytes", peer_encrypt([bytes(CHUNK), b""])),
+    ]:
+        with pytest.raises(DecryptionError, match=cause):
+            key.decrypt(damaged)
+
+
+AS_TEXT = {
+    "LF to CRLF": lambda file: file.replace(b"\n", b"\r\n"),
+    "LF to CRLF, once only": lambda file: file.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"),
+    "LF to CR": lambda file: file.replace(b"\n", b"\r"),
+    "CR dropped": lambda file: file.replace(b"\r", b""),
+    "universal newlines": lambda file: file.replace(b"\r\n", b"\n").replace(b"\r", b"\n"),
+    "a final LF": lambda file: file + b"\n",
+    "a final CRLF": lambda file: file + b"\r\n",
+    "seven bits": lambda file: bytes(byte & 127 for byte in file),
+    "zeros dropped": lambda file: file.replace(b"\0", b""),
+    "zeros to spaces": lambda file: file.replace(b"\0", b" "),
+    "bad UTF-8 dropped": lambda file: file.decode("utf-8", "ignore").encode(),
+    "UTF-8 with a mark": lambda file: file.decode("utf-8", "replace").encode("utf-8-sig"),
+    "UTF-32": lambda file: file.decode("latin-1").encode("utf-32"),
+}
+
+
+@pytest.mark.parametrize("way", AS_TEXT)
+@pytest.mark.parametrize("set_name", ONE_PER_SECURE_FAMILY)
+def test_a_transfer_as_text_is_named(set_name, way):
+    key = key_of(set_name)
+    for size in (9000, CHUNK + 9000):
+        with pytest.raises(DecryptionError, match=r"handled as text.*as binary"):
+            key.decrypt(AS_TEXT[way](key.public_key.encrypt(bytes(size))))
+
+
+@pytest.mark.parametrize("set_name", ONE_PER_SECURE_FAMILY)
+def test_a_frozen_file_is_blamed_on_text_only_if_converted(set_name):
+    file = (SAMPLES / f"{set_name}.wattle").read_bytes()
+    key = wattle.PrivateKey.load(SAMPLES / f"{set_name}.key")
+    for cause, damaged in [
+        ("line ends were converted", file.replace(b"\n", b"\r\n")),
+        ("for another key", flipped(file, 20)),
+        ("in base64; decode it first", base64.encodebytes(file)),
+        ("in hex; decode it first", file.hex().encode()),
     ]:
         with pytest.raises(DecryptionError, match=cause):
             key.decrypt(damaged)

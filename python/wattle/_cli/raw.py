@@ -4,7 +4,7 @@ import os
 
 import click
 
-from .. import DecryptionError, _envelope, _keyfile
+from .. import DecryptionError, InputError, _envelope, _keyfile
 from .._material import Material
 from .._scheme import Scheme, scheme_of
 from ._common import input_argument, key_options, open_input, open_output, output_option, read_key, warn
@@ -35,7 +35,7 @@ def encrypt(key_path: str, set_name: str | None, output: str | None, source: str
     """
     key, scheme = _load(key_path, "public", set_name)
     with open_output(output, binary=True) as file:
-        file.write(scheme.encrypt(key.data, _read(source)))
+        file.write(scheme.encrypt(key.data, _read_message(source, scheme)))
     _caution(key)
 
 
@@ -89,9 +89,12 @@ def _load(path: str, kind: _keyfile.Kind, set_name: str | None) -> tuple[Materia
     key = read_key(path, kind, set_name)
     scheme = scheme_of(key.parameters.name)
     offered = ("encaps", "decaps") if scheme.is_kem else ("encrypt", "decrypt")
-    if click.get_current_context().command.name not in offered:
+    if (running := click.get_current_context().command.name) not in offered:
         nature = "is a KEM" if scheme.is_kem else "is not a KEM"
-        raise click.UsageError(f"{scheme.name} {nature}: use `wattle raw {offered[kind == 'private']}`")
+        files = f", or `wattle {running}` for data of any length" if scheme.is_kem else ""
+        raise click.UsageError(
+            f"{scheme.name} {nature}: use `wattle raw {offered[kind == 'private']}`{files}"
+        )
     return key, scheme
 
 
@@ -100,10 +103,23 @@ def _read(source: str) -> bytes:
         return file.read(_MOST_BYTES)
 
 
+def _read_message(source: str, scheme: Scheme) -> bytes:
+    message = _read(source)
+    if len(message) > scheme.message_bytes:
+        limit, key = ("exactly", ", with another set's key,") if scheme.family == "rlwe" else ("at most", "")
+        raise InputError(
+            f"the message is too long: {scheme.name} takes {limit} {scheme.message_bytes} bytes;"
+            f" `wattle encrypt`{key} takes data of any length"
+        )
+    return message
+
+
 def _read_ciphertext(source: str, scheme: Scheme) -> bytes:
     data = _read(source)
     if data.startswith(_envelope.MAGIC):
         raise DecryptionError("this is a file from `wattle encrypt`; open it with `wattle decrypt`")
+    if len(data) - data.count(b"\r\n") <= scheme.ciphertext_bytes < len(data):
+        _envelope.refuse_changed_line_ends(data)
     if len(data) == _MOST_BYTES:
         raise DecryptionError(
             f"the ciphertext is too long: {scheme.name} takes {scheme.ciphertext_bytes} bytes"
