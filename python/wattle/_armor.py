@@ -1,43 +1,37 @@
-"""Keys as text: writing PEM, and finding the bytes again in whatever people have made of a file."""
+"""Keys as text: PEM, hex and base64, in the forms that docs/formats.md lists.
+
+No rule here drops a digit, and each key has a fixed length, so lost or added digits never give another key.
+"""
 
 import base64
 import binascii
-import codecs
+import contextlib
 import itertools
+import json
 import re
-import unicodedata
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ._errors import InvalidKeyError
 
-__all__ = ["HAS_PASSWORD", "Block", "unwrap", "wrap"]
+__all__ = ["HAS_PASSWORD", "Block", "has_private_label", "is_text", "layers", "unwrap", "wrap"]
 
 HAS_PASSWORD = "the key is encrypted with a password; decrypt it with `openssl pkey` first"
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16's, with which it begins
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_DASHES = re.compile("[\u2010-\u2015\u2212]")
-_ESCAPED_BREAKS = re.compile(r"\\[rnt]")
-_ESCAPED_ASCII = re.compile(r"\\u00([2-7][0-9A-Fa-f])")
-_QUOTED_PRINTABLE = re.compile("=(?:3D|20|09|0D|0A)")  # its forms of padding and of space
-_COLOURS = re.compile(r"\x1b\[[0-9;]*[mK]")
-_LINE_COMMENTS = re.compile(r"^[ \t]*//[ \t]", re.MULTILINE)
-# Space, invisible characters, and the marks of quoted mail, comments and string literals.
-_DECORATION = re.compile("[\\s\u00ad\u200b-\u200f\u2060\ufeff\x1a>|#*;,\"'`\\\\]+")
+# Space, a mail's quote marks, and the bytes of a no-break space and of the byte-order marks.
+_SPACING = dict.fromkeys(b" \t\v\f\n>|" + b"\xc2\xa0" + b"\xef\xbb\xbf\xff\xfe")
+_JSON_ESCAPE = re.compile(r"\\(?:[nrt/]|u[0-9A-Fa-f]{4})")
 _MARKER = re.compile(r"-(BEGIN|END)([A-Z0-9_]{1,60})-")
-_HEX_PUNCTUATION = re.compile(r"0[xX]|[-:{}]")
-_HEX = re.compile(r"[0-9A-Fa-f]+")
-_NOT_HEX = re.compile(r"[^0-9A-Fa-f]")
-_NAME = re.compile(r"^[^=:]*[=:]")
-_NOT_BASE64 = re.compile(r"[^A-Za-z0-9+/]")
-_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f\x7f]")
+_HEX_PUNCTUATION = re.compile(r"0[xX]|[:,]")
+_BRACKETS = "{}\"'`*#;"  # where the text around a key touches its digits
+_HEX_DIGITS = frozenset("0123456789ABCDEFabcdef")
+_BASE64_DIGITS = frozenset("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/")
+_CONTROLS = frozenset(map(chr, [*range(0x09), *range(0x0E, 0x1A), *range(0x1C, 0x20), 0x7F]))
 
 _LEAST_HEX_DIGITS = 32  # a shorter run is a word or a number in the text around the key
 _LEAST_BARE_BASE64 = 100  # characters; any shorter sentence could pass for an ML-KEM seed
+_SEED_BYTES = 64  # the shortest key
+_MOST_LAYERS = 4
 
 
 class Block(NamedTuple):
@@ -46,68 +40,69 @@ class Block(NamedTuple):
 
 
 def wrap(label: str, data: bytes) -> str:
-    """PEM, as RFC 7468 writes it."""
-    body = base64.b64encode(data).decode()
-    lines = "".join(body[start : start + 64] + "\n" for start in range(0, len(body), 64))
-    return f"-----BEGIN {label}-----\n{lines}-----END {label}-----\n"
+    from asn1crypto import pem
+
+    return str(pem.armor(label, data).decode())
 
 
 def unwrap(content: bytes) -> list[Block]:
     """The PEM blocks in `content`; else its hex or base64, decoded; else binary `content` as it is."""
-    marked = [name for mark, name in _BYTE_ORDER_MARKS if content.startswith(mark)]
-    # Text around a key may begin like a byte-order mark, so PEM is looked for without that guess too.
-    texts = [_COLOURS.sub("", _decode(content, encoding)) for encoding in [*marked, "utf-8"]]
-    for compact in map(_compact_pem, texts):
-        if _MARKER.search(compact):
-            return _pem_blocks(compact)
-    text, lines = texts[0], _bare_lines(texts[0], commented=True)
-    compact = "".join(lines)
-    if not content.strip() or (not text.strip("\ufeff \t\r\n") and b"\0\0\0\0" not in content):
+    text = _text(content)
+    if _MARKER.search(compact := _compact_pem(text)):
+        return _pem_blocks(compact)
+    if not content.strip() or (len(content) < _SEED_BYTES and not text.translate(_SPACING)):
         raise InvalidKeyError("the key file is empty")
-    if (data := _hex(lines)) is not None:
+    if (decoded := _decode_digits(text)) is not None:
+        command, data = decoded
+        inner = _text(data)
+        if len(data) > _SEED_BYTES and (_is_prose(inner) or _MARKER.search(_compact_pem(inner))):
+            raise InvalidKeyError(
+                f"this is a text file, encoded once more; decode it first, with `{command}`"
+            )
         return [Block(None, data)]
-    if not _is_text(text):
-        return [Block(None, content)]
-    strays = _NOT_HEX.findall(digits := _HEX_PUNCTUATION.sub("", compact))
-    if 0 < len(strays) < len(digits) // 10:
-        raise InvalidKeyError(f"the key's hex is damaged: it holds {strays[0]!a}")
-    if len(compact) >= _LEAST_BARE_BASE64 and not _NOT_BASE64.search(compact.rstrip("=")):
-        return [Block(None, _base64(compact.rstrip("=")))]
-    if text.lstrip().startswith(("ssh-", "ecdsa-sha2-")):
-        raise InvalidKeyError("this is an SSH key, which Wattle cannot use")
-    raise InvalidKeyError("no key found: this is text, but not PEM, hex or base64")
+    if _is_prose(text):
+        raise InvalidKeyError(_why_no_key(text, compact))
+    return [Block(None, content)]
 
 
-def _decode(content: bytes, encoding: str) -> str:
-    """Only the ASCII matters, so a wrong guess at the encoding of the text around a key does no harm."""
-    try:
-        text = content.decode(encoding)
-    except UnicodeDecodeError:
-        text = content.decode("cp1252" if encoding == "utf-8" else encoding, "replace")
-    return text.replace("\0", "")  # which reads UTF-16 without a mark too
+def layers(content: bytes) -> Iterator[bytes]:
+    """`content`, what its hex or base64 stands for, and so on."""
+    with contextlib.suppress(InvalidKeyError):
+        for _ in range(_MOST_LAYERS):
+            yield content
+            if (decoded := _decode_digits(_text(content), _SEED_BYTES)) is None:
+                return
+            content = decoded[1]
 
 
-def _is_text(text: str) -> bool:
+def has_private_label(content: bytes) -> bool:
+    """Whether `content` has a BEGIN or END line of anyone's private key, whatever became of its dashes."""
+    return bool(re.search("(?:BEGIN|-END)[A-Z0-9_]{0,60}PRIVATEKEY", _compact_pem(_text(content))))
+
+
+def is_text(content: bytes) -> bool:
+    return _is_prose(_text(content))
+
+
+def _text(content: bytes) -> str:
+    """A character for each byte. A key is ASCII, to which UTF-16 and UTF-32 add only zero bytes."""
+    return content.decode("latin-1").replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _is_prose(text: str) -> bool:
     """Random bytes, even as few as a seed's 64, are all but never this close to ASCII."""
-    ascii_share = len(text.encode("ascii", "ignore")) / max(len(text), 1)
-    return ascii_share > 0.95 and not _CONTROLS.search(text)
+    return len(text.encode("ascii", "ignore")) > 0.8 * len(text) and _CONTROLS.isdisjoint(text)
 
 
 def _compact_pem(text: str) -> str:
-    """Base64 has "3D" and "//" among its digits, so escapes and comments are told apart line by line."""
-    commented = any("//" in line.partition("BEGIN")[0] for line in text.splitlines() if "BEGIN" in line)
-    return "".join(_bare_lines(_QUOTED_PRINTABLE.sub("", text), commented=commented)).replace("=", "")
-
-
-def _bare_lines(text: str, *, commented: bool) -> list[str]:
-    """Undo what word processors, mail and programming languages do to text."""
-    text = _DASHES.sub("-", text if text.isascii() else unicodedata.normalize("NFKC", text))
-    text = _ESCAPED_ASCII.sub(lambda escape: chr(int(escape[1], 16)), _ESCAPED_BREAKS.sub("\n", text))
-    text = (_LINE_COMMENTS.sub("", text) if commented else text).replace("\\x", "")
-    return [_DECORATION.sub("", line) for line in text.splitlines() if line]
+    """Without spacing, padding and escapes. Base64 has no backslash, and no digit after an "="."""
+    text = _JSON_ESCAPE.sub(lambda escape: str(json.loads(f'"{escape[0]}"')), text).replace("\r", "\n")
+    unquoted = binascii.a2b_qp(text.encode("ascii", "ignore")).decode("ascii", "ignore")
+    return unquoted.translate(_SPACING | dict.fromkeys(b"\r="))
 
 
 def _pem_blocks(compact: str) -> list[Block]:
+    """asn1crypto's reader would skip damaged digits in silence, and misses any PEM that is not flush left."""
     markers = list(_MARKER.finditer(compact))
     # Other things, such as a certificate or the signature around a mail, matter only if there is no key.
     ours = [m for m in markers if m[2] in ("PUBLICKEY", "PRIVATEKEY") or m[2].startswith("WATTLE")]
@@ -128,27 +123,39 @@ def _pem_blocks(compact: str) -> list[Block]:
     return blocks
 
 
+def _decode_digits(text: str, least_base64: int = _LEAST_BARE_BASE64) -> tuple[str, bytes] | None:
+    """The bytes that hex or bare base64 stands for, after the command that would decode it."""
+    if (data := _hex(text)) is not None:
+        return "xxd -r -p", data
+    digits = text.translate(_SPACING).strip(_BRACKETS).rstrip("=")
+    if len(digits) >= least_base64 and _BASE64_DIGITS.issuperset(digits) and not _is_nearly_hex(digits):
+        return "base64 -d", _base64(digits)
+    return None
+
+
 def _base64(digits: str) -> bytes:
     """`digits` has no padding."""
-    if stray := _NOT_BASE64.search(digits):
-        raise InvalidKeyError(f"the key's base64 is damaged: it holds {stray[0]!a}")
-    try:
-        return base64.b64decode(digits + "=" * (-len(digits) % 4))
-    except binascii.Error:
-        raise InvalidKeyError("the key's base64 is damaged: characters are missing or added") from None
+    if stray := _first_outside(_BASE64_DIGITS, digits):
+        raise InvalidKeyError(f"the key's base64 is damaged: it holds {stray!a}")
+    if len(digits) % 4 == 1:
+        raise InvalidKeyError("the key's base64 is damaged: characters are missing or added")
+    return base64.b64decode(digits + "=" * (-len(digits) % 4))
 
 
-def _hex(lines: list[str]) -> bytes | None:
+def _hex(text: str) -> bytes | None:
     """The one long run of lines that hold only hex, of which the first may begin with a name."""
     runs: list[list[str]] = [[]]
-    for line in lines:
-        digits = _HEX_PUNCTUATION.sub("", line)
-        value = _HEX_PUNCTUATION.sub("", _NAME.sub("", line))
-        if _HEX.fullmatch(digits):
+    for spaced in text.split("\n"):
+        line = spaced.translate(_SPACING)
+        digits, value = (
+            _HEX_PUNCTUATION.sub("", part).strip(_BRACKETS)
+            for part in (line, re.split("[=:]", line, maxsplit=1)[-1])
+        )
+        if _HEX_DIGITS.issuperset(digits):
             runs[-1].append(digits)
-        elif _HEX.fullmatch(value) and len(value) >= _LEAST_HEX_DIGITS // 2:
+        elif _HEX_DIGITS.issuperset(value) and len(value) >= _LEAST_HEX_DIGITS // 2:
             runs.append([value])
-        elif digits and runs[-1]:
+        elif runs[-1]:
             runs.append([])
     long_runs = [digits for digits in map("".join, runs) if len(digits) >= _LEAST_HEX_DIGITS]
     if not long_runs:
@@ -158,3 +165,24 @@ def _hex(lines: list[str]) -> bytes | None:
     if len(long_runs[0]) % 2:
         raise InvalidKeyError("the hex has an odd number of digits")
     return bytes.fromhex(long_runs[0])
+
+
+def _is_nearly_hex(digits: str) -> bool:
+    return sum(digit not in _HEX_DIGITS for digit in digits) < len(digits) // 10
+
+
+def _first_outside(alphabet: frozenset[str], digits: str) -> str:
+    return next((digit for digit in digits if digit not in alphabet), "")
+
+
+def _why_no_key(text: str, compact: str) -> str:
+    digits = _HEX_PUNCTUATION.sub("", text.translate(_SPACING))
+    if "BEGIN" in compact and "KEY" in compact:
+        return "the PEM text's BEGIN and END lines are damaged: each needs plain hyphens on both sides"
+    if _is_nearly_hex(unmarked := digits.replace("\\x", "").replace("-", "").replace("//", "")) and unmarked:
+        return f"the key's hex is damaged: it holds {_first_outside(_HEX_DIGITS, digits)!a}"
+    if text.lstrip().startswith(("ssh-", "ecdsa-sha2-")):
+        return "this is an SSH key, which Wattle cannot use"
+    if len(compact) == len(base64.b64encode(bytes(_SEED_BYTES)).rstrip(b"=")) and digits.endswith("=="):
+        return "this may be a bare seed in base64, which is not read; decode it first, with `base64 -d`"
+    return "no key found: this is text, but not PEM, hex or base64"

@@ -1,6 +1,8 @@
 """The exceptions. A message is one line that names the cause, and never holds a secret."""
 
-__all__ = ["DecryptionError", "Error", "InputError", "InvalidKeyError", "LegacySetError"]
+import errno
+
+__all__ = ["DecryptionError", "Error", "InputError", "InvalidKeyError", "KeyAsNameError", "LegacySetError"]
 
 
 class Error(Exception):
@@ -13,6 +15,16 @@ class InputError(Error, ValueError):
 
 class InvalidKeyError(InputError):
     """A key or key file is malformed, or of the wrong kind or set."""
+
+
+class KeyAsNameError(InvalidKeyError, FileNotFoundError):
+    """A key, or what looks like one, was given as a file's name. No such file exists, so it is both."""
+
+    ERRNOS = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG)
+
+    def __init__(self, *_: object) -> None:
+        super().__init__("that is a key, not a file's name; or it looks like one, and no file has that name")
+        self.errno = errno.ENOENT
 
 
 class LegacySetError(InputError):

@@ -1,4 +1,4 @@
-"""Output files that appear whole or not at all, and errors that name the right file."""
+"""Output files that appear whole or not at all, never over a private key or a fleet's database."""
 
 import contextlib
 import errno
@@ -8,9 +8,16 @@ import stat
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-__all__ = ["NamedFile", "whole_file"]
+from . import _keyfile, _secrets
+from ._errors import Error
+
+__all__ = ["NamedFile", "refuse_irreplaceable", "whole_file"]
 
 _NO_HARD_LINKS = (errno.EPERM, errno.EOPNOTSUPP, errno.ENOSYS, errno.EMLINK)
+
+_SQLITE_MAGIC = b"SQLite format 3\0"
+_FLEET_ID, _FLEET_ID_OFFSET = b"WATL", 68  # the database's application id
+_SQLITE_SUFFIXES = ("-wal", "-shm", "-journal")
 
 
 @contextlib.contextmanager
@@ -18,7 +25,9 @@ def _blame(name: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise OSError(error.errno, error.strerror, name) from None
+        error.filename = _secrets.shown(name)
+        del error.filename2
+        raise
 
 
 class NamedFile(io.FileIO):
@@ -33,6 +42,41 @@ class NamedFile(io.FileIO):
             return super().write(data)
 
 
+def refuse_irreplaceable(path: str | os.PathLike[str]) -> None:
+    """Raise if `path`, through any link, holds a private key or a part of a fleet's database.
+
+    It opens and closes the file, which drops this process's locks on it: call it before SQLite takes them.
+    """
+    name, target = os.fspath(path), os.path.realpath(path)
+    databases = [target.removesuffix(suffix) for suffix in _SQLITE_SUFFIXES if target.endswith(suffix)]
+    try:
+        content = _start_of(name) or _start_of(target)
+        is_fleet = _is_fleet(content) or any(_is_fleet(_start_of(database)) for database in databases)
+    except PermissionError:
+        raise Error(
+            f"{name}: the file cannot be read, so it may be a private key; it is left alone"
+        ) from None
+    if is_fleet:
+        raise Error(f"{_secrets.shown(name)}: this is a fleet's database, which no output replaces")
+    if _keyfile.is_private_key(content):
+        raise Error(f"{name}: this holds a private key, which no output replaces")
+    if _keyfile.may_be_bare_private_key(content):
+        raise Error(
+            f"{name}: this may be a bare private key, which no output replaces; if not, delete it first"
+        )
+
+
+def _start_of(name: str) -> bytes:
+    if not os.path.isfile(name):
+        return b""
+    with open(name, "rb") as file:
+        return file.read(_keyfile.MOST_BYTES + 1)
+
+
+def _is_fleet(start: bytes) -> bool:
+    return start.startswith(_SQLITE_MAGIC) and start.startswith(_FLEET_ID, _FLEET_ID_OFFSET)
+
+
 @contextlib.contextmanager
 def whole_file(
     path: str | os.PathLike[str], *, private: bool = False, overwrite: bool = False
@@ -40,16 +84,20 @@ def whole_file(
     """Write beside `path`, and give the file that name once the block has ended well and it is on disk.
 
     A private file has mode 0600 from its first byte. Without `overwrite`, a name that exists is a
-    FileExistsError, even if it appears meanwhile.
+    FileExistsError, even if it appears meanwhile. With it, `refuse_irreplaceable` has its say.
     """
     name = os.fspath(path)
+    _secrets.refuse_key(name)
     if not overwrite and os.path.lexists(name):
         raise _exists(name)
+    with _secrets.naming(name), contextlib.suppress(FileNotFoundError):
+        os.lstat(name)  # a name that no file can have fails here, before any work
+    refuse_irreplaceable(name)
     target = os.path.realpath(name)
     folder = os.path.dirname(target)
     partial = os.path.join(folder, f".wattle-{os.urandom(8).hex()}.part")
     try:
-        with _blame(name):
+        with _secrets.naming(name), _blame(name):
             descriptor = os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if private else 0o666)
         with io.BufferedWriter(NamedFile(name, "w", opener=lambda *_: descriptor)) as file:
             if not private and os.path.exists(target):
@@ -58,6 +106,8 @@ def whole_file(
             with _blame(name):
                 file.flush()
                 os.fsync(descriptor)
+                if overwrite:
+                    refuse_irreplaceable(name)  # again, as writing may have taken hours
                 (os.replace if overwrite else _claim)(partial, target)
     finally:
         with contextlib.suppress(OSError):

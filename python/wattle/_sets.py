@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from ._errors import InputError, LegacySetError
+from ._secrets import quoted
 
 __all__ = ["ALL", "DEFAULT", "ParameterSet", "find", "find_secure", "simplified"]
 
@@ -107,13 +108,15 @@ def find(name: str) -> ParameterSet:
     if wanted in _BY_NAME:
         return _BY_NAME[wanted]
     if wanted.startswith("kyber"):
-        raise InputError(f"unknown set {name!r}: Wattle has Kyber's incompatible successor, as in {DEFAULT}")
+        raise InputError(
+            f"unknown set {quoted(name)}: Wattle has Kyber's incompatible successor, as in {DEFAULT}"
+        )
 
     import difflib
 
     close = difflib.get_close_matches(wanted, _BY_NAME, n=1)
     hint = f"did you mean {_BY_NAME[close[0]].name}?" if close else "`wattle sets` lists them"
-    raise InputError(f"unknown set {name!r}; {hint}")
+    raise InputError(f"unknown set {quoted(name)}; {hint}")
 
 
 def find_secure(name: str, allow_legacy: bool) -> ParameterSet:

@@ -9,6 +9,7 @@ from ._context import KDF_IDS, Recipient, Sender, setup_of
 from ._errors import InputError, InvalidKeyError
 from ._keys import PrivateKey, PublicKey
 from ._native import Bytes, snapshot
+from ._secrets import quoted
 
 __all__ = ["Recipient", "Sender", "Suite"]
 
@@ -33,9 +34,9 @@ class Suite:
     ) -> None:
         self.kem = _sets.find_secure(kem, allow_legacy).name
         if _sets.simplified(kdf) not in _KDFS:
-            raise InputError(f"unknown KDF {kdf!r}; Wattle has shake256 and hkdf-sha256")
+            raise InputError(f"unknown KDF {quoted(kdf)}; Wattle has shake256 and hkdf-sha256")
         if _sets.simplified(aead) != _AEAD:
-            raise InputError(f"unknown AEAD {aead!r}; Wattle has {_AEAD}")
+            raise InputError(f"unknown AEAD {quoted(aead)}; Wattle has {_AEAD}")
         self._setup = setup_of(self.kem, _KDFS[_sets.simplified(kdf)])
         self.kdf = self._setup.kdf_name.replace("_", "-")
         self.aead = _AEAD

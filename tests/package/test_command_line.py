@@ -20,6 +20,7 @@ import wattle
 from lab import worktree
 from lab.keys import key_of
 from wattle import _cli, _output
+from wattle._cli import _table
 
 CHUNK = 65536
 
@@ -95,6 +96,30 @@ def test_sets():
     assert legacy == ["ees401ep1", "ees401ep2", "ees439ep1", "ees443ep1", "ees449ep1", "ees541ep1"]
     table = [line.split() for line in output_of("sets").decode().splitlines()]
     assert ["mlkem768", "*", "standard", "182", "1184", "2400", "1088", "KEM"] in table
+
+
+def test_a_tables_cells_stay_text_and_whole(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "20")
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    rows = [("[bold]:smile:[/]", 1), ("a\nb\x1b[2J\t", 20), ("温室", 300), ("", "long " * 50 + "end")]
+    _table.print_table(["NAME", "N"], rows[:3], right=["N"], colour=lambda _: "red")
+    _table.print_table(["NAME", "N"], rows[3:])
+    _table.print_table(["NAME", "N"], [])
+    assert capsys.readouterr().out.splitlines() == [
+        "NAME                N",
+        "[bold]:smile:[/]    1",
+        "a\\nb\\x1b[2J\\t      20",
+        "温室              300",
+        "NAME  N",
+        "      " + rows[3][1],
+        "NAME  N",
+    ]
+
+
+def test_a_long_table_keeps_every_row(capsys, monkeypatch):
+    monkeypatch.setattr(_table, "_PAGE_ROWS", 4)
+    _table.print_table(["N"], ([number] for number in range(12)), right=["N"])
+    assert capsys.readouterr().out.split() == ["N", *map(str, range(12))]
 
 
 def test_keygen_pubkey_and_inspect():
@@ -174,15 +199,17 @@ def test_raw_sntrup():
     ("command", "data", "cause", "status"),
     [
         ("raw encrypt -k ntru.pub -o out", bytes(50), "too long: ees443ep1 takes at most 49 bytes", 1),
+        ("raw encrypt -k ntru.pub", bytes(500), "`wattle encrypt` takes data of any length", 1),
+        ("raw decrypt -k ntru.key", bytes(609) + b"\r\n", "handled as text", 1),
         ("raw encrypt -k ntru.pub /dev/zero", b"", "too long", 1),
         ("raw decrypt -k ntru.pub", b"", "ntru.pub: this is a public key, where a private key belongs", 1),
         ("raw decrypt -k ntru.key -o out", bytes(600), "cut short: it has 600 bytes", 1),
         ("raw decrypt -k ntru.key -o out", bytes(610), "decryption failed", 1),
         ("raw decaps -k kem.key /dev/zero", b"", "too long", 1),
         ("raw decaps -k kem.key", b"\x89WATTLE\1", "open it with `wattle decrypt`", 1),
-        ("raw encrypt -k kem.pub", b"", "use `wattle raw encaps`", 2),
+        ("raw encrypt -k kem.pub", b"", "use `wattle raw encaps`, or `wattle encrypt`", 2),
         ("raw encaps -k kem.pub --secret out -o ./out", b"", "different places", 2),
-        ("raw encaps -k kem.pub --secret out -o kem.key", b"", "kem.key: the file exists", 1),
+        ("raw encaps -k kem.pub --secret out -o kem.key", b"", "kem.key: this holds a private key", 1),
         ("inspect -", vectors("libntru-keys")["cases"][0]["public_key"], "libntru's format", 1),
         ("inspect -", b"", "standard input: the key file is empty", 1),
         ("inspect .", b"", "Is a directory", 1),
@@ -193,7 +220,7 @@ def test_raw_sntrup():
         ("raw encaps -k kem.pub --secret /dev/full -o out", b"", "/dev/full: No space left", 1),
         ("encrypt -k kem.pub -o out /proc/self/mem", b"", "/proc/self/mem: Input/output error", 1),
         ("encrypt -k -", b"", "both come from standard input", 2),
-        ("decrypt -k kem.key -f -o kem.key", b"", "would replace the key", 1),
+        ("encrypt -k kem.pub -f -o kem.pub", b"", "would replace the key", 1),
         ("decrypt", b"", "Missing option '-k'", 2),
         ("keygen mlkem769 -o out", b"", "did you mean mlkem768?", 2),
         ("keygen -o ./", b"", "NAME must name the files", 2),

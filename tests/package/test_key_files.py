@@ -2,14 +2,17 @@
 
 import base64
 import binascii
+import contextlib
 import json
 import os
 import quopri
+import random
 import re
 import stat
 import textwrap
 
 import pytest
+from asn1crypto import core, parser
 from hypothesis import given
 from hypothesis import strategies as st
 from package.support import ONE_PER_SECURE_FAMILY, SECURE_SETS, flipped, vectors
@@ -40,14 +43,11 @@ SAVED_TEXT = {
     "DOS end of file": lambda text: text.encode() + b"\x1a",
     "indented": lambda text: textwrap.indent(text, " \t ").encode(),
     "no-break spaces": lambda text: textwrap.indent(text, "\xa0\xa0").encode("cp1252"),
-    "invisible characters": lambda text: text.replace("\n", "\u200b\n\u200e").encode(),
-    "terminal colours": lambda text: f"\x1b[1;32m{text}\x1b[0m".encode(),
     "blank lines": lambda text: text.replace("\n", " \n\n").encode(),
     "quoted twice": lambda text: ("On Monday you wrote:\n" + textwrap.indent(text, "> > ")).encode(),
-    "comment": lambda text: textwrap.indent(text, "// ").encode(),
     "one line": lambda text: text.replace("\n", " ").encode(),
     "one line without spaces": lambda text: text.replace("\n", "").encode(),
-    "JSON string": lambda text: json.dumps(text).encode(),
+    "Markdown": lambda text: f"The key:\n```\n{text}```\n".encode(),
     "Latin-1 around": lambda text: (NOTE + text + NOTE).encode("latin-1"),
     "Shift JIS around": lambda text: f"公開鍵の表示\n{text}よろしく".encode("shift_jis"),
     "UTF-16 around": lambda text: f"Открытый ключ\n{text}谢谢".encode("utf-16"),
@@ -57,7 +57,9 @@ SAVED_PEM = SAVED_TEXT | {
     "wrapped at 13": lambda pem: rewrapped(pem, 13).encode(),
     "reflowed": lambda pem: textwrap.fill(pem, 62).encode(),
     "reflowed and quoted": lambda pem: textwrap.indent(textwrap.fill(pem, 20), "> ").encode(),
-    "typographic dashes": lambda pem: pem.replace("-----", "\u2014\u2013").encode(),
+    "invisible characters": lambda pem: pem.replace("\n", "\u200b\n\u200e").encode(),
+    "terminal colours": lambda pem: f"\x1b[1;32m{pem}\x1b[0m".encode(),
+    "JSON string": lambda pem: json.dumps(pem.replace("\n", "\r\n")).encode(),
     "quoted-printable": lambda pem: quopri.encodestring(rewrapped(pem, 200).encode()),
     "quoted-printable with its line ends": lambda pem: binascii.b2a_qp(
         pem.replace("\n", " \t\r\n").encode(), quotetabs=True, istext=False
@@ -91,7 +93,6 @@ HEX_STYLES = [
     lambda data: (
         "const uint8_t key[] = {" + textwrap.fill(", ".join(f"0x{byte:02x}" for byte in data)) + "};"
     ),
-    lambda data: "".join(f"\\x{byte:02x}" for byte in data),
 ]
 
 
@@ -146,7 +147,7 @@ def test_digits_that_look_like_decoration_are_kept(way, digits, size):
 
 
 @pytest.mark.parametrize("digits", LIKE_DECORATION)
-@pytest.mark.parametrize("line_end", ["\n", "=\n", "\\\n"])
+@pytest.mark.parametrize("line_end", ["\n", "=\n", "=\r\n", "=\r"])
 def test_a_line_may_start_with_such_digits(digits, line_end):
     rest = "A" * (8 - len(digits))
     pem = f"-----BEGIN PUBLIC KEY-----\nAAAA{line_end}{digits} {rest}\n-----END PUBLIC KEY-----"
@@ -179,8 +180,50 @@ def test_bare_bytes_may_begin_like_anything(start):
         PublicKey.parse(public)
 
 
+@pytest.mark.parametrize(
+    ("encode", "command"),
+    [(base64.b64encode, "base64 -d"), (base64.encodebytes, "base64 -d"), (binascii.hexlify, "xxd -r -p")],
+)
+def test_an_encoded_key_file_is_to_be_decoded_first(encode, command):
+    for key in (*both_halves("mlkem768"), key_of("sntrup761")):
+        pem = key.to_pem()
+        for file in (pem.encode(), pem.encode("utf-16"), key.to_bytes().hex().encode(), encode(pem.encode())):
+            with pytest.raises(InvalidKeyError, match=f"decode it first, with `{command}`"):
+                type(key).parse(encode(file), key.set_name)
+
+
+def test_the_ntru_references_der_is_named():
+    """The algorithm's OID is the reference's; the rest is a SubjectPublicKeyInfo of any length."""
+    algorithm = core.SequenceOf([core.ObjectIdentifier("1.3.6.1.4.1.8342.1.1.1.1")], spec=core.Any).dump()
+    for length in (610, 1022, 1184 - 25):
+        der = parser.emit(
+            0, 1, 16, algorithm + core.OctetBitString(random.Random(1).randbytes(length)).dump()
+        )
+        for content in (der, der.hex(), base64.b64encode(der), _armor.wrap("PUBLIC KEY", der)):
+            with pytest.raises(InvalidKeyError, match="NTRUEncrypt key in the NTRU reference's DER"):
+                PublicKey.parse(content)
+
+
+@given(data=st.data())
+def test_lost_or_added_characters_never_give_another_key(data):
+    key = data.draw(st.sampled_from(both_halves("mlkem768")))
+    text = data.draw(
+        st.sampled_from([key.to_pem(), key.to_bytes().hex(), base64.b64encode(der_of(key)).decode()])
+    )
+    start = data.draw(st.integers(0, len(text)))
+    stray = data.draw(st.text(max_size=1) | st.sampled_from([*LIKE_DECORATION, "=", "\\", "\u0410"]))
+    for edited in (text[:start] + stray + text[start:], text[:start] + "\xe9" + text[start + 1 :]):
+        with contextlib.suppress(InvalidKeyError):
+            assert type(key).parse(edited, "mlkem768").to_bytes() == key.to_bytes()
+
+
 def test_text_of_a_seeds_length_is_not_a_seed():
-    for text in ("ab" * 32, "correct horse battery staple".ljust(64, "!"), "word" * 16):
+    for text in (
+        "ab" * 32,
+        "correct horse battery staple".ljust(64, "!"),
+        "word" * 16,
+        "déjà vu".ljust(62, "!"),
+    ):
         with pytest.raises(InvalidKeyError):
             PrivateKey.parse(text, "mlkem768")
     assert PrivateKey.parse(bytes(64), "mlkem768").to_bytes() == bytes(64)
@@ -246,6 +289,10 @@ def bad_private_keys():
         ("not PEM, hex or base64", "Dear Bob, the key is attached.\n"),
         ("is an encrypted file", key_of("mlkem768").public_key.encrypt(b"")),
         ("SSH key", "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5 me@home\n"),
+        ("needs plain hyphens", pem.replace("-----", "\u2014\u2013")),
+        ("it holds '#'", textwrap.indent(pem, "# ")),
+        (r"hex is damaged: it holds '\\\\'", "".join(f"\\x{byte:02x}" for byte in der)),
+        ("bare seed in base64", base64.b64encode(case["keygen_random"])),
         ("no END line", pem[:500]),
         ("no BEGIN line", pem[500:]),
         ("BEGIN and END lines disagree", pem.replace("END WATTLE SNTRUP761", "END WATTLE SNTRUP653")),

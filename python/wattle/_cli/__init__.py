@@ -14,7 +14,7 @@ import click
 
 from .. import Error, __version__
 from . import files, gateway, header, keys, provision, raw, sets
-from ._common import printable
+from ._common import discreet, notify, refuse_keys_as_arguments
 
 __all__ = ["command", "main"]
 
@@ -58,6 +58,7 @@ def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the locale's encoding
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
+        refuse_keys_as_arguments()
         status = command.main(prog_name="wattle", standalone_mode=False)
         if sys.stdout is not None:
             sys.stdout.flush()
@@ -66,7 +67,7 @@ def main() -> NoReturn:
         sys.exit(error.exit_code)
     except click.UsageError as error:
         hint = f" See '{error.ctx.command_path} --help'." if error.ctx else ""
-        message = error.format_message()
+        message = discreet(error.format_message())
         _fail(f"{message}{'' if message.endswith(('.', '?', ')')) else '.'}{hint}", error.exit_code)
     except click.ClickException as error:
         _fail(error.format_message(), error.exit_code)
@@ -76,6 +77,12 @@ def main() -> NoReturn:
         _fail(str(error), _BAD_DATA)
     except OSError as error:
         _fail(_describe(error), _BAD_DATA)
+    except Exception as error:  # a fault of ours keeps its traceback, unless that would show a secret
+        import traceback
+
+        if (message := discreet(report := traceback.format_exc())) == report:
+            raise
+        _fail(f"{type(error).__name__}: {message}", _BAD_DATA)
     sys.exit(status if isinstance(status, int) else 0)
 
 
@@ -85,7 +92,7 @@ def _describe(error: OSError) -> str:
 
 
 def _fail(message: str, status: int) -> NoReturn:
-    click.echo(f"wattle: {printable(message)}", err=True)
+    notify(message)
     try:
         if sys.stdout is not None:
             sys.stdout.flush()

@@ -2,8 +2,10 @@
 
 import codecs
 import contextlib
+import fcntl
 import io
 import os
+import re
 import stat
 import sys
 from collections.abc import Callable, Iterator
@@ -11,16 +13,18 @@ from typing import Any, BinaryIO, TypeVar, cast
 
 import click
 
-from .. import Error, InputError, PrivateKey, PublicKey, _keyfile, _sets
+from .. import Error, InputError, PrivateKey, PublicKey, _keyfile, _secrets, _sets
 from .._material import Material
-from .._output import NamedFile, whole_file
+from .._output import NamedFile, refuse_irreplaceable, whole_file
 
 __all__ = [
+    "discreet",
     "exact_set_name",
     "input_argument",
     "input_name",
     "key_options",
     "legacy_option",
+    "notify",
     "open_input",
     "open_output",
     "output_option",
@@ -28,6 +32,7 @@ __all__ = [
     "read_key",
     "read_private_key",
     "read_public_key",
+    "refuse_keys_as_arguments",
     "set_option",
     "warn",
 ]
@@ -37,6 +42,7 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 _STANDARD_STREAM = "-"
 _FORCE = "wattle.force"
 _KEY_FILE = "wattle.key_file"
+_KEY_AS_ARGUMENT = "an argument looks like a key, not a file's name or a setting, and so is not shown"
 
 
 def exact_set_name(name: str) -> str:
@@ -95,8 +101,31 @@ def _escape(character: str) -> str:
     return ascii(character)[1:-1]
 
 
+def _argument_values() -> list[str]:
+    return [re.sub("^--[a-z-]+=", "", word) for word in sys.argv[1:]]
+
+
+def refuse_keys_as_arguments() -> None:
+    """Before a key can become the name of a file or a device. Without quotes, it arrives as many words."""
+    values = _argument_values()
+    for value in [*values, " ".join(map(_secrets.unexplained, values))]:
+        _secrets.refuse_key(value)
+
+
+def discreet(message: str) -> str:
+    """`message`, unless it may repeat a secret from the command's arguments: any library's text can."""
+    settings = [value for name, value in os.environ.items() if name.startswith("WATTLE_")]
+    given = " ".join(map(_secrets.unexplained, [*_argument_values(), *settings]))
+    return _KEY_AS_ARGUMENT if _secrets.may_be_secret(given) and _secrets.may_be_secret(message) else message
+
+
+def notify(text: str) -> None:
+    """One line on standard error. Every message goes through here."""
+    click.echo(f"wattle: {printable(discreet(text))}", err=True)
+
+
 def warn(text: str) -> None:
-    click.echo(f"wattle: warning: {printable(text)}", err=True)
+    notify(f"warning: {discreet(text)}")
 
 
 def input_name(path: str) -> str:
@@ -124,8 +153,10 @@ def read_private_key(path: str, set_name: str | None, allow_legacy: bool) -> Pri
 @contextlib.contextmanager
 def open_input(path: str) -> Iterator[BinaryIO]:
     if path != _STANDARD_STREAM:
+        with _secrets.naming(path):
+            unbuffered = NamedFile(path)
         # Every read is large, and a real buffer would split each into two system calls and a copy.
-        with io.BufferedReader(NamedFile(path), buffer_size=1) as file:
+        with io.BufferedReader(unbuffered, buffer_size=1) as file:
             yield file
     elif sys.stdin is None:
         raise Error("standard input is closed")
@@ -139,7 +170,7 @@ def open_output(path: str | None, *, binary: bool = False, private: bool = False
 
     A terminal refuses `binary` output, and shows any other as text, with its control characters escaped.
     """
-    with _destination(path, private) as file:
+    with _destination(path, binary, private) as file:
         if not file.isatty():
             yield file
         elif binary:
@@ -152,17 +183,20 @@ def open_output(path: str | None, *, binary: bool = False, private: bool = False
         file.flush()
 
 
-def _destination(path: str | None, private: bool) -> contextlib.AbstractContextManager[BinaryIO]:
+def _destination(
+    path: str | None, binary: bool, private: bool
+) -> contextlib.AbstractContextManager[BinaryIO]:
     if path is None or path == _STANDARD_STREAM:
         if sys.stdout is None:
             raise Error("standard output is closed")
+        _check_redirection(binary)
         return contextlib.nullcontext(sys.stdout.buffer)
     if not os.path.basename(path):
         raise click.UsageError(f"the output needs a file name, not {path!r}", click.get_current_context())
-    try:
-        existing = os.stat(path)
-    except FileNotFoundError:
+    if not os.path.exists(path):
         return whole_file(path, private=private)
+    existing = os.stat(path)
+    refuse_irreplaceable(path)
     if not stat.S_ISREG(existing.st_mode) or path.startswith(("/dev/std", "/dev/fd/")):
         # A device, a pipe or an open descriptor has no name to replace.
         return io.BufferedWriter(NamedFile(path, "a"))
@@ -173,6 +207,19 @@ def _destination(path: str | None, private: bool) -> contextlib.AbstractContextM
     if existing.st_size and not meta.get(_FORCE):  # an empty file, as from mktemp, has nothing to lose
         raise Error(f"{path}: the file exists already; --force replaces it")
     return whole_file(path, private=private, overwrite=True)
+
+
+def _check_redirection(binary: bool) -> None:
+    """Standard output may be a file with content. Text may follow a key there, as its public half does."""
+    try:
+        descriptor = sys.stdout.fileno()
+    except io.UnsupportedOperation:
+        return
+    existing = os.fstat(descriptor)
+    if stat.S_ISREG(existing.st_mode) and os.access(name := f"/dev/fd/{descriptor}", os.R_OK):
+        appends = fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_APPEND
+        if binary or (not appends and os.lseek(descriptor, 0, os.SEEK_CUR) < existing.st_size):
+            refuse_irreplaceable(os.path.realpath(name))
 
 
 class _Terminal(io.RawIOBase):

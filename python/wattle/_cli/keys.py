@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from .. import _envelope, _keyfile, _sets
+from .. import _envelope, _keyfile, _secrets, _sets
 from .._material import Material
 from .._output import whole_file
 from ._common import (
@@ -49,7 +49,8 @@ def keygen(set_name: str, name: str) -> None:
         raise
     if key.parameters.caution:
         warn(key.parameters.caution)
-    click.echo(printable(f"Wrote the {set_name} key pair {private_path} (keep it secret) and {public_path}"))
+    stem = stem if _secrets.shown(stem) == stem else "NAME"
+    click.echo(printable(f"Wrote the {set_name} key pair {stem}.key (keep it secret) and {stem}.pub"))
 
 
 @click.command(epilog="\b\nExample:\n  wattle pubkey alice.key -o copy.pub")
