@@ -13,10 +13,12 @@ from lab.cache import cached, run_tool, source_digest, tool_identity
 
 LIBRARY_TARGETS = ("host", "host-portable", "host-indexing", "atmega1284", "avr-nomul", "cortex-m0")
 SUPPORT_TARGETS = ("host", "cortex-m0", "atmega1284")
+FROZEN = "tests/release/*/*"  # what was released stays as it was, whatever today's tools think of it
 
 
 def files(*patterns: str) -> list[Path]:
-    listed = run_tool(["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", *patterns])
+    command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    listed = run_tool([*command, *patterns, f":(exclude){FROZEN}"])
     return [ROOT / name for name in listed.split("\0") if (ROOT / name).is_file()]
 
 

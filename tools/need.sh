@@ -91,6 +91,6 @@ if [ -n "$wanted" ]; then
     echo "Installing into $venv:" $wanted
     echo "$wanted" | "$venv/bin/pip" install --quiet --disable-pip-version-check --requirement /dev/stdin
     # A pin replaces the older pin of its package, so that going back to that one installs it again.
-    { echo "$wanted" && cat "$venv/installed"; } | awk -F'==' '!seen[$1]++' >"$venv/installed.new"
+    { echo "$wanted" && cat "$venv/installed"; } | awk -F'==[^;]*' '!seen[$1 $2]++' >"$venv/installed.new"
     mv "$venv/installed.new" "$venv/installed"
 fi

@@ -12,12 +12,12 @@ from lab import ROOT, TARGETS
 HERE = Path(__file__).parent
 CORE = "/usr/share/arduino/hardware/arduino/avr"
 CHECKS = {
-    name: [TARGETS[name].compiler, *TARGETS[name].flags, "-std=gnu11", *HERE.glob("interface_*.c")]
+    name: [TARGETS[name].compiler, *TARGETS[name].flags, "-std=gnu11", *HERE.glob("*/interface.c")]
     for name in ("host", "atmega328p", "cortex-m0")
 } | {
     "arduino": [
         *("avr-g++", "-mmcu=atmega328p", "-std=gnu++11", "-Os", "-DARDUINO=10819", "-DF_CPU=16000000L"),
-        *(f"-I{CORE}/cores/arduino", f"-I{CORE}/variants/standard", *HERE.glob("arduino_*.cpp")),
+        *(f"-I{CORE}/cores/arduino", f"-I{CORE}/variants/standard", *HERE.glob("*/arduino.cpp")),
     ]
 }
 

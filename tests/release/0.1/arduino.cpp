@@ -1,5 +1,5 @@
 /* The Arduino class of release 0.1.0. This file compiles only while wattle.h keeps all of it.
- * Never change a line: a later release adds a file of its own. */
+ * Never change a line: a later release adds a folder of its own. */
 #include <wattle.h>
 
 typedef WattleLink<WATTLE_MLKEM768_STREAM_WORK> Link;

@@ -1,8 +1,8 @@
 /* The C interface of release 0.1.0. This file compiles, on any target, only while wattle.h keeps all of it.
- * Never change a line: a later release adds a file of its own. */
+ * Never change a line: a later release adds a folder of its own. */
 #include <wattle.h>
 
-#include "promise.h"
+#include "../promise.h"
 
 /* clang-format off */
 
