@@ -18,8 +18,9 @@ __all__ = ["HAS_PASSWORD", "Block", "has_private_label", "is_text", "layers", "u
 
 HAS_PASSWORD = "the key is encrypted with a password; decrypt it with `openssl pkey` first"
 
-# Space, a mail's quote marks, and the bytes of a no-break space and of the byte-order marks.
-_SPACING = dict.fromkeys(b" \t\v\f\n>|" + b"\xc2\xa0" + b"\xef\xbb\xbf\xff\xfe")
+# Space and quote marks; then what other encodings leave of a byte-order mark, U+00A0, U+0085 and U+2028.
+_SPACING = dict.fromkeys(map(ord, " \t\r\n\xa0\u2002\u2003\u3000\ufeff>|" + "\udcff\udcfe\udca0\udc85("))
+_LINE_ENDS = dict.fromkeys(map(ord, "\r\v\f\x85\u2028\u2029"), "\n")
 _JSON_ESCAPE = re.compile(r"\\(?:[nrt/]|u[0-9A-Fa-f]{4})")
 _MARKER = re.compile(r"-(BEGIN|END)([A-Z0-9_]{1,60})-")
 _HEX_PUNCTUATION = re.compile(r"0[xX]|[:,]")
@@ -85,8 +86,8 @@ def is_text(content: bytes) -> bool:
 
 
 def _text(content: bytes) -> str:
-    """A character for each byte. A key is ASCII, to which UTF-16 and UTF-32 add only zero bytes."""
-    return content.decode("latin-1").replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+    """A key is ASCII, which most encodings share, and to which UTF-16 and UTF-32 add only zero bytes."""
+    return content.decode("utf-8", "surrogateescape").replace("\0", "").translate(_LINE_ENDS)
 
 
 def _is_prose(text: str) -> bool:
@@ -96,9 +97,9 @@ def _is_prose(text: str) -> bool:
 
 def _compact_pem(text: str) -> str:
     """Without spacing, padding and escapes. Base64 has no backslash, and no digit after an "="."""
-    text = _JSON_ESCAPE.sub(lambda escape: str(json.loads(f'"{escape[0]}"')), text).replace("\r", "\n")
+    text = _JSON_ESCAPE.sub(lambda escape: str(json.loads(f'"{escape[0]}"')), text).translate(_LINE_ENDS)
     unquoted = binascii.a2b_qp(text.encode("ascii", "ignore")).decode("ascii", "ignore")
-    return unquoted.translate(_SPACING | dict.fromkeys(b"\r="))
+    return unquoted.translate(_SPACING | dict.fromkeys(b"="))
 
 
 def _pem_blocks(compact: str) -> list[Block]:
@@ -145,7 +146,7 @@ def _base64(digits: str) -> bytes:
 def _hex(text: str) -> bytes | None:
     """The one long run of lines that hold only hex, of which the first may begin with a name."""
     runs: list[list[str]] = [[]]
-    for spaced in text.split("\n"):
+    for spaced in filter(None, text.split("\n")):
         line = spaced.translate(_SPACING)
         digits, value = (
             _HEX_PUNCTUATION.sub("", part).strip(_BRACKETS)

@@ -118,7 +118,10 @@ def refuse_changed_line_ends(ciphertext: bytes) -> None:
     """For a ciphertext that did not open: raise if its line ends are too regular for random bytes."""
     returns, feeds, pairs = (ciphertext.count(end) for end in (b"\r", b"\n", b"\r\n"))
     if 0 < feeds == pairs or (len(ciphertext) >= _SURE_OF_EVERY_VALUE and (returns == 0) != (feeds == 0)):
-        raise DecryptionError(f"the input {_AS_TEXT}: its line ends were converted; {_AS_BINARY}") from None
+        # One short ciphertext in 4,000 is like this by chance.
+        raise DecryptionError(
+            f"the file seems to have been handled as text: its line ends were converted; {_AS_BINARY}"
+        ) from None
 
 
 def _why_no_magic(start: bytes) -> str:

@@ -291,6 +291,16 @@ def test_a_redirection_does_not_write_over_a_key():
     assert Path("kem.key").read_bytes() == before + Path("kem.pub").read_bytes()
 
 
+def test_an_unreadable_file_is_kept(command, monkeypatch):
+    def refuse(*_):
+        raise PermissionError  # as for another user's key; root could read any real file
+
+    monkeypatch.setattr(_output, "open", refuse, raising=False)
+    status, message = command("pubkey", "kem.key", "--force", "-o", "data")
+    assert (status, Path("data").read_bytes()) == (1, b"21.5")
+    assert "cannot be read, so it may be a private key" in message
+
+
 def test_a_key_that_appears_meanwhile_is_kept():
     with pytest.raises(wattle.Error, match="private key"), _output.whole_file("data", overwrite=True):
         Path("data").write_text(PEM)
