@@ -1,6 +1,7 @@
 #include "siphash.h"
 
 #include "../core/bytes.h"
+#include "word.h"
 
 #if WATTLE_NEEDS_TWIN(wattle_siphash)
 WATTLE_INLINE uint64_t rotl64(uint64_t x, unsigned n)
@@ -23,10 +24,10 @@ static void absorb(uint64_t v[4], uint64_t word, unsigned rounds)
 {
     v[3] ^= word;
     for (; rounds != 0; rounds--) {
-        v[0] += v[1], v[1] = rotl64(v[1], 13) ^ v[0], v[0] = rotl64(v[0], 32);
-        v[2] += v[3], v[3] = rotl64(v[3], 16) ^ v[2];
-        v[0] += v[3], v[3] = rotl64(v[3], 21) ^ v[0];
-        v[2] += v[1], v[1] = rotl64(v[1], 17) ^ v[2], v[2] = rotl64(v[2], 32);
+        v[0] = wattle_add64(v[0], v[1]), v[1] = rotl64(v[1], 13) ^ v[0], v[0] = rotl64(v[0], 32);
+        v[2] = wattle_add64(v[2], v[3]), v[3] = rotl64(v[3], 16) ^ v[2];
+        v[0] = wattle_add64(v[0], v[3]), v[3] = rotl64(v[3], 21) ^ v[0];
+        v[2] = wattle_add64(v[2], v[1]), v[1] = rotl64(v[1], 17) ^ v[2], v[2] = rotl64(v[2], 32);
     }
     v[0] ^= word;
 }
