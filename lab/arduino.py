@@ -1,6 +1,7 @@
 """Compile a sketch as the Arduino IDE would, with Debian's core and this tree as the library."""
 
 import fcntl
+import os
 import shutil
 import subprocess
 from collections.abc import Mapping
@@ -9,14 +10,15 @@ from pathlib import Path
 from wattle import PublicKey
 from wattle._cli.header import c_header
 
-from .cache import ROOT, cached, run_tool, tool_identity
+from .cache import ROOT, cached, run_tool, text_file, tool_identity
 from .errors import BuildError
 
 BOARDS = {"atmega328p": "arduino:avr:uno", "atmega2560": "arduino:avr:mega:cpu=atmega2560"}
 
+_HARDWARE = "/usr/share/arduino/hardware"
 _BUILDER = (
     *("arduino-builder", "-compile", "-warnings", "all", "-tools", "/usr/bin"),
-    *("-hardware", "/usr/share/arduino/hardware", "-hardware", "/usr/share/arduino-builder"),
+    *("-hardware", _HARDWARE, "-hardware", "/usr/share/arduino-builder"),
     "-prefs=compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__",  # for the core's own WString.cpp
 )
 
@@ -42,6 +44,16 @@ def compile_sketch(files: Mapping[str, str], target: str = "atmega328p") -> Path
     library = [(path.name, path.read_bytes()) for path in sorted((ROOT / "src").rglob("*.*"))]
     inputs = (tool_identity("avr-gcc"), _BUILDER, target, sorted(files.items()), library)
     return cached(inputs, ".elf", lambda output: _build(files, target, output))
+
+
+def check_sketch(source: str, target: str = "atmega328p") -> None:
+    """Raise BuildError unless the IDE's compiler accepts this C++. It links nothing, and so is quick."""
+    core = Path(_HARDWARE, "arduino", "avr")
+    folders = (ROOT / "src", core / "cores" / "arduino", core / "variants" / "standard")
+    flags = (f"-mmcu={target}", "-std=gnu++11", "-fpermissive", "-Os", "-DARDUINO=10819", "-DF_CPU=16000000L")
+    run_tool(
+        ["avr-g++", "-S", "-o", os.devnull, *flags, *(f"-I{each}" for each in folders), text_file(source, ".cpp")]
+    )
 
 
 def _build(files: Mapping[str, str], target: str, output: Path) -> None:

@@ -40,7 +40,7 @@ class Board:
 
     @property
     def eeprom(self) -> bytes:
-        """Writes to it take no simulated time."""
+        """Each byte that the program writes takes 3.3 ms."""
         return ctypes.string_at(*self._eeprom)
 
     @property

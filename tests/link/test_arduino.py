@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 from cryptography.hazmat.primitives.asymmetric import mlkem
 from link.rig import data_of, numbers, slip
+from link.sketches import frames_of, sketch
 
 import lab
 import wattle
 from lab import arduino, demo, self_test
 from lab.board import HZ, Board
 from lab.keys import key_of
-from wattle._cli.header import c_header
-from wattle.link import Identity, SlipDecoder
+from wattle.link import Identity
 from wattle.link._identity import identity_frame
 
 pytestmark = pytest.mark.usefixtures("package")
@@ -24,20 +24,8 @@ IDENTITY = Identity(0xC0DB01, b"\xc0\xdb\xdc\xdd" * 8, bytes(range(32)))  # it n
 BLANK, DAMAGED = b"\x1c\0\0\0\0", b"\x1c\2\0\0\0"
 
 
-def frames_of(line):
-    return SlipDecoder().feed(line + b"\xc0")
-
-
 def example(name):
     return arduino.compile_sketch(arduino.example(name, key_of("mlkem768").public_key))
-
-
-def sketch(source, set_name="mlkem768", kdf="shake256", target="atmega328p"):
-    files = {
-        "Test.ino": f'#include "gateway_key.h"\n#include <wattle.h>\n{source}\nvoid loop() {{}}\n',
-        "gateway_key.h": c_header(key_of(set_name).public_key, kdf, "gateway_key"),
-    }
-    return arduino.compile_sketch(files, target)
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -191,7 +179,7 @@ __attribute__((noinline)) int sendBelow(size_t ballast) {
 void setup() {
   Serial.begin(115200);
   size_t ballast = SP - reinterpret_cast<size_t>(&__heap_start) - GATEWAY_KEY_WORK;
-  while (sendBelow(ballast) == WATTLE_ERR_SIZE) ballast--;
+  while (sendBelow(ballast) == WATTLE_ERR_MEMORY) ballast--;
   Serial.print(F("done"));
 }"""
 

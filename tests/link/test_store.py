@@ -6,7 +6,7 @@ import random
 import subprocess
 
 import pytest
-from link.rig import HEADER_BYTES, LIMIT, OK, RECORD_BYTES, SIZE, STORE, numbers, sent
+from link.rig import HEADER_BYTES, IO, KEY, LIMIT, OK, RECORD_BYTES, SIZE, STORE, numbers, sent
 
 from lab.keys import key_of
 from lab.sensor import Sensor, Store
@@ -123,6 +123,92 @@ def test_a_byte_that_does_not_keep_a_write_stops_the_session(stuck):
 
     sensor = sensor_with(Worn(IDENTITY.store()))
     assert (sensor.send(b"x"), sensor.frames) == (STORE, [])
+
+
+class StuckStore(Store):
+    """One bit is stuck at `level`, and the bytes written are counted."""
+
+    def __init__(self, data, address, level):
+        super().__init__(data)
+        self.address, self.level, self.written = address, level, 0
+        self.stick()
+
+    def stick(self):
+        self.data[self.address] = self.data[self.address] & ~4 | 4 * self.level
+
+    def write(self, offset, data):
+        self.written += len(data)
+        super().write(offset, data)
+        self.stick()
+        return 0
+
+
+@pytest.mark.parametrize("level", [0, 1])
+@pytest.mark.parametrize("record", [1, 2, 4])
+@pytest.mark.parametrize("byte", [0, 20, 38])
+def test_a_stuck_bit_ends_all_writing_and_is_reported(level, record, byte):
+    store = StuckStore(IDENTITY.store(), HEADER_BYTES + record * RECORD_BYTES + byte, level)
+    sensor = sensor_with(store)
+    assert STORE in (sensor.start() for _ in range(100))
+    written = store.written
+    sensor.take()
+    for _ in range(3):
+        assert (sensor.send(b"x"), sensor.frames, store.written) == (STORE, [], written)
+        assert store_id(sensor) == (STORE, 0)
+        sensor.reboot()
+
+
+def test_a_record_whose_writes_fail_wears_out_no_other():
+    class Verifying(StuckStore):
+        def write(self, offset, data):
+            places.add(offset)
+            return super().write(offset, data) or self.data[offset : offset + len(data)] != data
+
+    places, bad = set(), HEADER_BYTES + 3 * RECORD_BYTES
+    sensor = sensor_with(Verifying(IDENTITY.store(), bad + 9, 0))
+    assert ([sensor.send(b"x") for _ in range(5)], places) == ([STORE] * 5, {bad})
+
+
+@pytest.mark.parametrize("lost", range(2))
+def test_one_lost_write_is_not_damage(lost):
+    class Glitching(Store):
+        def write(self, offset, data):
+            return 0 if next(calls) == lost else super().write(offset, data)
+
+    calls = itertools.count()
+    assert sent(sensor_with(Glitching(IDENTITY.store())), b"x") == sent(
+        sensor_with(Store(IDENTITY.store())), b"x"
+    )
+
+
+@pytest.mark.parametrize(
+    ("callback", "code"), [("read", STORE), ("write", STORE), ("send", IO), ("gateway", KEY)]
+)
+def test_a_null_in_the_configuration_is_an_error_that_changes_nothing(callback, code):
+    sensor = sensor_with(Store(IDENTITY.store()))
+    setattr(sensor._config, callback, dict(sensor._config._fields_)[callback]())
+    assert (sensor.send(b"x"), sensor.start(), sensor.repeat()) == (code, code, code)
+    assert (sensor.frames, sensor.store.data) == ([], IDENTITY.store())
+
+
+@pytest.mark.parametrize(("member", "code"), [(0, KEY), (1, KEY), (2, IO)], ids=["kem", "kdf", "read"])
+def test_a_null_in_the_gateways_key_is_an_error_that_changes_nothing(member, code):
+    sensor = sensor_with(Store(IDENTITY.store()))
+    sensor._gateway[member] = None
+    assert (sensor.send(b"x"), sensor.frames, sensor.store.data) == (code, [], IDENTITY.store())
+
+
+@pytest.mark.parametrize("callback", ["read", "write"])
+def test_provisioning_through_a_null_callback_is_an_error(callback):
+    sensor = sensor_with(Store(b"\xff" * 237))
+    setattr(sensor._config, callback, dict(sensor._config._fields_)[callback]())
+    assert provision(sensor) == STORE
+
+
+@pytest.mark.parametrize("frame", [b"", b"frame"])
+@pytest.mark.parametrize("line", [None, (ctypes.c_void_p * 2)()], ids=["no sink", "no function"])
+def test_slip_without_a_line_fails(line, frame):
+    assert _native.bind("wattle_slip_write", ctypes.c_int)(line, frame, ctypes.c_size_t(len(frame))) == IO
 
 
 def test_a_read_that_fails_at_any_call_is_an_error_and_repeats_nothing():

@@ -39,15 +39,22 @@ void wattle_link_init(wattle_link *link, const wattle_link_config *config)
     link->config = config;
 }
 
-WATTLE_NOINLINE static int check_sizes(const wattle_link_config *config, const void *work, size_t work_len)
+WATTLE_NOINLINE static int check_call(const wattle_link_config *config, const void *work, size_t work_len)
 {
+    const wattle_link_gateway *gateway = config->gateway;
     size_t frame_bytes = config->frame_bytes;
 
     if (frame_bytes < WATTLE_LINK_MIN_FRAME_BYTES || frame_bytes > WATTLE_LINK_MAX_FRAME_BYTES ||
         work_len < frame_bytes) {
         return WATTLE_ERR_SIZE;
     }
-    return wattle_hpke_check_sender_work(config->gateway->kem, OWN_WORK, work, work_len - frame_bytes);
+    if (gateway == NULL || gateway->kem == NULL || gateway->kdf == NULL) {
+        return WATTLE_ERR_KEY;
+    }
+    if (config->frames.write == NULL || gateway->public_key.read == NULL) { /* before a session is spent */
+        return WATTLE_ERR_IO;
+    }
+    return wattle_hpke_check_sender_work(gateway->kem, OWN_WORK, work, work_len - frame_bytes);
 }
 
 WATTLE_NOINLINE static int begin_session(wattle_link *link, void *work)
@@ -170,7 +177,7 @@ WATTLE_NOINLINE static int seal(wattle_link *link, const uint8_t *reading, size_
 
 int wattle_link_repeat(wattle_link *link, void *work, size_t work_len)
 {
-    WATTLE_TRY(check_sizes(link->config, work, work_len));
+    WATTLE_TRY(check_call(link->config, work, work_len));
     if (link->state == NEEDS_SESSION) {
         WATTLE_TRY(begin_session(link, work));
     }
@@ -179,7 +186,7 @@ int wattle_link_repeat(wattle_link *link, void *work, size_t work_len)
 
 int wattle_link_start(wattle_link *link, void *work, size_t work_len)
 {
-    WATTLE_TRY(check_sizes(link->config, work, work_len));
+    WATTLE_TRY(check_call(link->config, work, work_len));
     link->state = NEEDS_SESSION;
     return wattle_link_repeat(link, work, work_len);
 }
@@ -188,7 +195,7 @@ int wattle_link_send(wattle_link *link, const uint8_t *reading, size_t len, void
 {
     const wattle_link_config *config = link->config;
 
-    WATTLE_TRY(check_sizes(config, work, work_len));
+    WATTLE_TRY(check_call(config, work, work_len));
     if (len > config->frame_bytes - WATTLE_LINK_OVERHEAD_BYTES) {
         return WATTLE_ERR_SIZE;
     }

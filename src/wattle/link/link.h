@@ -72,12 +72,14 @@ WATTLE_API void wattle_link_init(wattle_link *link, const wattle_link_config *co
  *
  * Returns WATTLE_OK, or
  *   WATTLE_ERR_SIZE   the reading is too long, or the frame size or the workspace is wrong; nothing was done
- *   WATTLE_ERR_STORE  the store is blank or damaged, failed, or did not keep a write; nothing was sent
+ *   WATTLE_ERR_STORE  the store is blank or damaged, failed, or did not keep a write; nothing was sent.
+ *                     One that twice does not keep a write is marked as damaged, and never written again.
  *   WATTLE_ERR_LIMIT  the store has used its 2^24 - 2 sessions: provision the device again
- *   WATTLE_ERR_KEY    the gateway's key is malformed
+ *   WATTLE_ERR_KEY    the gateway's key is malformed or missing
  *   WATTLE_ERR_RNG    `entropy` failed
  *   WATTLE_ERR_FLASH  as in base.h; nothing was done
- *   WATTLE_ERR_IO     `frames` or the key's source failed; the next call carries on in the same session
+ *   WATTLE_ERR_IO     `frames` or the key's source failed or is NULL; the next call carries on in the same
+ * session
  */
 WATTLE_API WATTLE_MUST_CHECK int wattle_link_send(wattle_link *link, const uint8_t *reading, size_t len,
                                                   void *work, size_t work_len);

@@ -8,6 +8,7 @@
 #include "../core/spills.h"
 
 #define STORE_MAGIC   0x57
+#define STORE_WORN    0xa8 /* in place of the magic, with every bit changed */
 #define STORE_VERSION 1
 #define MIN_RECORDS   2
 #define MAX_RECORDS   255
@@ -56,17 +57,27 @@ static size_t record_offset(uint8_t place)
 
 static int load(const wattle_store *store, void *out, size_t offset, size_t len)
 {
-    return store->read(store->ctx, out, offset, len) == 0 ? WATTLE_OK : WATTLE_ERR_STORE;
+    return store->read != NULL && store->read(store->ctx, out, offset, len) == 0 ? WATTLE_OK
+                                                                                 : WATTLE_ERR_STORE;
 }
 
-/* Write, and read back into `seen`. */
+/* Write, and read back into `seen`. A medium that twice claims success and does not keep the bytes is worn
+ * out. Its header is then spoilt, so that no later call or boot writes again, and wattle_store_id says so. */
 static int save(const wattle_store *store, const void *data, size_t offset, size_t len, void *seen)
 {
-    if (store->write(store->ctx, data, offset, len) != 0) {
-        return WATTLE_ERR_STORE;
+    const uint8_t worn = STORE_WORN;
+
+    for (uint8_t tries = 0; tries < 2; tries++) {
+        if (store->write == NULL || store->write(store->ctx, data, offset, len) != 0) {
+            return WATTLE_ERR_STORE;
+        }
+        WATTLE_TRY(load(store, seen, offset, len));
+        if (same(data, seen, len)) {
+            return WATTLE_OK;
+        }
     }
-    WATTLE_TRY(load(store, seen, offset, len));
-    return same(data, seen, len) ? WATTLE_OK : WATTLE_ERR_STORE;
+    (void)store->write(store->ctx, &worn, offsetof(wattle_store_header, magic), sizeof worn);
+    return WATTLE_ERR_STORE;
 }
 
 int wattle_store_open(const wattle_store *store, wattle_store_header *header)
@@ -101,24 +112,30 @@ static int find_newest(const wattle_store *store, wattle_store_scratch *scratch)
     return newest;
 }
 
-/* Give scratch->record its check and write it at `place`. Then erase all others, even those that a power
- * cut has left invalid, since they may hold part of an old seed. */
+/* Erase all records but the one at `place`, even those that a power cut has left invalid, since they may hold
+ * part of an old seed. `erased` is room for one. */
+static int erase_others(const wattle_store *store, wattle_store_scratch *scratch, uint8_t place, void *erased)
+{
+    memset(erased, ERASED, RECORD_BYTES);
+    for (uint8_t other = 0; other < scratch->header.records; other++) {
+        if (other != place) {
+            WATTLE_TRY(load(store, &scratch->seen, record_offset(other), RECORD_BYTES));
+            if (!same(erased, &scratch->seen, RECORD_BYTES)) {
+                WATTLE_TRY(save(store, erased, record_offset(other), RECORD_BYTES, &scratch->seen));
+            }
+        }
+    }
+    return WATTLE_OK;
+}
+
+/* Give scratch->record its check and write it at `place`. Then erase all others. */
 static int commit(const wattle_store *store, wattle_store_scratch *scratch, uint8_t place)
 {
     wattle_store_record *record = &scratch->record;
 
     wattle_store32_be(record->check, record_crc(&scratch->header, record));
     WATTLE_TRY(save(store, record, record_offset(place), RECORD_BYTES, &scratch->seen));
-    memset(record, ERASED, RECORD_BYTES);
-    for (uint8_t other = 0; other < scratch->header.records; other++) {
-        if (other != place) {
-            WATTLE_TRY(load(store, &scratch->seen, record_offset(other), RECORD_BYTES));
-            if (!same(record, &scratch->seen, RECORD_BYTES)) {
-                WATTLE_TRY(save(store, record, record_offset(other), RECORD_BYTES, &scratch->seen));
-            }
-        }
-    }
-    return WATTLE_OK;
+    return erase_others(store, scratch, place, record);
 }
 
 /* Fill scratch->drawn with the next seed and the coins. */
@@ -151,6 +168,8 @@ int wattle_store_advance(wattle_link *link, wattle_store_scratch *scratch)
     if (session == NO_SESSION) {
         return WATTLE_ERR_LIMIT;
     }
+    /* A record that cannot be erased would stop the session. Find it before wearing out the others. */
+    WATTLE_TRY(erase_others(store, scratch, (uint8_t)newest, scratch->drawn));
     WATTLE_TRY(ratchet(scratch, &link->config->entropy));
     wattle_store24_be(scratch->record.session, session);
     memcpy(scratch->record.seed, scratch->drawn, WATTLE_LINK_SEED_BYTES);

@@ -1,0 +1,17 @@
+/* The classic AVRs, and those with an NVM controller such as the ATmega4809. board.h explains the macros. */
+#ifndef WATTLE_BOARD_AVR_H
+#define WATTLE_BOARD_AVR_H
+
+#include <avr/io.h>
+
+/* Where the EEPROM is mapped into memory, E2END is an address. */
+#if defined(EEPROM_SIZE) && defined(EEPROM_START)
+#define WATTLE_BOARD_EEPROM_BYTES EEPROM_SIZE
+#elif defined(E2END) && E2END > 0
+#define WATTLE_BOARD_EEPROM_BYTES (E2END + 1)
+#endif
+
+#define WATTLE_BOARD_KNOWS_STACK 1
+#define WATTLE_BOARD_FEED()      __asm__ volatile("wdr")
+
+#endif
