@@ -52,7 +52,15 @@ def check_sketch(source: str, target: str = "atmega328p") -> None:
     folders = (ROOT / "src", core / "cores" / "arduino", core / "variants" / "standard")
     flags = (f"-mmcu={target}", "-std=gnu++11", "-fpermissive", "-Os", "-DARDUINO=10819", "-DF_CPU=16000000L")
     run_tool(
-        ["avr-g++", "-S", "-o", os.devnull, *flags, *(f"-I{each}" for each in folders), text_file(source, ".cpp")]
+        [
+            "avr-g++",
+            "-S",
+            "-o",
+            os.devnull,
+            *flags,
+            *(f"-I{each}" for each in folders),
+            text_file(source, ".cpp"),
+        ]
     )
 
 

@@ -1,4 +1,4 @@
-"""A device as docs/protocol.md describes it, over hashlib and PyPI's `cryptography`. SHAKE256 only."""
+"""A device as docs/first-link.md describes it, over hashlib and PyPI's `cryptography`. SHAKE256 only."""
 
 import hashlib
 import struct

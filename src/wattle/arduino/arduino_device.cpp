@@ -1,7 +1,7 @@
 #ifdef ARDUINO
 #include "arduino_device.h"
 
-#include "../link/link.h"
+#include "../node/slip.h"
 
 namespace
 {

@@ -16,6 +16,8 @@ const uint16_t STATUS_INTERVAL_MS = 500;
 
 enum { STORE_BLANK = 0, STORE_PROVISIONED = 1, STORE_DAMAGED = 2, STORE_MISSING = 3 };
 
+enum { SLIP_END = 0xc0, SLIP_ESCAPE = 0xdb, SLIP_ESCAPED_END = 0xdc, SLIP_ESCAPED_ESCAPE = 0xdd };
+
 /* Gathers an identity frame from the bytes of a serial line. */
 class IdentityReader
 {

@@ -1,4 +1,4 @@
-/* The layout of frames, as docs/protocol.md gives it. */
+/* The layout of frames, as docs/first-link.md gives it. */
 #ifndef WATTLE_FRAME_H
 #define WATTLE_FRAME_H
 
@@ -21,8 +21,6 @@ enum { FRAME_READING = 0x11, FRAME_FRAGMENT = 0x12, FRAME_STATUS = 0x1c, FRAME_I
 #define FRAGMENT_HEADER_BYTES  8
 #define FRAGMENT_MAC_BYTES     4
 #define FRAGMENT_MAC_KEY_BYTES 16
-
-enum { SLIP_END = 0xc0, SLIP_ESCAPE = 0xdb, SLIP_ESCAPED_END = 0xdc, SLIP_ESCAPED_ESCAPE = 0xdd };
 
 WATTLE_INLINE uint32_t wattle_load24_be(const uint8_t *in)
 {

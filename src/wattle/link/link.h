@@ -1,5 +1,5 @@
-/* A sensor's side of the link: readings go one way, to a gateway, over frames that may be lost, repeated,
- * reordered or forged. docs/protocol.md has the bytes.
+/* A sensor's side of the first link: readings go one way, to a gateway, over frames that may be lost,
+ * repeated, reordered or forged. docs/first-link.md has the bytes.
  *
  *     wattle_link link;
  *     wattle_link_init(&link, &config);
@@ -10,7 +10,8 @@
 #ifndef WATTLE_LINK_H
 #define WATTLE_LINK_H
 
-#include "../hpke/hpke.h"
+#include "../hpke/gateway_key.h"
+#include "../node/slip.h"
 
 #define WATTLE_LINK_MIN_FRAME_BYTES 32
 #define WATTLE_LINK_MAX_FRAME_BYTES 4096
@@ -36,14 +37,6 @@ typedef struct {
     void *ctx;
     size_t len;
 } wattle_store;
-
-/* The gateway's suite and public key, as `wattle header` writes them. They must stay exactly the same until
- * the next wattle_link_init: a session's coins with a second key could reveal its secret. */
-typedef struct {
-    const wattle_hpke_sender_kem *kem;
-    const wattle_hpke_kdf *kdf;
-    wattle_source public_key;
-} wattle_link_gateway;
 
 typedef struct {
     const wattle_link_gateway *gateway;
@@ -89,13 +82,6 @@ WATTLE_API WATTLE_MUST_CHECK int wattle_link_start(wattle_link *link, void *work
 
 /* Send the session's `enc` again now; without a session, start one. Results as above. */
 WATTLE_API WATTLE_MUST_CHECK int wattle_link_repeat(wattle_link *link, void *work, size_t work_len);
-
-/* A ready-made `frames` callback for a serial line. It passes each frame, in SLIP, to another sink:
- *
- *     wattle_sink uart = {uart_write, NULL};
- *     config.frames = (wattle_sink){wattle_slip_write, &uart};
- */
-WATTLE_API int wattle_slip_write(void *sink, const uint8_t *frame, size_t len);
 
 /* Read a store's device id, which is 0 if the store is blank. WATTLE_ERR_STORE: it is damaged. */
 WATTLE_API WATTLE_MUST_CHECK int wattle_store_id(const wattle_store *store, uint32_t *id);

@@ -1,6 +1,9 @@
 /* SLIP (RFC 1055), with a delimiter on both sides of a frame so that no other output joins it. */
+#include "slip.h"
+
 #include "../core/callback.h"
-#include "frame.h"
+
+enum { SLIP_END = 0xc0, SLIP_ESCAPE = 0xdb, SLIP_ESCAPED_END = 0xdc, SLIP_ESCAPED_ESCAPE = 0xdd };
 
 static int put(const wattle_sink *line, uint8_t byte)
 {
