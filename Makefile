@@ -5,17 +5,24 @@ VENV ?= .venv
 PYTHON := $(VENV)/bin/python
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 FUZZ_SECONDS ?= 600
-PYTEST := $(PYTHON) -m pytest -q -n $(JOBS) --dist worksteal
+PYTHONS ?= 3.10 3.15
+PYTEST_OPTIONS := -q -n $(JOBS) --dist worksteal
+PYTEST := $(PYTHON) -m pytest $(PYTEST_OPTIONS)
+# A test that hangs fails after ten minutes.
+NO_HANGING := -o faulthandler_timeout=600 -o faulthandler_exit_on_timeout=true
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
 .PHONY: help setup demo demo-ntru test test-all lint bench report audit fuzz bench-host report-host self-test clean
-.PHONY: test-software test-software-all lint-software
+.PHONY: test-wide test-pythons lint-software
 .NOTPARALLEL:
 
 help:
 	@echo "make demo         a simulated Arduino Uno sends encrypted readings to the gateway"
 	@echo "make demo-ntru    a simulated Uno encrypts one reading with NTRUEncrypt"
-	@echo "make test         the tests; make test-all adds the slow ones"
+	@echo "make test         the quick tests, in about five minutes"
+	@echo "make test-wide    the same checks on more sets, targets and flags, and every way to install"
+	@echo "make test-all     the quick, the wide and the slow tests"
+	@echo "make test-pythons the Python package on the oldest and the newest Python; needs micromamba"
 	@echo "make lint         formatting, static analysis, compiler warnings and types"
 	@echo "make bench        cycles, RAM and flash against their musts; TOPICS=ntru picks some"
 	@echo "make report       the benchmark and the papers' studies, written into the manual with charts"
@@ -38,16 +45,31 @@ demo: need-arduino
 demo-ntru: need-python
 	$(PYTHON) -m lab.demo_ntru
 
-# These three have no recipe of their own, so that `make -k` runs the FPGA core's part too.
-test: test-software
-test-all: test-software-all
+# tests/tiers.py says which test is in which tier.
+test test-wide test-all: need-arduino need-tests need-rtl
+
+test:
+	$(PYTEST) $(NO_HANGING) tests rtl/bench
+
+test-wide:
+	$(PYTEST) $(NO_HANGING) -m wide tests rtl/bench
+
+test-all:
+	$(PYTEST) --slow tests rtl/bench
+
+# The tests of python/wattle. Those left out spend their time on C.
+PYTHON_TESTS := tests/package $(wildcard tests/gateway) tests/link tests/fuzz/test_frames.py \
+	tests/fuzz/test_python_parsers.py rtl/bench/test_driver.py \
+	$(addprefix --ignore-glob=tests/link/test_,arduino* hpke_c.py sender.py store.py)
+
+test-pythons: $(addprefix test-python-,$(PYTHONS))
+
+test-python-%:
+	@tools/need.sh --python $* build/python-$* base python tests
+	PYTHONWARNINGS=error build/python-$*/bin/python -m pytest $(PYTEST_OPTIONS) $(NO_HANGING) $(PYTHON_TESTS)
+
+# It has no recipe of its own, so that `make -k` runs the FPGA core's part too.
 lint: lint-software
-
-test-software: need-arduino need-tests # a test that hangs fails after ten minutes
-	$(PYTEST) -o faulthandler_timeout=600 -o faulthandler_exit_on_timeout=true
-
-test-software-all: need-arduino need-tests
-	$(PYTEST) --slow
 
 lint-software: setup
 	$(PYTHON) -m tools.lint

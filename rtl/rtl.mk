@@ -5,7 +5,6 @@ RTL_FORMAT := verible-verilog-format --column_limit=110 --inplace
 
 .PHONY: help-rtl test-rtl lint-rtl format-rtl synth
 help: help-rtl
-test test-all: test-rtl
 lint: lint-rtl
 
 help-rtl:
@@ -13,7 +12,7 @@ help-rtl:
 	@echo "make synth        its area and frequency; STEPS picks from area, netlist and route"
 
 test-rtl: need-rtl need-tests
-	$(PYTEST) $(if $(VECTORS),rtl/bench/test_vectors.py "--rtl-vectors=$(VECTORS)",rtl/bench)
+	$(PYTEST) --wide $(if $(VECTORS),rtl/bench/test_vectors.py "--rtl-vectors=$(VECTORS)",rtl/bench)
 
 lint-rtl: need-rtl need-tests need-lint
 	verilator --lint-only -Wall --top-module wattle_ntru_axis $(RTL_SOURCES)

@@ -17,8 +17,6 @@ settings.load_profile("wattle")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--wide", action="store_true", help="also run the tests that are marked wide")
-    parser.addoption("--slow", action="store_true", help="also run the tests that are marked wide or slow")
     parser.addoption(
         "--vectors",
         action="append",
@@ -26,17 +24,6 @@ def pytest_addoption(parser):
         metavar="FAMILY=FILE",
         help="run tests/schemes/test_vectors.py on another file of the same format",
     )
-
-
-def pytest_collection_modifyitems(config, items):
-    """A tier runs if its option or that of a later one is given, or if -m names it."""
-    if config.getoption("--slow") or "slow" in config.getoption("-m"):
-        return
-    wide = config.getoption("--wide") or "wide" in config.getoption("-m")
-    left_out = {"slow"} if wide else {"slow", "wide"}
-    dropped = {item for item in items if any(mark.name in left_out for mark in item.iter_markers())}
-    config.hook.pytest_deselected(items=list(dropped))
-    items[:] = [item for item in items if item not in dropped]
 
 
 @pytest.fixture(scope="session")

@@ -1,11 +1,17 @@
 #!/bin/sh
-# usage: tools/need.sh VENV TOPIC...
+# usage: tools/need.sh [--python VERSION] VENV TOPIC...
 #
 # Provide what requirements/TOPIC.apt (Debian packages) and requirements/TOPIC.txt (Python packages) list.
 # Debian and its descendants get their missing packages installed; any other system is told their names.
 # The lists use only names that Debian 12, Debian 13 and Ubuntu 24.04 share.
+# With --python, VENV gets that version of Python from conda-forge in place of the system's.
 set -eu
 cd "$(dirname "$0")/.."
+python_version=
+if [ "$1" = --python ]; then
+    python_version=$2
+    shift 2
+fi
 venv=$1
 shift
 
@@ -37,7 +43,7 @@ has_package() {
     libnewlib-arm-none-eabi) has_header arm-none-eabi-gcc string.h ;;
     libsimavr-dev) has_header gcc simavr/sim_avr.h ;;
     libunicorn-dev) has_header gcc unicorn/unicorn.h ;;
-    lib* | arduino-core-avr) true ;; # nothing to look for; the step that needs one says so
+    lib* | picolibc-* | arduino-core-avr) true ;; # nothing to look for; the step that needs one says so
     gcc-xtensa-lx106) command -v xtensa-lx106-elf-gcc ;;
     gcc-*) command -v "${1#gcc-}-gcc" ;;
     binutils) command -v readelf ;;
@@ -77,7 +83,14 @@ if [ -n "$missing" ] && [ -z "${WATTLE_HAVE_PACKAGES:-}" ]; then
         --no-install-recommends $missing >/dev/null
 fi
 
-if [ ! -x "$venv/bin/pip" ]; then
+if [ ! -x "$venv/bin/pip" ] && [ -n "$python_version" ]; then
+    if ! command -v micromamba >/dev/null; then
+        echo "Python $python_version comes from conda-forge. Please install micromamba, which fetches it." >&2
+        exit 1
+    fi
+    echo "Installing Python $python_version from conda-forge in $venv"
+    micromamba create --quiet --yes --prefix "$venv" --channel conda-forge "python=$python_version" pip
+elif [ ! -x "$venv/bin/pip" ]; then
     if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))'; then
         echo "The tests and the simulators need Python 3.10 or later as python3." >&2
         exit 1
@@ -89,7 +102,8 @@ touch "$venv/installed"
 wanted=$(listed txt "$@" | grep -vxFf "$venv/installed" || true)
 if [ -n "$wanted" ]; then
     echo "Installing into $venv:" $wanted
-    echo "$wanted" | "$venv/bin/pip" install --quiet --disable-pip-version-check --requirement /dev/stdin
+    echo "$wanted" | PIP_ROOT_USER_ACTION=ignore "$venv/bin/pip" install --quiet --disable-pip-version-check \
+        --requirement /dev/stdin
     # A pin replaces the older pin of its package, so that going back to that one installs it again.
     { echo "$wanted" && cat "$venv/installed"; } | awk -F'==[^;]*' '!seen[$1 $2]++' >"$venv/installed.new"
     mv "$venv/installed.new" "$venv/installed"

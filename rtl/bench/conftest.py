@@ -7,11 +7,11 @@ from rtl.design import DEGREES, DESIGNS
 
 
 def pytest_addoption(parser):
-    parser.addoption("--rtl-vectors", type=Path, default=vectors.DEFAULT, help="the file for test_vectors.py")
+    parser.addoption("--rtl-vectors", type=Path, help="another file for test_vectors.py")
 
 
 def pytest_configure(config):
-    path = config.getoption("--rtl-vectors")
+    path = config.getoption("--rtl-vectors") or vectors.DEFAULT
     try:
         found = [vectors.read(path, set_name) for set_name in DEGREES]
     except (OSError, ValueError) as error:

@@ -9,7 +9,7 @@ from . import words
 
 
 def pytest_generate_tests(metafunc):
-    path = metafunc.config.getoption("--rtl-vectors")
+    path = metafunc.config.getoption("--rtl-vectors") or vectors.DEFAULT
     kind = "valid" if "valid" in metafunc.fixturenames else "refused"
     found = [
         pytest.param(design, vector, id=f"{design}-{vector.name}")

@@ -24,7 +24,7 @@ CHECKS = {
 
 def errors(check, headers):
     done = subprocess.run(
-        [*CHECKS[check], "-fsyntax-only", f"-I{headers}"], capture_output=True, text=True, check=False
+        [*CHECKS[check], f"-I{headers}", "-S", "-o", "-"], capture_output=True, text=True, check=False
     )
     return done.stderr if done.returncode else ""
 

@@ -1,0 +1,77 @@
+"""Which tests run when. A pytest plug-in, for tests/ and rtl/bench alike.
+
+quick  `make test`: about five minutes on two cores, from a fresh clone
+wide   CI adds these: those with the marker, and those that a rule below finds
+slow   `make test-all` adds those with the marker
+"""
+
+import re
+
+import pytest
+
+# Each rule is a file or folder, and a pattern to search for in what follows it in a test's id. Most of a
+# first run is compiling, so a target or a set of flags is saved only if it leaves the quick tier everywhere.
+WIDE = [
+    # More targets, compilers and flags.
+    (
+        "tests/",
+        r"\[.*(big-endian|microbit|cortex-m4|avr-nomul|atmega2560|-clang|DWATTLE_PORTABLE|\+portable)",
+    ),
+    ("tests/audit/test_object_code.py", r"nothing_outside_the_lists"),
+    ("tests/fuzz/test_c_parsers.py", r"keys_and_ciphertexts|the_store"),
+    ("tests/harness/test_cycle_models.py", r"a_chip_without_a_multiplier"),
+    ("tests/schemes/test_secrets.py", r"-flto-"),
+    ("tests/schemes/test_vectors.py", r"other_builds|tables_beyond_64_kb"),
+    # More sets. On the host every set runs every vector in the quick tier.
+    (
+        "tests/schemes/",
+        r"-(atmega1284|cortex-m0)[\w-]*-(?!mlkem768|ees443ep1|ees743ep1|rlwe256|sntrup653)\w+-\w+\]",
+    ),
+    ("tests/schemes/test_secrets.py", r"-atmega1284-sntrup653-keygen"),
+    ("tests/rlwe/test_rlwe.py", r"\[rlwe512|messages_fail_as_often"),
+    ("tests/ntru/test_ntru_sves.py", r"each_budget_is_the_least"),
+    # More ways to build and install, each of which compiles the whole library again.
+    ("tests/package/test_installation.py", r"wheel|git_url|subdirectory"),
+    ("tests/manual/test_c_pages.py", r"installing_the_library"),
+    ("tests/manual/test_firmware_page.py", r"the_cortex_m0_project|the_cmake_lines|the_makefile"),
+    ("tests/manual/test_tutorial.py", r"::test_the_tutorial"),
+    # The lab's own commands and reports.
+    ("tests/manual/test_lab_pages.py", r"the_command_succeeds|a_topic"),
+    ("tests/harness/test_studies.py", r""),
+    # More shapes of the FPGA core, each of which is a model to compile.
+    ("rtl/bench/", r"\[(fast-|small-ees1499ep1)"),
+    ("rtl/bench/test_protocol.py", r"erasing"),
+    ("rtl/bench/test_rare_paths.py", r"exactly_at_the_limits"),
+    ("rtl/bench/test_shapes.py", r"the_vectors"),
+]
+
+
+def finds(rule, test_id):
+    place, pattern = rule
+    return test_id.startswith(place) and re.search(pattern, test_id.removeprefix(place)) is not None
+
+
+def pytest_addoption(parser):
+    parser.addoption("--wide", action="store_true", help="also run the wide tests")
+    parser.addoption("--slow", action="store_true", help="also run the wide and the slow tests")
+
+
+def _tiers_left_out(config):
+    """A tier runs if its option or a later one's is given, or if -m names it. Given vectors run wide."""
+    if config.getoption("--slow") or "slow" in config.getoption("-m"):
+        return set()
+    vectors = config.getoption("--vectors", None) or config.getoption("--rtl-vectors", None)
+    if config.getoption("--wide") or "wide" in config.getoption("-m") or vectors:
+        return {"slow"}
+    return {"slow", "wide"}
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m looks at the markers
+def pytest_collection_modifyitems(config, items):
+    for item in items:
+        if any(finds(rule, item.nodeid) for rule in WIDE):
+            item.add_marker("wide")
+    left_out = _tiers_left_out(config)
+    dropped = {item for item in items if any(mark.name in left_out for mark in item.iter_markers())}
+    config.hook.pytest_deselected(items=list(dropped))
+    items[:] = [item for item in items if item not in dropped]
