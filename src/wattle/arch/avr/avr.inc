@@ -41,6 +41,14 @@
 #endif
 .endm
 
+.macro far_jump name
+#ifdef __AVR_HAVE_JMP_CALL__
+    jmp     \name
+#else
+    rjmp    \name
+#endif
+.endm
+
 /* save 2, 3, 28 ... restore 2, 3, 28: both take the register numbers in the same order. */
 .macro save first, rest:vararg
     push    \first
@@ -65,6 +73,29 @@
     restore 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
 .endm
 
+/* save_kept at a kernel's start, and at its end clr r1, restore_kept and ret. In the small build all kernels
+ * share one copy of each, which saves 64 bytes a kernel, costs 10 cycles, and clobbers Z. */
+.macro enter_kernel
+#if WATTLE_SMALL
+    ldi     r30, lo8(gs(.Lentered\@))
+    ldi     r31, hi8(gs(.Lentered\@))
+    far_jump wattle_enter_kernel
+.Lentered\@:
+#else
+    save_kept
+#endif
+.endm
+
+.macro leave_kernel
+#if WATTLE_SMALL
+    far_jump wattle_leave_kernel
+#else
+    clr     r1
+    restore_kept
+    ret
+#endif
+.endm
+
 /* Count down from a loop too long for BRNE. */
 .macro repeat_from label, counter
     dec     \counter
@@ -86,18 +117,22 @@
 .macro shift_left count, first, rest:vararg
     .rept \count
     lsl     \first
+    .ifnb \rest
     .irp register, \rest
     rol     \register
     .endr
+    .endif
     .endr
 .endm
 
 .macro shift_right count, first, rest:vararg
     .rept \count
     lsr     \first
+    .ifnb \rest
     .irp register, \rest
     ror     \register
     .endr
+    .endif
     .endr
 .endm
 

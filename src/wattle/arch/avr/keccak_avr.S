@@ -1,416 +1,360 @@
-/* Keccak-f[1600] in place. Lane (x, y) is number x + 5y; slice z is byte z of all 25 lanes.
+/* Keccak-f[1600] in place, with one load and one store of each byte a round.
  *
- * A round is two passes over the state:
+ * Inside the routine each lane is transposed, so that slice z holds its bits z, z + 8, ... z + 56. Rho then
+ * sends a byte whole to another slice, and rotates it within itself. So a round can take one slice after
+ * another through pi, chi and iota, and the next round's theta and rho.
  *
- *   by lane    theta and rho. Rotating by whole bytes costs nothing: the bytes are stored elsewhere.
- *   by slice   pi and chi. A slice fits the registers, so pi is only a choice of register. This pass also
- *              pushes the column parities that the next round's theta needs.
+ * A slice is stored where it was loaded from, whichever slices its bytes now belong to. So a round that finds
+ * slice z at byte z of each 8-byte *place* leaves the places skewed, each by the rho of the lane that it got.
+ * The next round gives each place a lane of opposite rho modulo 8, which straightens it again.
  *
- * AVR has no and-not. Eight lanes are kept complemented, which turns a slice's 25 and-nots into plain ANDs and
- * ORs at the price of 4 COMs (Bertoni et al., "Keccak implementation overview"). A search over all sets of
- * lanes, and all columns to start a row from, found none cheaper. The macros work out where the COMs go.
+ * Theta needs the parities of the slice before. Slice 0 goes first, so it gets those, and its rho, at the end.
  */
 #include "../kernel.inc"
-#if WATTLE_AVR
+#if WATTLE_AVR && !WATTLE_SMALL
+#include "keccak_avr.inc"
 
-#define COMPLEMENTED_LANES 21, 20, 16, 14, 9, 6, 5, 0
-
-/* The frame, from Y = SP. */
-#define PARITY(x, z) (40 - 5 * (z) - (x))
-#define PARITY_BYTES 40
-#define ROUND        41 /* offset of the next round constant */
-
-/* Registers of the pass by lane; the first three name eight each. */
-#define LANE   2
-#define FIRST  10
-#define SECOND 18
-#define FACTOR r26
-#define ZERO   r27
-
-/* Registers of the pass by slice. ROWy + x takes lane (x, y) after pi, and chi leaves its output two further
- * on. Row 4 goes first, and its outputs are the start of the parities. Row 0 shares two registers with row 3,
- * and fills them late. */
-#define INPUT(row, x)  ((row) + (x) % 5)
-#define OUTPUT(row, x) INPUT(row, (x) + 2)
-#define SUM(x)         OUTPUT(ROW4, x)
-
-#define ROW4  0
-#define SPARE 5
-#define ROW3  7
-#define ROW0  10
-#define ROW2  15
-#define ROW1  20
-#define END   r25
-
-/* Bit n of `stored` says that lane n is complemented in memory. Theta spreads that to whole columns. */
-    .set stored, 0
-    .irp lane, COMPLEMENTED_LANES
-    .set stored, stored | (1 << \lane)
-    .endr
-    .set columns, (stored ^ (stored >> 5) ^ (stored >> 10) ^ (stored >> 15) ^ (stored >> 20)) & 31
-    .set columns, (((columns << 1) | (columns >> 4)) ^ ((columns >> 1) | (columns << 4))) & 31
-    .set after_theta, stored ^ (columns * 0x108421)
-
-/* Z = state + offset. The assembler keeps track of it in `window`. */
-.macro move_window offset
-    .if (\offset) != window
-    subi    r30, lo8(window - (\offset))
-    sbci    r31, hi8(window - (\offset))
-    .set window, \offset
-    .endif
+/* For each place: its number, the lane that skews it, and the lane that straightens it. */
+.macro over_places do, first=0, last=24
+    .set .Lfirst, \first
+    .set .Llast, \last
+    places  \do, 0, 19, 19,  1, 23, 23,  2, 0, 0,  3, 15, 17,  4, 17, 15,  5, 21, 24,  6, 24, 21
+    places  \do, 7, 20, 2,  8, 2, 20,  9, 11, 7,  10, 7, 11,  11, 1, 8,  12, 13, 14,  13, 8, 1,  14, 14, 13
+    places  \do, 15, 4, 16,  16, 10, 18,  17, 12, 22,  18, 3, 3,  19, 5, 5,  20, 6, 6,  21, 9, 9
+    places  \do, 22, 16, 4,  23, 18, 10,  24, 22, 12
 .endm
 
-/* ---- The pass by lane ---- */
-
-/* Rotate eight registers left by one bit. 9 cycles. */
-.macro rotate_left lane
-    lsl     \lane
-    .irp z, 1, 2, 3, 4, 5, 6, 7
-    rol     \lane + \z
-    .endr
-    adc     \lane, ZERO
-.endm
-
-/* And right. 10 cycles. */
-.macro rotate_right lane
-    bst     \lane, 0
-    .irp z, 7, 6, 5, 4, 3, 2, 1, 0
-    ror     \lane + \z
-    .endr
-    bld     \lane + 7, 7
-.endm
-
-.macro load_parity lane, x
-    .irp z, 0, 1, 2, 3, 4, 5, 6, 7
-    ldd     \lane + \z, Y + PARITY(\x, \z)
-    .endr
-.endm
-
-/* Theta's effect on column x. `effect` holds the parity of column x + 1, and `next` gets that of x - 1. */
-.macro theta_effect x, effect, next
-    load_parity \next, (\x + 4) % 5
-    rotate_left \effect
-    .irp z, 0, 1, 2, 3, 4, 5, 6, 7
-    eor     \effect + \z, \next + \z
-    .endr
-    .set effect, \effect
-.endm
-
-.macro load_with_theta register, z
-    ldd     \register, Z + at + \z
-    eor     \register, effect + \z
-.endm
-
-/* Lane `number` = (itself ^ effect) <<< rho. 40 cycles, and up to 29 for the bits. */
-.macro theta_rho number, rho
-    .if 8 * \number < window
-    move_window 8 * \number - 56
-    .elseif 8 * \number > window + 56
-    move_window 8 * \number
-    .endif
-    .set at, 8 * \number - window
-    .set bytes, (\rho + 2) / 8
-    .set bits, \rho - 8 * bytes /* -2 to 5 */
-
-    .if bits >= 4
-    /* A product by 2^bits is a byte's share of two neighbours. Those of the even bytes do not overlap. */
-    ldi     FACTOR, 1 << bits
-    .irp z, 0, 2, 4, 6
-    load_with_theta r0, \z
-    mul     r0, FACTOR
-    movw    LANE + \z, r0
-    .endr
-    .irp z, 1, 3, 5, 7
-    load_with_theta r0, \z
-    mul     r0, FACTOR
-    or      LANE + \z, r0
-    or      LANE + (\z + 1) % 8, r1
-    .endr
+.macro places do, place, skewing, straightening, rest:vararg
+    .if \place >= .Lfirst && \place <= .Llast
+    .if .Lskewed
+    .set .Lat, 8 * \place + ((.Lslice - .Lrho\skewing) & 7)
+    \do     \skewing, \straightening
     .else
-    .irp z, 0, 1, 2, 3, 4, 5, 6, 7
-    load_with_theta LANE + \z, \z
-    .endr
-    .if bits >= 0
-    .rept bits
-    rotate_left LANE
-    .endr
-    .else
-    .rept -bits
-    rotate_right LANE
-    .endr
+    .set .Lat, 8 * \place + .Lslice
+    \do     \straightening, \skewing
     .endif
     .endif
+    .ifnb \rest
+    places  \do, \rest
+    .endif
+.endm
 
-    .irp z, 0, 1, 2, 3, 4, 5, 6, 7
-    std     Z + at + (\z + bytes) % 8, LANE + \z
+.macro over_places_down do
+    .irp place, LANES_DOWN
+    over_places \do, \place, \place
     .endr
 .endm
 
-/* ---- The pass by slice: X is at lane 0, Y at lane 1, and Z at lane 9 or 17 ---- */
+/* The parities of the last slice's columns. Those of columns 2 and 3 wait on the stack. */
+#define PARITY_2 r0
+#define PARITY_3 r1
+#define PARITY_4 r2
+#define PARITY_0 r3
+#define PARITY_1 r4
 
-.macro first_slice
-    move_window 0
+/* The first two lanes that a slice stores leave their registers to these. */
+#define SCRATCH AFTER(19)
+#define ZERO    AFTER(23)
+
+/* ---- Rho. MUL needs its factor in r16-r31; bit n of .Lfree says that register n could keep one. ---- */
+
+.macro forget_factors free
+    .set .Lfree, \free
+    .irp bits, 2, 3, 6, 7
+    .set .Lfactor\bits, SCRATCH
+    .endr
+.endm
+
+.macro multiply_by_power register, bits
+    .if .Lfactor\bits == SCRATCH
+    .irp n, 16, 17, 18, 19, 20, 22, 23, 24, 26, 27, 28, 29
+    .if .Lfactor\bits == SCRATCH && (.Lfree >> \n & 1)
+    .set .Lfactor\bits, \n
+    .set .Lfree, .Lfree ^ (1 << \n)
+    .endif
+    .endr
+    ldi     .Lfactor\bits, 1 << \bits
+    .endif
+    mul     \register, .Lfactor\bits
+    or      r0, r1
+.endm
+
+/* Rotate a lane's byte of this slice, in up to 3 cycles, and store it. */
+.macro rho_and_store register, lane
+    .set .Lbits, (.Lslice + .Lrho\lane) / 8 % 8
+    .set .Lresult, \register
+    .if .Lbits == 4 || .Lbits == 5
+    swap    \register
+    .endif
+    .if .Lbits == 1 || .Lbits == 5
+    lsl     \register
+    adc     \register, ZERO
+    .endif
+    .irp bits, 2, 3, 6, 7
+    .if .Lbits == \bits
+    multiply_by_power \register, \bits
+    .set .Lresult, 0
+    .endif
+    .endr
+    store_byte .Lresult, .Lat, .Lhighest
+.endm
+
+/* ---- What is done at a place, given the lane that is there and the lane that is to be ---- */
+
+.macro load_lane old, new
+    load_byte BEFORE(\old), .Lat
+.endm
+
+.macro store_lane old, new
+    .if .Lslice == 0
+    store_byte AFTER(\new), .Lat, .Lhighest
+    .else
+    rho_and_store AFTER(\new), \new
+    .set .Lfree, .Lfree | (1 << AFTER(\new))
+    .endif
+.endm
+
+/* Lanes 19 and 23 rotate by one bit either way, while no other register is free. */
+.macro store_early old, new
+    .if .Lslice != 0 && \new == 19
+    subi    AFTER(19), 0x80
+    cpi     AFTER(19), 0x80                     /* the carry is the old bit 7 */
+    rol     AFTER(19)
+    .elseif .Lslice != 0
+    mov     SCRATCH, AFTER(23)
+    shift_right 1, SCRATCH, AFTER(23)
+    .endif
+    store_byte AFTER(\new), .Lat, .Lhighest
+.endm
+
+/* The parities of columns 4, 0, 1, 2 and 3 are in r2-r6. */
+.macro finish_lane old, new
+    load_byte 7, .Lat
+    eor     7, 2 + (\new + 2) % 5
+    rho_and_store 7, \new
+.endm
+
+/* ---- A round ---- */
+
+.macro do_slice z
+    .set .Lslice, \z
+    .set .Lhighest, TOP(\z + 1)
+    .if \z == 0
+    clr     PARITY_4
+    clr     PARITY_0
+    clr     PARITY_1
+    .endif
+    .if .Lskewed
+    over_places_down load_lane
+    rcall   .Lchi_and_theta
+    .else
+    move_window TOP(\z)
+    rcall   .Lload_chi_and_theta
+    .set .Lwindow, \z
+    .endif
+
+    over_places store_early, 0, 1
+    .if \z == 0
+    add_to_column 2, PARITY_1
+    .else
+    pop     SCRATCH
+    eor     SCRATCH, PARITY_1
+    add_to_column 2, SCRATCH
+    pop     SCRATCH
+    .endif
+    .if \z == 0 || \z == 1 || \z == 3 || \z == 7
+    pop     ZERO                                /* iota */
+    eor     AFTER(0), ZERO
+    eor     PARITY_0, ZERO
+    .endif
+    .if \z == 0
+    add_to_column 1, PARITY_0
+    .else
+    eor     SCRATCH, PARITY_0
+    add_to_column 1, SCRATCH
+    clr     ZERO
+    .endif
+    save    PARITY_2, PARITY_3
+    forget_factors 0
+    over_places store_lane, 2, 24
+.endm
+
+/* Takes the offset of the round's constant in r24, and leaves the next one there. */
+.macro round skewed
+    .set .Lskewed, \skewed
+    push    r24
     movw    r26, r30
-    movw    r28, r30
-    adiw    r28, 8
-    mov     END, r28
-    move_window 8 * 9
-.endm
-
-/* Repeat from `label` until X has passed through lane 0. */
-.macro until_last_slice label
-    cpse    r26, END
-    rjmp    \label
-.endm
-
-.macro load_byte register, lane
-    .if \lane == 0
-    ld      \register, X
-    .elseif \lane <= 8
-    ldd     \register, Y + 8 * (\lane - 1)
-    .else
-    move_window 8 * (1 + (\lane - 1) / 8 * 8)
-    ldd     \register, Z + 8 * (\lane) - window
-    .endif
-.endm
-
-/* Storing lanes 9, 1 and 0 moves their pointers on to the next slice, so stores go from 24 down. */
-.macro store_byte lane, register
-    .if \lane == 0
-    st      X+, \register
-    .elseif \lane == 1
-    st      Y+, \register
-    .elseif \lane <= 8
-    std     Y + 8 * (\lane - 1), \register
-    .else
-    move_window 8 * (1 + (\lane - 1) / 8 * 8)
-    .if \lane == 9
-    st      Z+, \register
-    .else
-    std     Z + 8 * (\lane) - window, \register
-    .endif
-    .endif
-.endm
-
-/* The same step without the stores. */
-.macro next_slice
-    adiw    r26, 1
-    adiw    r28, 1
-    subi    r30, lo8(window - 8 * 9 - 1)
-    sbci    r31, hi8(window - 8 * 9 - 1)
-    .set window, 8 * 9
-.endm
-
-/* Load each lane where pi sends it: (x, y) goes to (y, 2x + 3y). */
-.macro load_with_pi lanes:vararg
-    .irp lane, \lanes
-    .set y, 0
-    .irp row, ROW0, ROW1, ROW2, ROW3, ROW4
-    .if y == (2 * \lane + 3 * (\lane / 5)) % 5
-    load_byte \row + \lane / 5, \lane
-    .endif
-    .set y, y + 1
+    mov     r30, r24
+    clr     r31
+    addi16  30, round_constants
+    .rept 4
+    lpm     r0, Z+
+    push    r0
     .endr
+    movw    r30, r26
+    .irp z, 0, 1, 2, 3, 4, 5, 6, 7
+    do_slice \z
     .endr
-.endm
 
-/* Whether the input (x, y) of chi is complemented. */
-#define FLIPPED(x, y) (after_theta >> (((x) + 3 * (y)) % 5 + 5 * ((x) % 5)) & 1)
-
-/* Whether its output (x, y) is to be. */
-#define STORED(x, y) (stored >> ((x) % 5 + 5 * (y)) & 1)
-
-/* Output x = b[x] ^ (~b[x + 1] & b[x + 2]), in place of b[x + 2]. `next` has b[x + 1], complemented if
- * `flipped`, and `own` has b[x]. */
-.macro chi_lane x, y, row, own, next, flipped
-    .if \flipped == FLIPPED(\x + 2, \y)
-    com     OUTPUT(\row, \x)
-    .endif
-    .if \flipped
-    and     OUTPUT(\row, \x), \next
-    .else
-    or      OUTPUT(\row, \x), \next /* the complement of the and-not */
-    .endif
-    eor     OUTPUT(\row, \x), \own
-    .if (FLIPPED(\x, \y) ^ \flipped) == STORED(\x, \y)
-    com     OUTPUT(\row, \x)
-    .endif
-.endm
-
-/* Output x differs from input x only where input x + 1 is zero, so it can stand in for it in
- * ~b[x] & b[x + 1]. Taking the outputs two apart from column x, only one input then needs a copy. */
-.macro chi_row y, row, x
-    mov     SPARE, INPUT(\row, \x + 2)
-    chi_lane (\x + 0), \y, \row, INPUT(\row, \x + 0), INPUT(\row, \x + 1), (FLIPPED(\x + 1, \y))
-    chi_lane (\x + 3), \y, \row, INPUT(\row, \x + 3), INPUT(\row, \x + 4), (FLIPPED(\x + 4, \y))
-    chi_lane (\x + 1), \y, \row, INPUT(\row, \x + 1), SPARE, (FLIPPED(\x + 2, \y))
-    chi_lane (\x + 4), \y, \row, INPUT(\row, \x + 4), OUTPUT(\row, \x), (STORED(\x, \y))
-    chi_lane (\x + 2), \y, \row, SPARE, OUTPUT(\row, \x + 3), (STORED(\x + 3, \y))
-    store_row \y, \row
-.endm
-
-.macro store_row y, row
-    .irp x, 4, 3, 2, 1, 0
-    store_byte (\x + 5 * \y), OUTPUT(\row, \x)
-    .if \y != 4
-    eor     SUM(\x), OUTPUT(\row, \x)
-    .endif
+    restore 5, 6
+    .irp parity, 2, 3, 4, 5, 6                  /* from slice 7 to slice 0 is a rotation */
+    lsl     \parity
+    adc     \parity, ZERO
     .endr
+    .set .Lslice, 0
+    forget_factors 0x1f0000
+    over_places_down finish_lane
+    pop     r24
+    subi    r24, -4
+    clt
 .endm
 
-.macro push_parities
-    .irp x, 0, 1, 2, 3, 4
-    push    SUM(\x)
-    .endr
+/* Exchange the bits of b under the mask with those of a that lie `distance` higher. `copy` holds a. */
+.macro exchange_bits copy, a, b, distance, mask
+    shift_right \distance, \copy
+    eor     \copy, \b
+    andi    \copy, \mask
+    eor     \b, \copy
+    shift_left \distance, \copy
+    eor     \a, \copy
+.endm
+
+.macro flip_bits at, bits
+    ldd     r0, Z + \at
+    ldi     r24, \bits
+    eor     r0, r24
+    std     Z + \at, r0
 .endm
 
 /* void wattle_keccak_permute(wattle_keccak_state *state)
  *
  * Does       Keccak-f[1600].
  * Secret     the state. Only its address and the round number steer branches and addresses.
- * Registers  as named above. Z keeps hold of the state throughout, at the offset `window`.
+ * Registers  as named above and in keccak_avr.inc. T is set in the first round, which has no chi, and for the
+ *            last chi, which has no theta.
  * Clobbers   r0, r18-r27, r30, r31, flags.
- * Stack      59 bytes: 18 saved registers, the round and 40 parities, which are wiped.
- * Cycles     81,161.
+ * Stack      26 bytes; the parities are wiped.
+ * Cycles     69,642.
  */
 routine wattle_keccak_permute
     save_kept
     movw    r30, r24
-    rcall   complement_lanes
-    push    r1 /* ROUND */
+    far_call .Ltranspose_lanes
+    .set .Lwindow, 200
+    move_window TOP(0)
+    clr     r24
+    set
 
-    .set window, 0
-    first_slice
-1:  .set lane_number, 0
-    .rept 25
-    .if lane_number < 5
-    load_byte SUM(lane_number), lane_number
-    .else
-    load_byte SPARE, lane_number
-    eor     SUM(lane_number), SPARE
-    .endif
-    .set lane_number, lane_number + 1
-    .endr
-    push_parities
-    next_slice
-    until_last_slice 1b
-    in      r28, SPL
-    in      r29, SPH
-    movw    r30, r26
-    sbiw    r30, 8
+.Ltwo_rounds:
+    round   0
+    rjmp    1f
 
-    /* Each column leaves the parity that the next one rotates. They are walked up and down by turns, so
-     * that Z moves least. */
-.Lround:
-    .set window, 0
-    clr     ZERO
-    load_parity FIRST, 1
-    theta_effect 0, FIRST, SECOND
-    theta_rho 0, 0
-    theta_rho 5, 36
-    theta_rho 10, 3
-    theta_rho 15, 41
-    theta_rho 20, 18
-    theta_effect 3, SECOND, FIRST
-    theta_rho 23, 56
-    theta_rho 18, 21
-    theta_rho 13, 25
-    theta_rho 8, 55
-    theta_rho 3, 28
-    theta_effect 1, FIRST, SECOND
-    theta_rho 1, 1
-    theta_rho 6, 44
-    theta_rho 11, 10
-    theta_rho 16, 45
-    theta_rho 21, 2
-    theta_effect 4, SECOND, FIRST
-    theta_rho 24, 14
-    theta_rho 19, 8
-    theta_rho 14, 39
-    theta_rho 9, 20
-    theta_rho 4, 27
-    theta_effect 2, FIRST, SECOND
-    theta_rho 2, 62
-    theta_rho 7, 6
-    theta_rho 12, 43
-    theta_rho 17, 15
-    theta_rho 22, 61
-    adiw    r28, PARITY_BYTES
-    set_sp  r28, r29
+/* From Z = TOP(z), load a slice that is not skewed. Leaves Z = z. */
+.Lload_chi_and_theta:
+    .set .Lwindow_kept, .Lwindow
+    brtc    .Lload
+    .set .Lwindow, TOP(0)
+    load_standard_slice
+    complement_lanes
+    rjmp    .Ltheta
+.Lload:
+    .set .Lwindow, TOP(0)
+    over_places_down load_lane
+    move_window 0
+.Lchi_and_theta:
+    chi
+    brts    2f
 
-    /* Every byte is loaded before a row's output replaces it. */
-    first_slice
-2:  load_with_pi 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 2, 8
-    chi_row 4, ROW4, 1
-    load_with_pi 4, 5
-    chi_row 3, ROW3, 4
-    load_with_pi 1, 7
-    chi_row 2, ROW2, 2
-    load_with_pi 3, 6, 0
-    chi_row 1, ROW1, 0
-    chi_row 0, ROW0, 0
-    push_parities
-    until_last_slice 2b
+/* Theta on columns 3, 4 and 0, each new parity in place of the last slice's. */
+.Ltheta:
+    column_parity PARITY_2, 2
+    column_parity PARITY_3, 3
+    eor     PARITY_4, PARITY_2
+    add_to_column 3, PARITY_4
+    column_parity PARITY_4, 4
+    eor     PARITY_0, PARITY_3
+    add_to_column 4, PARITY_0
+    column_parity PARITY_0, 0
+    eor     PARITY_1, PARITY_4
+    add_to_column 0, PARITY_1
+    column_parity PARITY_1, 1
+2:  ret
+    .set .Lwindow, .Lwindow_kept
 
-    /* Iota, on lane 0 and on the parity of its column. */
-    in      r28, SPL
-    in      r29, SPH
-    ldd     r24, Y + ROUND
-    mov     r30, r24
-    clr     r31
-    addi16  30, round_constants
-    .irp z, 0, 1, 3, 7
-    lpm     LANE + \z, Z+
-    .endr
-    movw    r30, r26
-    sbiw    r30, 8
-    .irp z, 0, 1, 3, 7
-    ldd     r0, Z + \z
-    eor     r0, LANE + \z
-    std     Z + \z, r0
-    ldd     r0, Y + PARITY(0, \z)
-    eor     r0, LANE + \z
-    std     Y + PARITY(0, \z), r0
-    .endr
-    subi    r24, -4
-    std     Y + ROUND, r24
+1:  round   1
+    move_window TOP(0)
     cpi     r24, 4 * 24
-    breq    3f
-    rjmp    .Lround
+    breq    1f
+    far_jump .Ltwo_rounds
 
-3:  clr     r1
-    adiw    r28, 1
-    .rept PARITY_BYTES
-    st      Y+, r1
+1:  set
+    ldi     r24, 8
+    mov     r1, r24
+2:  rcall   .Lload
+    .set .Lwindow, 0
+    complement_lanes
+    .irp lane, LANES_UP
+    store_byte AFTER(\lane), (8 * \lane), TOP(1)
     .endr
-    set_sp  r28, r29
-    rcall   complement_lanes
+    dec     r1
+    brne    2b
+    .set .Lwindow, TOP(8)
+    move_window 0
+    flip_bits 3, 0x01                           /* the last constant, 0x8000000080008008 */
+    flip_bits 7, 0x8a
+    rcall   .Ltranspose_lanes
+
+    .rept 6                                     /* as deep as the parities went */
+    push    r1
+    .endr
+    .rept 6
+    pop     r1
+    .endr
     restore_kept
     ret
 
-/* Z = the state, before and after. Lanes 9 and 0 are among them, and move Z and X on. */
-complement_lanes:
-    .set window, 0
-    first_slice
-1:  .irp lane, COMPLEMENTED_LANES
-    load_byte r0, \lane
-    com     r0
-    store_byte \lane, r0
+/* Transpose the 25 lanes from Z as matrices of 8 by 8 bits, leaving Z behind them. */
+.Ltranspose_lanes:
+    ldi     r26, 25
+1:  .irp z, 0, 1, 2, 3, 4, 5, 6, 7
+    ldd     16 + \z, Z + \z
     .endr
-    adiw    r28, 1
-    until_last_slice 1b
-    movw    r30, r26
-    sbiw    r30, 8
+    .irp a, 16, 18                              /* the corners of 4 by 4 bits change places */
+    .irp i, 0, 1
+    swap    \a + \i
+    .endr
+    movw    r24, \a
+    .irp i, 0, 1
+    eor     24 + \i, \a + \i + 4
+    andi    24 + \i, 0x0f
+    eor     \a + \i + 4, 24 + \i
+    eor     \a + \i, 24 + \i
+    swap    \a + \i
+    .endr
+    .endr
+    .irp a, 16, 20                              /* then those of 2 by 2 */
+    movw    r24, \a
+    exchange_bits 24, \a, (\a + 2), 2, 0x33
+    exchange_bits 25, (\a + 1), (\a + 3), 2, 0x33
+    .endr
+    .irp a, 16, 18, 20, 22                      /* then single bits */
+    mov     r24, \a
+    exchange_bits 24, \a, (\a + 1), 1, 0x55
+    .endr
+    .irp z, 0, 1, 2, 3, 4, 5, 6, 7
+    st      Z+, 16 + \z
+    .endr
+    repeat_from 1b, r26
     ret
 end_routine wattle_keccak_permute
 
-/* Bytes 0, 1, 3 and 7 of each constant; the others are zero. */
+/* For each round, the bytes of slices 7, 3, 1 and 0. The first has no iota, and the last is in the code. */
 flash_table round_constants
-    .byte   0x01, 0x00, 0x00, 0x00,  0x82, 0x80, 0x00, 0x00,  0x8a, 0x80, 0x00, 0x80,  0x00, 0x80, 0x80, 0x80
-    .byte   0x8b, 0x80, 0x00, 0x00,  0x01, 0x00, 0x80, 0x00,  0x81, 0x80, 0x80, 0x80,  0x09, 0x80, 0x00, 0x80
-    .byte   0x8a, 0x00, 0x00, 0x00,  0x88, 0x00, 0x00, 0x00,  0x09, 0x80, 0x80, 0x00,  0x0a, 0x00, 0x80, 0x00
-    .byte   0x8b, 0x80, 0x80, 0x00,  0x8b, 0x00, 0x00, 0x80,  0x89, 0x80, 0x00, 0x80,  0x03, 0x80, 0x00, 0x80
-    .byte   0x02, 0x80, 0x00, 0x80,  0x80, 0x00, 0x00, 0x80,  0x0a, 0x80, 0x00, 0x00,  0x0a, 0x00, 0x80, 0x80
-    .byte   0x81, 0x80, 0x80, 0x80,  0x80, 0x80, 0x00, 0x80,  0x01, 0x00, 0x80, 0x00,  0x08, 0x80, 0x80, 0x80
+    .byte   0, 0, 0, 0
+    .rept 23
+    next_round_constant
+    .byte   CONSTANT_BIT(3, 0) | CONSTANT_BIT(4, 1) | CONSTANT_BIT(5, 3) | CONSTANT_BIT(6, 7)
+    .byte   CONSTANT_BIT(2, 0), CONSTANT_BIT(1, 0), CONSTANT_BIT(0, 0)
+    .endr
 
 #endif
