@@ -17,6 +17,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from cryptography.hazmat.primitives.kdf.hkdf import HKDFExpand
 
+from . import ascon
 from .errors import Fault
 from .machines import Machine
 from .values import Buffer, Result, u8, u32
@@ -184,6 +185,26 @@ def unseal(m: Machine, draw: Draw, size: int, aad_len: int = 10, odd: bool = Fal
     result = m.call("wattle_aead_open", out, ct_at, size, aad_at, aad_len, key_at, nonce_at, **options)
     expect("open", (result.value, out.read()), (0, msg))
     return result
+
+
+def ascon_permute(m: Machine, draw: Draw, rounds: int, **options: Any) -> Result:
+    data = draw(40)
+    state = m.buffer(data, secret=True)
+    result = m.call("wattle_ascon_permute", state, u8(rounds), **options)
+    expect("Ascon's permutation", state.read(), ascon.permute(data, rounds))
+    return result
+
+
+def ascon_seal(m: Machine, draw: Draw, size: int, odd: bool = False, **options: Any) -> list[Result]:
+    """Both steps of sealing without associated data."""
+    key, nonce, msg = draw(16), draw(16), draw(size)
+    context, text = m.buffer(bytes(24) + nonce + bytes(16)), m.buffer(msg, odd=odd, secret=True)
+    results = [
+        m.call("wattle_ascon_start", context, m.buffer(key, odd=odd, secret=True), **options),
+        m.call("wattle_ascon_encrypt", context, text, text, size, **options),
+    ]
+    expect("Ascon", text.read() + context.read()[24:40], ascon.seal(key, nonce, b"", msg))
+    return results
 
 
 def siphash(m: Machine, draw: Draw, size: int, odd: bool = False, **options: Any) -> Result:

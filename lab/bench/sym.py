@@ -1,4 +1,4 @@
-"""The symmetric primitives on both chips, each beside its portable C."""
+"""The symmetric primitives on both chips, each beside its portable C and its small build."""
 
 import random
 from collections.abc import Callable
@@ -21,8 +21,18 @@ CALLS: dict[str, tuple[str, Callable[..., lab.Result], tuple[object, ...]]] = {
     "drbg/fill32": ("wattle_drbg_fill", symmetric.drbg_fill, (32,)),
     "poly1305/block": ("wattle_poly1305_blocks", symmetric.poly1305_blocks, (1,)),
     "chacha20poly1305/seal16": ("wattle_aead_seal", symmetric.seal, (16,)),
+    "ascon/permute12": ("wattle_ascon_permute", symmetric.ascon_permute, (12,)),
     "siphash/mac28": ("wattle_siphash", symmetric.siphash, (28,)),
 }
+
+
+def seal_with_ascon(bench: Bench, target: str, draw: symmetric.Draw) -> None:
+    """16 bytes without associated data, which takes two calls."""
+    roots, prefix = ["wattle_ascon_start", "wattle_ascon_encrypt"], f"ascon/seal16/{target}"
+    steps = symmetric.ascon_seal(lab.machine(target, roots), draw, 16)
+    bench.record(f"{prefix}/cycles", sum(step.cycles for step in steps))
+    bench.record(f"{prefix}/stack", max(step.stack for step in steps))
+    bench.record(f"{prefix}/flash", lab.flash_cost(target, roots, beside=["wattle_wipe"]))
 
 
 def run(bench: Bench) -> None:
@@ -36,3 +46,11 @@ def run(bench: Bench) -> None:
                 bench.record_call(prefix, call(tuned, draw, *arguments, profile=bench.profile))
                 bench.record(f"{prefix}/cycles_portable", call(portable, draw, *arguments).cycles)
             bench.record(f"{prefix}/flash", lab.flash_cost(target, [root], beside=["wattle_wipe"]))
+    for target in ("atmega1284-small", "cortex-m0-small"):
+        small = lab.machine(target, symmetric.ROOTS)
+        for name, (root, call, arguments) in CALLS.items():
+            with small.scope():
+                bench.record_call(f"{name}/{target}", call(small, draw, *arguments, profile=bench.profile))
+            bench.record(f"{name}/{target}/flash", lab.flash_cost(target, [root], beside=["wattle_wipe"]))
+    for target in ("atmega328p", "cortex-m0"):
+        seal_with_ascon(bench, target, draw)

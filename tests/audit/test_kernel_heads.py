@@ -3,6 +3,7 @@
 The routines are watched inside real operations, which are interrupted after every instruction.
 """
 
+import random
 import re
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ import pytest
 import lab
 from audit.exchange import SUITES, Exchange, machine_for
 from families import all_families
+from lab import symmetric
 from lab.cache import run_tool
 from lab.scheme import OPERATIONS
 from schemes.harness import CHIPS, Build, rig_for
@@ -27,6 +29,7 @@ CONVENTIONS = {
     "atmega1284": Convention("avr", {0, *range(18, 28), 30, 31}, {22, 23, 24, 25}, set()),
     "cortex-m0": Convention("armv6m", {0, 1, 2, 3, 12}, {0}, {14}),
 }
+SMALL_CHIPS = tuple(f"{chip}-small" for chip in CHIPS)
 
 
 class Head(NamedTuple):
@@ -69,14 +72,17 @@ def broken_promises(heads, results):
 
 
 def kernels(chip):
-    """The head of each global routine of a chip's back end, or None."""
-    convention, target, found = CONVENTIONS[chip], lab.TARGETS[chip], {}
+    """The head of each global routine that a build takes from its back end, or None. One in the routine's own
+    file comes first, since a small kernel has the name of the fast one."""
+    target = lab.TARGETS[chip]
+    convention, found = CONVENTIONS[target.chip], {}
     folder = lab.ROOT / "src" / "wattle" / "arch" / convention.folder
     heads = read_heads("".join(path.read_text() for path in sorted(folder.iterdir())), convention)
     for path in folder.glob("*.S"):
         symbols = run_tool(["readelf", "-sW", lab.build.compile_file(target.compiler, target.flags, path)])
+        own = read_heads(path.read_text(), convention)
         for name in re.findall(r"FUNC +GLOBAL +\w+ +\d+ (\w+)", symbols):
-            found[name] = head_of(heads, name)
+            found[name] = head_of(own, name) or head_of(heads, name)
     return found
 
 
@@ -92,26 +98,30 @@ def watched_calls(build, *, whole):
                     call = rig.call(operation, family.good_case(name, operation))
                     yield call.run(**options)
                     assert call.completed() == call.case
+    machine = lab.machine(build.target, ["wattle_ascon_permute"], flags=build.flags)
+    yield symmetric.ascon_permute(machine, random.Random(0).randbytes, 8, **options)
     machine = machine_for(build)
     for suite in SUITES[: None if whole else 1]:
         yield from (result for _, result, _ in Exchange(machine, suite, 0, **options).steps)
 
 
-@pytest.mark.parametrize("chip", CHIPS)
+@pytest.mark.parametrize("chip", CHIPS + SMALL_CHIPS)
 def test_every_routine_has_a_head(chip):
     heads = kernels(chip)
     assert len(heads) > 20
     assert [name for name, head in heads.items() if head is None] == []
 
 
-@pytest.mark.parametrize("chip", CHIPS)
+@pytest.mark.parametrize(
+    "chip", [*CHIPS, *(pytest.param(chip, marks=pytest.mark.wide) for chip in SMALL_CHIPS)]
+)
 def test_the_routines_of_the_main_sets_keep_to_their_heads(chip):
     broken = broken_promises(kernels(chip), watched_calls(Build(chip), whole=False))
     assert not broken, "\n".join(broken)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("chip", CHIPS)
+@pytest.mark.parametrize("chip", CHIPS + SMALL_CHIPS)
 def test_every_routine_is_seen_to_keep_to_its_head(chip):
     # A routine that is entered by a jump has no frame of its own to watch.
     results = list(watched_calls(Build(chip, ("-fno-optimize-sibling-calls",)), whole=True))

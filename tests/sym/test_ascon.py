@@ -1,11 +1,13 @@
 """Ascon-AEAD128 against Bouncy Castle's answers."""
 
 import json
+import random
 
 import pytest
-from sym.builds import BUILDS, machine
+from sym.builds import BUILDS, check, machine
 
 import lab
+from lab import ascon, symmetric
 
 VECTORS = [
     {name: bytes.fromhex(value) for name, value in vector.items()}
@@ -19,11 +21,22 @@ def context(m, nonce):
 
 
 def tag_after(m, verb, vector, out, text):
-    ascon = context(m, vector["nonce"])
-    m.call("wattle_ascon_start", ascon, m.buffer(vector["key"], odd=True))
-    m.call("wattle_ascon_absorb", ascon, vector["aad"] or None, len(vector["aad"]))
-    m.call(f"wattle_ascon_{verb}", ascon, out, text, len(vector["plaintext"]))
-    return ascon.read()[NONCE_AT:][:16]
+    state = context(m, vector["nonce"])
+    m.call("wattle_ascon_start", state, m.buffer(vector["key"], odd=True))
+    m.call("wattle_ascon_absorb", state, vector["aad"] or None, len(vector["aad"]))
+    m.call(f"wattle_ascon_{verb}", state, out, text, len(vector["plaintext"]))
+    return state.read()[NONCE_AT:][:16]
+
+
+def test_the_model_gives_the_known_answers():
+    for v in VECTORS:
+        assert ascon.seal(v["key"], v["nonce"], v["aad"], v["plaintext"]) == v["sealed"]
+
+
+@pytest.mark.parametrize("build", ["atmega328p", "cortex-m0", "asan"])
+def test_every_number_of_rounds(build):
+    for rounds in range(1, 13):
+        check(machine(build), random.Random(rounds).randbytes, symmetric.ascon_permute, rounds)
 
 
 @pytest.mark.parametrize("build", BUILDS)

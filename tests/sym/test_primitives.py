@@ -24,6 +24,7 @@ CALLS = [
     (symmetric.seal, 21),
     (symmetric.unseal, 21),
     (symmetric.siphash, 21),
+    (symmetric.ascon_permute, 8),
 ]
 each_call = pytest.mark.parametrize("call", CALLS, ids=lambda call: f"{call[0].__name__}{list(call[1:])}")
 
@@ -93,19 +94,32 @@ KERNELS = {
     "chacha20_block": lambda count: (symmetric.chacha20_block,),
     "poly1305_blocks": lambda count: (symmetric.poly1305_blocks, count),
     "siphash": lambda count: (symmetric.siphash, 8 * count),
+    "ascon_permute": lambda count: (symmetric.ascon_permute, count),
 }
-HEAD = r"void wattle_{}\(.*?Stack +(\d+) bytes.*?Cycles +([\d,]*\d)(?: \+ ([\d,]*\d))?"
+HEAD = r"void wattle_{}\(.*?Stack +(\d+) bytes.*?Cycles +([\d,]*\d)(?: \+ ([\d,]*\d))?([^\n]*)"
+
+
+def stated_costs(name, arch, small):
+    """Stack, and cycles as a base and a share for each count. A small kernel may have a file of its own."""
+    topic, folder = name.partition("_")[0], lab.ROOT / "src/wattle/arch" / arch
+    paths = [folder / f"{topic}{way}_{arch}.S" for way in (("_small", "") if small else ("",))]
+    text = "".join(path.read_text() for path in paths if path.exists())
+    *numbers, remark = re.search(HEAD.format(name), text, re.DOTALL).groups("0")
+    stack, base, each = (int(number.replace(",", "")) for number in numbers)
+    more = re.search(r"(\d+) more in the small build", remark)
+    return stack, base + (int(more[1]) if small and more else 0), each
 
 
 @pytest.mark.parametrize(
-    ("build", "arch", "return_address", "absent"),
-    [("atmega328p", "avr", 2, "sha1_expand"), ("cortex-m0", "armv6m", 0, "")],
+    ("build", "arch", "return_address"),
+    [("atmega328p", "avr", 2), ("atmega1284", "avr", 2), ("cortex-m0", "armv6m", 0)],
 )
-def test_the_stated_stack_and_cycles(build, arch, return_address, absent):
-    for name in KERNELS.keys() - {absent}:
-        source = lab.ROOT / f"src/wattle/arch/{arch}/{name.partition('_')[0]}_{arch}.S"
-        stated = re.search(HEAD.format(name), source.read_text(), re.DOTALL).groups("0")
-        stack, base, each = (int(number.replace(",", "")) for number in stated)
+def test_the_stated_stack_and_cycles(build, arch, return_address):
+    m = machine(build)
+    asked = ["WATTLE_SMALL", *(f"WATTLE_NEEDS_TWIN(wattle_{name})" for name in KERNELS)]
+    small, *twins = m.constants(*asked, include=["wattle/arch/back_ends.h"])
+    for name in (name for name, twin in zip(KERNELS, twins, strict=True) if not twin):
+        stack, base, each = stated_costs(name, arch, small)
         for count in (1, 4):
-            result = check(machine(build), bytes, *KERNELS[name](count))
+            result = check(m, bytes, *KERNELS[name](count))
             assert (name, result.stack - return_address, result.cycles) == (name, stack, base + each * count)

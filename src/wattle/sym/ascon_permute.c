@@ -1,6 +1,8 @@
 /* Ascon's permutation in portable C. */
 #include "ascon.h"
 
+#if WATTLE_NEEDS_TWIN(wattle_ascon_permute)
+
 #include "../core/bytes.h"
 
 /* The linear layer of one word. */
@@ -9,7 +11,7 @@ WATTLE_INLINE uint64_t diffuse(uint64_t x, unsigned first, unsigned second)
     return x ^ (x >> first | x << (64 - first)) ^ (x >> second | x << (64 - second));
 }
 
-void wattle_ascon_permute(wattle_ascon_state *state, uint8_t rounds)
+void WATTLE_TWIN(wattle_ascon_permute)(wattle_ascon_state *state, uint8_t rounds)
 {
     uint64_t x[5];
 
@@ -34,3 +36,5 @@ void wattle_ascon_permute(wattle_ascon_state *state, uint8_t rounds)
     }
     wattle_wipe(x, sizeof x);
 }
+
+#endif

@@ -3,7 +3,15 @@
 #include <string.h>
 
 #include "../core/bytes.h"
+#include "sym_offsets.h"
 #include "word.h"
+
+#if !WATTLE_NEEDS_TWIN(wattle_chacha20_block)
+WATTLE_STATIC_ASSERT(cipher_is_laid_out_for_assembly,
+                     offsetof(wattle_chacha20, key) == CHACHA20_AT_KEY &&
+                         offsetof(wattle_chacha20, counter) == CHACHA20_AT_COUNTER &&
+                         offsetof(wattle_chacha20, nonce) == CHACHA20_AT_NONCE);
+#endif
 
 #if WATTLE_NEEDS_TWIN(wattle_chacha20_block)
 WATTLE_INLINE void quarter_round(uint32_t *x, unsigned a, unsigned b, unsigned c, unsigned d)

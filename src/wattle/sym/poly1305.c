@@ -4,6 +4,11 @@
 
 #include "../core/bytes.h"
 #include "../core/ct.h"
+#include "sym_offsets.h"
+
+WATTLE_STATIC_ASSERT(mac_is_laid_out_for_assembly, offsetof(wattle_poly1305, n.r) == POLY1305_AT_R &&
+                                                       offsetof(wattle_poly1305, n.s) == POLY1305_AT_S &&
+                                                       offsetof(wattle_poly1305, n.h) == POLY1305_AT_H);
 
 void wattle_poly1305_start(wattle_poly1305 *mac)
 {

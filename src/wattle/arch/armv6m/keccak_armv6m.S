@@ -7,6 +7,7 @@
  */
 #include "../kernel.inc"
 #if WATTLE_ARMV6M
+#include "sym_armv6m.inc"
 
 #define EVEN 0
 #define ODD  1
@@ -179,11 +180,6 @@
     chi     r0, r5, r3
     chi     r3, r4, r1
     chi     r1, r2, r5
-.endm
-
-.macro chi after_next, next, own
-    bics    \after_next, \next
-    eors    \after_next, \own
 .endm
 
 /* Leaves row 4 in r0-r4. `second` is 1 in the second round of a pair. */

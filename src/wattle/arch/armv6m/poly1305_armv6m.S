@@ -6,10 +6,11 @@
  */
 #include "../kernel.inc"
 #if WATTLE_ARMV6M
+#include "../../sym/sym_offsets.h"
 #include "sym_armv6m.inc"
 
-    .set AT_S, 16                   /* in a wattle_poly1305; r is at 0 */
-    .set AT_H, 32
+    .set AT_S, POLY1305_AT_S
+    .set AT_H, POLY1305_AT_H
 
     .set AT_TABLE, 0                /* the frame */
     .set AT_HALVES, 4 * 8           /* the halves of h[0] to h[3], a word each */

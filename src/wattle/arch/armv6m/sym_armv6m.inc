@@ -1,4 +1,10 @@
-/* Macros for the kernels of the hashes, ChaCha20 and Poly1305. */
+/* Macros for the kernels of the hashes, the ciphers and Poly1305. */
+
+/* One output of the chi of Keccak and Ascon, in place of an input. */
+.macro chi after_next, next, own
+    bics    \after_next, \next
+    eors    \after_next, \own
+.endm
 
 /* Store four big-endian words from r1 at r0, advancing both. Clobbers r4-r7. 14 cycles. */
 .macro load_big_endian_4

@@ -16,6 +16,7 @@
  *            q = 3329     37,322    44,203
  *            q = 7681     45,765    57,433
  *            q = 12289    115,660   123,437
+ *            The small build takes 10 more, and has q = 3329 from ntt_small_avr.S.
  */
 #define t0    2
 #define t1    3
@@ -47,7 +48,7 @@
     routine \name
     .set    .Lq, \q
     .set    .Ln, \n
-    save_kept
+    enter_kernel
     movw    YL, r24
     clr     zero
     ldi     scratch, \q >> 8
@@ -55,9 +56,7 @@
 .endm
 
 .macro end_transform name
-    clr     r1
-    restore_kept
-    ret
+    leave_kernel
     end_routine \name
 .endm
 
@@ -245,6 +244,7 @@
     end_block (.Ln / 2), 2
 .endm
 
+#if !WATTLE_SMALL
 /* 16 bits hold 9.8q. Forward, q + 7 * 5q/4 fits. Back, a pass that reduces one sum in four takes inputs up
  * to 2.45q, and its other sum of two products stays within 9q/4. */
     begin_transform wattle_ntt3329_forward, 3329, 256
@@ -260,6 +260,7 @@
     inverse_two_layers wattle_ntt3329_twiddles, 2, 0
     inverse_first_layer wattle_ntt3329_twiddles, 128
     end_transform wattle_ntt3329_inverse
+#endif
 
 /* 16 bits hold 4.26q: a reduced value and two products. */
     begin_transform wattle_ntt7681_forward, 7681, 256

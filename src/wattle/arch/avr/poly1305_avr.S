@@ -1,8 +1,8 @@
 #include "../kernel.inc"
 #if WATTLE_AVR
-#include "word32_avr.inc"
+#include "../../sym/sym_offsets.h"
 
-    .set AT_H, 32                               /* in a wattle_poly1305; r is at 0 */
+    .set AT_H, POLY1305_AT_H
 
     .set WINDOW, 2                              /* r2 to r18: 17 bytes of the product */
     .set DIGIT, 19                              /* a byte of h */
@@ -21,10 +21,10 @@
  * Secret     mac and data.
  * Registers  as named above; X walks data, Y is mac, Z walks h.
  * Stack      20 bytes, none of them secret.
- * Cycles     79 + 2,955 count.
+ * Cycles     79 + 2,955 count, and 10 more in the small build.
  */
 routine wattle_poly1305_blocks
-    save_kept
+    enter_kernel
     movw    r28, r24
     movw    r26, r22
     clr     ZERO
@@ -56,13 +56,13 @@ next_block:
 /* window = (window >> 8) + digit r. At each byte, a product and two bytes still fit 16 bits. */
 next_row:
     ld      DIGIT, Z
-    ld      r0, Y
+    ldd     r0, Y + POLY1305_AT_R
     mul     r0, DIGIT
     add     r0, WINDOW + 1
     adc     r1, ZERO
     movw    WINDOW, r0
     .irp i, BYTES_1_TO_15
-    ldd     r0, Y + \i
+    ldd     r0, Y + POLY1305_AT_R + \i
     mul     r0, DIGIT
     add     r0, WINDOW + \i + 1
     adc     r1, ZERO
@@ -93,9 +93,7 @@ next_row:
     sbci    BLOCKS + 1, 0
     breq    1f
     rjmp    next_block
-1:  clr     r1
-    restore_kept
-    ret
+1:  leave_kernel
 
 add_window:
     .irp i, 0, BYTES_1_TO_15
