@@ -27,3 +27,34 @@ int wattle_slip_write(void *sink, const uint8_t *frame, size_t len)
     }
     return put(sink, SLIP_END);
 }
+
+/* wattle_slip_reader.state */
+enum { PLAIN = 0, ESCAPED, DROPPING };
+
+size_t wattle_slip_read(wattle_slip_reader *reader, uint8_t byte)
+{
+    uint8_t state = reader->state;
+    size_t len = reader->len;
+
+    if (byte == SLIP_END) {
+        reader->len = 0;
+        reader->state = PLAIN;
+        return state == PLAIN ? len : 0;
+    }
+    if (state == ESCAPED) {
+        state = byte == SLIP_ESCAPED_END || byte == SLIP_ESCAPED_ESCAPE ? PLAIN : DROPPING;
+        byte = byte == SLIP_ESCAPED_END ? SLIP_END : SLIP_ESCAPE;
+    } else if (state == PLAIN && byte == SLIP_ESCAPE) {
+        state = ESCAPED;
+    }
+    if (state == PLAIN) {
+        if (len == reader->cap) {
+            state = DROPPING;
+        } else {
+            reader->frame[len] = byte;
+            reader->len = len + 1;
+        }
+    }
+    reader->state = state;
+    return 0;
+}

@@ -1,0 +1,151 @@
+/* The node link: a sensor that may lose its RAM between any two calls sends readings and takes commands.
+ * No call touches the radio: each turns a reading into a frame, or a frame into a command.
+ * docs/protocol.md has the bytes.
+ *
+ *     wattle_node node;
+ *     int rc = wattle_node_begin(&node, &config);
+ *     rc = wattle_node_seal(&node, frame, sizeof frame, &frame_len, reading, sizeof reading);
+ *
+ * Any call may return WATTLE_ERR_STORE if the storage is damaged, fails or does not keep a write. After an
+ * error every length that a call returns is 0. No callback may call the node that called it.
+ */
+#ifndef WATTLE_NODE_H
+#define WATTLE_NODE_H
+
+#include "../hpke/gateway_key.h"
+#include "../storage/storage.h"
+#include "slip.h"
+
+#define WATTLE_NODE_OVERHEAD_BYTES       16 /* a reading's frame is this much longer than the reading */
+#define WATTLE_NODE_REPLY_OVERHEAD_BYTES 24 /* and a command's than the command */
+#define WATTLE_NODE_POLL_BYTES           20
+#define WATTLE_NODE_MIN_FRAME_BYTES      32
+#define WATTLE_NODE_MAX_FRAME_BYTES      4096
+#define WATTLE_NODE_IDENTITY_BYTES       24
+#define WATTLE_NODE_STATUS_BYTES         5
+#define WATTLE_NODE_CODE_BYTES           10 /* "7K2M-X09Q" and its terminator */
+
+/* To work in one buffer: where a reading may lie in its frame, and a command in its reply. */
+#define WATTLE_NODE_READING_OFFSET 8
+#define WATTLE_NODE_COMMAND_OFFSET 16
+
+/* The workspace of wattle_node_announce, from a set's _STREAM_WORK. Nothing is kept in it between calls.
+ * Before and after the KEM it holds the key schedule and the stored record. */
+#define WATTLE_NODE_WORK(stream_work) WATTLE_HPKE_MAX_(stream_work, WATTLE_HPKE_KDF_WORK + 384)
+
+typedef struct {
+    wattle_storage storage;
+    const wattle_link_gateway *gateway; /* as `wattle header` writes it; NULL: neither joins nor renews */
+    wattle_rng entropy; /* asked for 32 bytes to join or renew, which give WATTLE_ERR_RNG without `fill` */
+    wattle_sink
+        heartbeat;      /* `write` may be NULL; empty writes, all through long calls. Its result is unused. */
+    size_t frame_bytes; /* the size of an announcement's frames, from 32 */
+} wattle_node_config;
+
+/* Secret, and its members are private. It may lie in RAM that survives deep sleep.
+ * Never copy one, or restore an older copy: it would use a nonce twice. */
+typedef struct {
+    uint8_t key[16]; /* of the current stage */
+    uint8_t id[3];
+    uint8_t counter[4];      /* of the next frame */
+    uint8_t command[4];      /* the number of the last one accepted */
+    uint8_t record_check[4]; /* of the journal's newest record */
+    uint8_t state;
+    uint8_t silence;
+    uint8_t wait;      /* calls until the next piece is due */
+    uint16_t piece;    /* its number */
+    uint32_t checksum; /* of all above */
+    const wattle_node_config *config;
+} wattle_node;
+
+/* Give storage that has no identity one, as `wattle node add` makes it. Then call wattle_node_begin.
+ * NEVER use an identity twice, as firmware that contains one does at each upload: that repeats nonces.
+ *
+ * Returns WATTLE_OK, or, with nothing changed,
+ *   WATTLE_ERR_SIZE   `len` is not WATTLE_NODE_IDENTITY_BYTES, or the storage's geometry will not do
+ *   WATTLE_ERR_KEY    the identity is damaged, or of another version
+ *   WATTLE_ERR_STORE  the storage already has an identity, or holds something else
+ */
+WATTLE_API WATTLE_MUST_CHECK int wattle_node_provision(const wattle_storage *blank, const uint8_t *identity,
+                                                       size_t len);
+
+/* Call after each boot. It only reads, and blank storage is no error. `config` must outlive the node.
+ * `node` may hold anything: if its checksum is right and the storage agrees, it carries on in its stage.
+ * Returns WATTLE_ERR_SIZE if the storage's geometry will not do. */
+WATTLE_API WATTLE_MUST_CHECK int wattle_node_begin(wattle_node *node, const wattle_node_config *config);
+
+/* 0 until provisioned or joined. */
+WATTLE_API uint32_t wattle_node_id(const wattle_node *node);
+
+/* Turn a reading into a frame of len + WATTLE_NODE_OVERHEAD_BYTES. The first after a boot writes to storage.
+ *
+ * Returns WATTLE_OK, or
+ *   WATTLE_ERR_SIZE   the frame would exceed `frame_cap` or WATTLE_NODE_MAX_FRAME_BYTES
+ *   WATTLE_ERR_STORE  also without an identity
+ *   WATTLE_ERR_LIMIT  the node has used its 16 million stages: it needs a new identity
+ */
+WATTLE_API WATTLE_MUST_CHECK int wattle_node_seal(wattle_node *node, uint8_t *frame, size_t frame_cap,
+                                                  size_t *frame_len, const uint8_t *reading, size_t len);
+
+/* A frame of WATTLE_NODE_POLL_BYTES without a reading. It acknowledges the last command, and invites the
+ * next. Results as above. */
+WATTLE_API WATTLE_MUST_CHECK int wattle_node_poll(wattle_node *node, uint8_t *frame, size_t frame_cap,
+                                                  size_t *frame_len);
+
+/* Take a frame from the gateway. Each command is handed over at most once, and in order. A length of 0 means
+ * the link's own business, a repeat, or a reply that came too late.
+ *
+ * Returns WATTLE_OK, or, with nothing changed,
+ *   WATTLE_ERR_DECRYPT  the frame is forged, damaged, padded, or for another node
+ *   WATTLE_ERR_SIZE     the command is longer than `command_cap`; it is not used up
+ */
+WATTLE_API WATTLE_MUST_CHECK int wattle_node_open(wattle_node *node, uint8_t *command, size_t command_cap,
+                                                  size_t *command_len, const uint8_t *frame,
+                                                  size_t frame_len);
+
+enum {
+    WATTLE_NODE_DUE_POLL = 1,    /* a command awaits its acknowledgement */
+    WATTLE_NODE_DUE_ANNOUNCE = 2 /* a join or a renewal is under way, or should be */
+};
+
+/* Which calls the node wants, as a sum of the above. It costs next to nothing. */
+WATTLE_API unsigned wattle_node_due(const wattle_node *node);
+
+/* Start to renew the session or, on a node without an identity, to join. Harmless if either is under way.
+ * Noise of any quality will do for a renewal; joining needs a true random generator.
+ * Returns WATTLE_ERR_KEY without a `gateway`, and WATTLE_ERR_RNG if `entropy` is missing or fails. */
+WATTLE_API WATTLE_MUST_CHECK int wattle_node_renew(wattle_node *node);
+
+/* The next piece of a join or a renewal, of `frame_bytes`. Length 0: none is due, because nothing is under
+ * way or because 128 pieces have gone unanswered and the node is backing off. Each piece runs the KEM.
+ *
+ * Returns WATTLE_OK, an error of wattle_node_renew, or
+ *   WATTLE_ERR_SIZE   `frame_bytes`, `frame_cap` or the workspace is wrong
+ *   WATTLE_ERR_KEY    the gateway's key is malformed
+ *   WATTLE_ERR_IO     the key's source failed
+ *   WATTLE_ERR_FLASH  as in base.h
+ */
+WATTLE_API WATTLE_MUST_CHECK int wattle_node_announce(wattle_node *node, uint8_t *frame, size_t frame_cap,
+                                                      size_t *frame_len, void *work, size_t work_len);
+
+/* The same for as many pieces as fit in `frames_cap`, up to 64, from one run of the KEM. They lie one after
+ * another, and `frames_len` is a multiple of `frame_bytes`. A node that is backing off gives one at most. */
+WATTLE_API WATTLE_MUST_CHECK int wattle_node_announce_several(wattle_node *node, uint8_t *frames,
+                                                              size_t frames_cap, size_t *frames_len,
+                                                              void *work, size_t work_len);
+
+/* The code by which the operator approves this node's join, as text.
+ * Returns WATTLE_ERR_KEY, and empty text, unless a join is under way and has given a piece. */
+WATTLE_API WATTLE_MUST_CHECK int wattle_node_join_code(wattle_node *node, char code[WATTLE_NODE_CODE_BYTES]);
+
+/* Erase the identity for good, or clear damaged storage. The node can then be provisioned, or join. */
+WATTLE_API WATTLE_MUST_CHECK int wattle_node_forget(wattle_node *node);
+
+/* Provisioning by cable. Send `status` at boot, twice a second while wattle_node_id gives 0, and in answer
+ * to each frame. `frame` is what has arrived, or NULL; if it is an identity and the node has none, the node
+ * takes it: wipe it afterwards. `status` is always filled; the result is wattle_node_provision's or _begin's.
+ */
+WATTLE_API int wattle_node_cable(wattle_node *node, uint8_t status[WATTLE_NODE_STATUS_BYTES],
+                                 const uint8_t *frame, size_t frame_len);
+
+#endif

@@ -1,0 +1,210 @@
+#include "node_gateway.h"
+
+#include <string.h>
+
+#include "../core/spills.h"
+#include "node_frames.h"
+
+#define FIELD_SIZE 256
+
+/* A memo: whether it holds anything, a stage, and that stage's key. */
+enum { MEMO_FILLED = 0, MEMO_STAGE = 1, MEMO_KEY = MEMO_STAGE + NODE_STAGE_BYTES };
+
+WATTLE_STATIC_ASSERT(memo_fits, MEMO_KEY + NODE_KEY_BYTES == WATTLE_NODE_MEMO_BYTES);
+
+static uint8_t fits(size_t len, size_t least)
+{
+    return len >= least && len <= WATTLE_NODE_MAX_FRAME_BYTES;
+}
+
+void wattle_node_gateway_derive(uint8_t out[16], const uint8_t key[16], unsigned label, unsigned index)
+{
+    wattle_node_block(out, key, (uint8_t)label, (uint16_t)(index << 8));
+    wattle_wipe_spills(WATTLE_SCALAR_SPILLS);
+}
+
+/* key = F(key, label), `times` over. */
+WATTLE_OWN_FRAME static void walk(uint8_t *key, uint8_t label, unsigned times)
+{
+    wattle_ascon ascon;
+
+    for (; times != 0; times--) {
+        memset(wattle_ascon_nonce(&ascon), 0, WATTLE_ASCON_NONCE_BYTES);
+        wattle_ascon_nonce(&ascon)[0] = label;
+        wattle_ascon_derive(&ascon, key, key);
+    }
+    wattle_wipe(&ascon, sizeof ascon);
+}
+
+static void find_stage_key(uint8_t *key, const uint8_t *root, const uint8_t *memo, const uint8_t *stage)
+{
+    if (memo != NULL && memo[MEMO_FILLED] && memo[MEMO_STAGE] == stage[0] &&
+        memo[MEMO_STAGE + 1] == stage[1] && memo[MEMO_STAGE + 2] <= stage[2]) {
+        memcpy(key, memo + MEMO_KEY, NODE_KEY_BYTES);
+        walk(key, LABEL_NEXT, (unsigned)(stage[2] - memo[MEMO_STAGE + 2]));
+        return;
+    }
+    memcpy(key, root, NODE_KEY_BYTES);
+    for (uint8_t level = 0; level < NODE_STAGE_BYTES; level++) {
+        walk(key, LABEL_DOWN, level != 0);
+        walk(key, LABEL_NEXT, stage[level]);
+    }
+}
+
+int wattle_node_gateway_open(uint8_t *text, const uint8_t root[16], uint8_t *memo, const uint8_t *frame,
+                             size_t len)
+{
+    uint8_t key[NODE_KEY_BYTES];
+
+    if (!fits(len, WATTLE_NODE_OVERHEAD_BYTES) ||
+        (frame[0] & ~(FRAME_POLL | FRAME_ASK | FRAME_AWAKE)) != NODE_READING) {
+        return WATTLE_ERR_DECRYPT;
+    }
+    len -= WATTLE_NODE_OVERHEAD_BYTES;
+    find_stage_key(key, root, memo, frame + READING_STAGE);
+    uint8_t authentic = wattle_node_decrypt(text, key, frame, NODE_HEADER_BYTES, len);
+    if (!authentic) {
+        wattle_wipe(text, len);
+    } else if (memo != NULL) {
+        memo[MEMO_FILLED] = 1;
+        memcpy(memo + MEMO_STAGE, frame + READING_STAGE, NODE_STAGE_BYTES);
+        memcpy(memo + MEMO_KEY, key, sizeof key);
+    }
+    wattle_wipe(key, sizeof key);
+    wattle_wipe_spills(WATTLE_SCALAR_SPILLS);
+    return authentic ? WATTLE_OK : WATTLE_ERR_DECRYPT;
+}
+
+int wattle_node_gateway_reply(uint8_t *frame, size_t len, const uint8_t root[16])
+{
+    uint8_t key[NODE_KEY_BYTES];
+
+    if (!fits(len, WATTLE_NODE_REPLY_OVERHEAD_BYTES)) {
+        return WATTLE_ERR_SIZE;
+    }
+    wattle_node_reply_key(key, root, frame[REPLY_COUNTER]);
+    wattle_node_encrypt(frame, REPLY_HEADER_BYTES, key, frame + REPLY_HEADER_BYTES,
+                        len - WATTLE_NODE_REPLY_OVERHEAD_BYTES);
+    wattle_wipe_work(key, sizeof key);
+    return WATTLE_OK;
+}
+
+int wattle_node_gateway_check_piece(const uint8_t key[16], const uint8_t *frame, size_t len)
+{
+    uint8_t tag[NODE_TAG_BYTES];
+
+    if (!fits(len, WATTLE_NODE_MIN_FRAME_BYTES)) {
+        return WATTLE_ERR_DECRYPT;
+    }
+    wattle_node_tag_piece(tag, key, frame, len);
+    uint8_t authentic = wattle_node_same(tag, frame + len - NODE_TAG_BYTES, sizeof tag);
+    wattle_wipe_work(tag, sizeof tag);
+    return authentic ? WATTLE_OK : WATTLE_ERR_DECRYPT;
+}
+
+/* Decoding. Everything here is public, so it may index tables. */
+
+typedef struct {
+    uint8_t power[2 * FIELD_SIZE]; /* of the generator x, twice round so that logarithms can be added */
+    uint8_t logarithm[FIELD_SIZE];
+} field;
+
+static void fill_field(field *tables)
+{
+    uint8_t value = 1;
+
+    tables->logarithm[0] = 0;
+    for (unsigned i = 0; i < FIELD_SIZE - 1; i++) {
+        tables->power[i] = tables->power[i + FIELD_SIZE - 1] = value;
+        tables->logarithm[value] = (uint8_t)i;
+        value = wattle_node_multiply(value, 2);
+    }
+}
+
+WATTLE_INLINE uint8_t scale(const field *tables, uint8_t a, unsigned logarithm)
+{
+    return a == 0 ? 0 : tables->power[tables->logarithm[a] + logarithm];
+}
+
+/* Newton's interpolation, on whole blocks. The block of piece i, and later of the power i, lies i from the
+ * end. */
+int wattle_node_gateway_decode(uint8_t *message, const uint8_t *pieces, size_t count, size_t piece_len)
+{
+    field tables;
+
+    if (count == 0 || count > FIELD_SIZE || !fits(piece_len, WATTLE_NODE_MIN_FRAME_BYTES)) {
+        return WATTLE_ERR_SIZE;
+    }
+    size_t width = piece_len - WATTLE_NODE_OVERHEAD_BYTES;
+    const uint8_t *x = pieces + PIECE_NUMBER;
+    uint8_t *last = message + (count - 1) * width;
+
+    fill_field(&tables);
+    for (size_t i = 0; i < count; i++) {
+        memcpy(last - i * width, pieces + i * piece_len + NODE_HEADER_BYTES, width);
+    }
+    for (size_t order = 1; order < count; order++) { /* divided differences */
+        for (size_t i = count - 1; i >= order; i--) {
+            uint8_t distance = x[i * piece_len] ^ x[(i - order) * piece_len], *block = last - i * width;
+
+            if (distance == 0) {
+                return WATTLE_ERR_SIZE;
+            }
+            unsigned inverse = FIELD_SIZE - 1 - tables.logarithm[distance];
+            for (size_t j = 0; j < width; j++) {
+                block[j] = scale(&tables, block[j] ^ block[width + j], inverse);
+            }
+        }
+    }
+    for (size_t point = count - 1; point-- != 0;) { /* multiply Newton's form out */
+        uint8_t factor = x[point * piece_len];
+
+        for (size_t i = point; factor != 0 && i < count - 1; i++) {
+            uint8_t *block = last - i * width;
+            const uint8_t *higher = block - width;
+
+            for (size_t j = 0; j < width; j++) {
+                block[j] ^= scale(&tables, higher[j], tables.logarithm[factor]);
+            }
+        }
+    }
+    return WATTLE_OK;
+}
+
+/* Secrets in the database. */
+
+static void start(wattle_ascon *ascon, const uint8_t *key, const uint8_t *nonce)
+{
+    memcpy(wattle_ascon_nonce(ascon), nonce, WATTLE_ASCON_NONCE_BYTES);
+    wattle_ascon_start(ascon, key);
+}
+
+void wattle_node_gateway_wrap(uint8_t *wrapped, const uint8_t key[16], const uint8_t nonce[16],
+                              const uint8_t *text, size_t len)
+{
+    wattle_ascon ascon;
+
+    start(&ascon, key, nonce);
+    wattle_ascon_encrypt(&ascon, wrapped, text, len);
+    memcpy(wrapped + len, wattle_ascon_tag(&ascon), WATTLE_ASCON_TAG_BYTES);
+    wattle_wipe_work(&ascon, sizeof ascon);
+}
+
+int wattle_node_gateway_unwrap(uint8_t *text, const uint8_t key[16], const uint8_t nonce[16],
+                               const uint8_t *wrapped, size_t len)
+{
+    wattle_ascon ascon;
+
+    if (len < WATTLE_ASCON_TAG_BYTES) {
+        return WATTLE_ERR_DECRYPT;
+    }
+    len -= WATTLE_ASCON_TAG_BYTES;
+    start(&ascon, key, nonce);
+    wattle_ascon_decrypt(&ascon, text, wrapped, len);
+    uint8_t authentic = wattle_node_same(wrapped + len, wattle_ascon_tag(&ascon), WATTLE_ASCON_TAG_BYTES);
+    if (!authentic) {
+        wattle_wipe(text, len);
+    }
+    wattle_wipe_work(&ascon, sizeof ascon);
+    return authentic ? WATTLE_OK : WATTLE_ERR_DECRYPT;
+}

@@ -1,0 +1,99 @@
+/* The node's stored state: its ratchet, and how it is loaded and saved. docs/protocol.md has the rules. */
+#ifndef WATTLE_NODE_RECORD_H
+#define WATTLE_NODE_RECORD_H
+
+#include "../storage/journal.h"
+#include "node_frames.h"
+
+/* node_record.flags */
+enum {
+    RECORD_AHEAD = 0x01, /* once loaded: the record one take further on is already stored */
+    RECORD_PURGE = 0x02,
+    RECORD_CLAIMED = 0x04,
+    RECORD_ACKNOWLEDGE = 0x08,
+    RECORD_RENEWED = 0x10,
+    RECORD_ANNOUNCING = 0x20,
+    RECORD_ROOTED = 0x40
+};
+
+/* wattle_node.state */
+enum {
+    STATE_KEYED = 0x01,     /* `key` is that of the counter's stage, which is reserved */
+    STATE_ANNOUNCED = 0x02, /* `piece` and `wait` are newer than the stored ones */
+    STATE_AWAKE = FRAME_AWAKE,
+    STATE_ACKNOWLEDGE = RECORD_ACKNOWLEDGE,
+    STATE_RENEWED = RECORD_RENEWED,
+    STATE_ANNOUNCING = RECORD_ANNOUNCING
+};
+
+/* A node whose session came from a renewal asks for a reply, and then renews, after so many frames without.
+ */
+#define SILENCE_TO_ASK   64
+#define SILENCE_TO_RENEW 128
+
+typedef struct WATTLE_MAY_ALIAS {
+    uint8_t low[NODE_KEY_BYTES];
+    uint8_t middle[NODE_KEY_BYTES];
+    uint8_t id[NODE_ID_BYTES];
+    uint8_t stage[NODE_STAGE_BYTES];
+    uint8_t command[NODE_NUMBER_BYTES];
+    uint8_t flags;
+    uint8_t silence;
+    uint8_t top[NODE_KEY_BYTES];
+    uint8_t renewal_key[NODE_KEY_BYTES];
+    /* Stored only with RECORD_ANNOUNCING: */
+    uint8_t coins[NODE_KEY_BYTES];
+    uint8_t root[NODE_KEY_BYTES];
+    uint8_t address[NODE_ADDRESS_BYTES];
+    uint8_t piece[2];
+    uint8_t wait;
+} node_record;
+
+WATTLE_INLINE node_record *wattle_node_record(wattle_journal *journal)
+{
+    return (node_record *)(void *)journal->slot.record;
+}
+
+/* The stages whose first byte is 0xff are never used: they are room for leaps over spoilt slots. */
+WATTLE_INLINE uint8_t wattle_node_exhausted(const node_record *record)
+{
+    return record->stage[0] == UINT8_MAX;
+}
+
+uint8_t wattle_node_has_id(const node_record *record);
+
+/* Make the record that of a node without an identity. */
+void wattle_node_blank(node_record *record);
+
+/* Use up one stage. Its key goes to `key`, unless that is NULL. */
+void wattle_node_take(node_record *record, uint8_t *key);
+
+/* Use up the stages to the next multiple of 256. */
+void wattle_node_leap(node_record *record);
+
+/* Begin the session of record->root at the record's stage. A node without an identity takes `id`. */
+void wattle_node_adopt(wattle_journal *journal, const uint8_t *id);
+
+/* Read the state from journal->storage. journal->slot.check is then that of the newest record. */
+WATTLE_MUST_CHECK int wattle_node_load(wattle_journal *journal);
+
+/* Store the state once, which will do for a change that may be lost. */
+WATTLE_MUST_CHECK int wattle_node_append(wattle_journal *journal);
+
+/* Store the state as a pair. The record is then one take further on, and of no more use. */
+WATTLE_MUST_CHECK int wattle_node_save(wattle_journal *journal);
+
+/* The same after exactly one take, or with RECORD_AHEAD cleared. It first purges, if that is due. */
+WATTLE_MUST_CHECK int wattle_node_save_taken(wattle_journal *journal);
+
+/* Load the state, run `operation` on it, bring the node into step with what is then stored, and wipe the
+ * journal. The first form keeps that on the stack. */
+typedef int wattle_node_operation(wattle_node *node, wattle_journal *journal, void *context);
+int wattle_node_run(wattle_node *node, wattle_node_operation *operation, void *context);
+int wattle_node_run_in(wattle_node *node, wattle_node_operation *operation, void *context,
+                       wattle_journal *journal);
+
+/* The checksum of a node in RAM. It is quick, because it follows every frame. */
+uint32_t wattle_node_checksum(const wattle_node *node);
+
+#endif

@@ -1,0 +1,28 @@
+/* Memory that survives a power cut, as the application describes it. docs/protocol.md has the format. */
+#ifndef WATTLE_STORAGE_H
+#define WATTLE_STORAGE_H
+
+#include "../core/base.h"
+
+/* The room of one record, unless a write unit is larger. More slots last longer. */
+#define WATTLE_STORAGE_SLOT_BYTES 128
+
+/* Callbacks return 0 on success, and offsets count from the start of this storage.
+ *
+ * EEPROM, FRAM or a file: `erase` is NULL, and `len` is at least 256; give it 384 or more if you can.
+ * A cut may leave any value in the bytes being written, but must harm no other slot.
+ *
+ * Flash: `len` is one page and, in whole pages, three more slots; two pages of 512 bytes or more will do.
+ * `page_bytes` and `unit_bytes` are powers of two, and a unit is at most 256. It may erase to 0xff or 0x00.
+ */
+typedef struct {
+    int (*read)(void *ctx, uint8_t *out, size_t offset, size_t len);         /* may fail on a torn unit */
+    int (*write)(void *ctx, const uint8_t *data, size_t offset, size_t len); /* durable on return */
+    int (*erase)(void *ctx, size_t offset); /* one page; NULL where any byte can be rewritten */
+    void *ctx;
+    size_t len;
+    size_t page_bytes,
+        unit_bytes; /* with `erase`: writes are whole aligned units, each once between erases */
+} wattle_storage;
+
+#endif
