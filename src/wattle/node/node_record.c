@@ -70,7 +70,7 @@ void wattle_node_adopt(wattle_journal *journal, const uint8_t *id)
     if (!wattle_node_has_id(record)) {
         memcpy(record->id, id, NODE_ID_BYTES);
         wattle_node_step(record->renewal_key, record->root, LABEL_RENEWAL);
-        record->flags = RECORD_PURGE | RECORD_CLAIMED;
+        record->flags = RECORD_PURGE;
     }
     wattle_wipe(record, offsetof(node_record, id));
     memcpy(record->top, record->root, NODE_KEY_BYTES);
