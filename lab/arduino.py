@@ -35,7 +35,7 @@ def example(name: str, key: PublicKey | None = None) -> dict[str, str]:
 def read_image(path: Path) -> bytes:
     """The bytes of an Intel HEX file, from its lowest address, as binutils reads them."""
     binary = path.with_suffix(".bin")
-    run_tool(["avr-objcopy", "-I", "ihex", "-O", "binary", path, binary])
+    run_tool(["objcopy", "-I", "ihex", "-O", "binary", path, binary])
     return binary.read_bytes()
 
 

@@ -10,7 +10,7 @@
 
 const uint8_t CE_PIN = 9, CSN_PIN = 10;
 const uint8_t WRITE_REGISTER = 0x20, SEND_WITHOUT_ACK = 0xb0, NOP = 0xff;
-const uint8_t CONFIG = 0x00, STATUS = 0x07, DYNPD = 0x1c, FEATURE = 0x1d;
+const uint8_t CONFIG = 0x00, STATUS_REGISTER = 0x07, DYNPD = 0x1c, FEATURE = 0x1d;
 const uint8_t SENT = 0x20, NO_RADIO = 0x80; // in the status; only a floating bus sets the second
 
 // Returns the radio's status.
@@ -35,7 +35,7 @@ bool sendFrame(const uint8_t *frame, size_t len)
     command(SEND_WITHOUT_ACK, frame, len);
     for (uint16_t polls = 0; polls < 1000; polls++) {
         if ((command(NOP, nullptr, 0) & (SENT | NO_RADIO)) == SENT) {
-            writeRegister(STATUS, SENT);
+            writeRegister(STATUS_REGISTER, SENT);
             return true;
         }
     }

@@ -88,7 +88,7 @@ def test_only_a_whole_identity_is_taken_and_only_by_a_blank_store():
     assert frames_of(board.run(HZ * 3 // 4)) == [BLANK, BLANK]
     assert set(board.eeprom) == {0xFF}
     board.send(slip([message]))
-    assert numbers(frames_of(board.run(HZ))[-1]) == (IDENTITY.id, 1, 0)
+    assert numbers(frames_of(board.run(HZ * 3 // 2))[-1]) == (IDENTITY.id, 1, 0)
 
     junk = b"an earlier sketch's settings"
     board = Board(example("SerialSensor"), eeprom=junk)

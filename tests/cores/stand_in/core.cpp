@@ -1,0 +1,65 @@
+/* Enough of a core to link against. It is never run. */
+#include "Arduino.h"
+
+static volatile uint8_t port;
+
+Stream Serial;
+
+String::String(int number)
+{
+    port = static_cast<uint8_t>(number);
+}
+
+const char *String::c_str() const
+{
+    return "text";
+}
+
+unsigned String::length() const
+{
+    return port;
+}
+
+size_t Print::write(const uint8_t *data, size_t len)
+{
+    port = *data;
+    return len;
+}
+
+size_t Print::print(const __FlashStringHelper *text)
+{
+    return write(reinterpret_cast<const uint8_t *>(text), 1);
+}
+
+int Stream::read()
+{
+    return port;
+}
+
+unsigned long millis()
+{
+    return port;
+}
+
+unsigned long micros()
+{
+    return port;
+}
+
+#ifdef __AVR__ /* these come with a device's own library */
+extern "C" uint8_t eeprom_read_byte(const uint8_t *)
+{
+    return port;
+}
+
+extern "C" void eeprom_write_byte(uint8_t *, uint8_t value)
+{
+    port = value;
+}
+#endif
+
+int main()
+{
+    setup();
+    loop();
+}
