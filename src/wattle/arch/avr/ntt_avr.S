@@ -13,9 +13,9 @@
  * Clobbers   r0, r18-r27, r30, r31, flags.
  * Stack      20 bytes, none of them secret.
  * Cycles                  forward   inverse
- *            q = 3329     37,322    44,203
- *            q = 7681     45,765    57,433
- *            q = 12289    115,660   123,437
+ *            q = 3329     36,935    43,618
+ *            q = 7681     45,500    50,634
+ *            q = 12289    115,139   121,380
  *            The small build takes 10 more, and has q = 3329 from ntt_small_avr.S.
  */
 #define t0    2
@@ -62,9 +62,7 @@
 
 /* (a, b) = (a + b w, a - b w), after reducing a if asked. 26 cycles and the reduction. */
 .macro forward_butterfly reducing, a, b, w:vararg
-    .if \reducing
-    reduce  \a, reciprocal, scratch
-    .endif
+    reduce_if \reducing, \a
     multiply \b, \w
     movw    \b, \a
     add16   \a, 0
@@ -78,11 +76,13 @@
     add16   \a, t0
 .endm
 
-/* (a, b) = (a + b, (b - a) w), then reducing a if asked. 27 cycles and the reduction. */
-.macro inverse_butterfly reducing, a, b, w:vararg
+/* (a, r1:r0) = (a + b, (b - a) w). 26 cycles. */
+.macro inverse_butterfly a, b, w:vararg
     sum_and_difference \a, \b
     multiply \b, \w
-    movw    \b, r0
+.endm
+
+.macro reduce_if reducing, a
     .if \reducing
     reduce  \a, reciprocal, scratch
     .endif
@@ -98,25 +98,40 @@
     \operation \a, Y, \position - .Lahead
 .endm
 
-/* Repeat what lies between these two for `columns` neighbouring coefficients, then go to the next block. */
-.macro begin_block columns
-    push    ZL
-    push    ZL + 1
-    ldi     scratch, lo8(\columns)
-    mov     count, scratch
+/* Repeat what lies between these two for `columns` neighbouring coefficients, then go to the next block.
+ * Reductions take Z's registers. */
+.macro begin_block columns, reducing
+    .set    .Lreducing, \reducing
+    .if \columns > 1
+    ldi     a1, lo8(\columns)
+    mov     count, a1
+    .endif
+    .if .Lreducing
+    save    ZL, (ZL + 1)
     ldi     reciprocal, RECIPROCAL(.Lq)
+    .endif
     .set    .Lahead, 0
 2:
 .endm
 
 .macro end_block columns, rows
-    addi16  YL, 2 - .Lahead
     .if \columns > 1
+    addi16  YL, 2 - .Lahead
     repeat_from 2b, count
-    .endif
     addi16  YL, 2 * \columns * (\rows - 1)
-    pop     ZL + 1
-    pop     ZL
+    .else
+    adiw    YL, 2 * \rows
+    .endif
+    .if .Lreducing
+    restore ZL, (ZL + 1)
+    .endif
+.endm
+
+.macro load_four
+    access  load16, a0, 0
+    access  load16, a1, .Lstride
+    access  load16, a2, (2 * .Lstride)
+    access  load16, a3, (3 * .Lstride)
 .endm
 
 /* Repeat what lies between these two for each block, from Z = first until Z = last. Y ends where it began. */
@@ -156,7 +171,7 @@
     ldi     ZL, lo8(\table + 4)
     ldi     ZL + 1, hi8(\table + 4)
     load_twiddle W_BLOCK
-    begin_block (.Ln / 2)
+    begin_block (.Ln / 2), 0
     access  load16, a0, 0
     access  load16, a1, .Ln
     forward_butterfly 0, a0, a1, W_BLOCK
@@ -171,11 +186,8 @@
     .set    .Lstride, .Ln / \blocks / 2
     begin_pass (\table + 4 * \blocks)
     load_three_twiddles \table, 1
-    begin_block (.Lstride / 2)
-    access  load16, a0, 0
-    access  load16, a1, .Lstride
-    access  load16, a2, (2 * .Lstride)
-    access  load16, a3, (3 * .Lstride)
+    begin_block (.Lstride / 2), \reduce_first
+    load_four
     forward_butterfly \reduce_first, a0, a2, W_BLOCK
     forward_butterfly \reduce_first, a1, a3, W_BLOCK
     forward_butterfly \reduce_second, a0, a1, W_FIRST
@@ -188,42 +200,81 @@
     end_pass (\table + 8 * \blocks)
 .endm
 
+/* The first of two layers back. The sums go to a0 and a2; a1 gets the sum of the products, and a3 their
+ * difference. */
+.macro inverse_halves
+    load_four
+    inverse_butterfly a0, a1, W_SECOND
+    movw    a1, r0
+    inverse_butterfly a2, a3, W_FIRST
+    movw    a3, r0
+    sub16   a3, a1
+    add16   a1, 0
+.endm
+
+/* Which sums a pass back reduces, beside that of all four coefficients. */
+#define SUM_A0   1 /* of a0 and a1 */
+#define SUM_A2   2 /* of a2 and a3 */
+#define PRODUCTS 4 /* of the two products */
+#define ALL_SUMS 7
+#define LOWERED  8 /* in place of its reduction, the sum of all four loses q */
+
 /* Undo forward_two_layers. A twiddle's inverse is the negative of its mirror image in the layer, so the
- * table is read backwards. The sum of all four coefficients is always reduced, the other sums if asked. */
-.macro inverse_two_layers table, blocks, reducing
+ * table is read backwards. */
+.macro inverse_two_layers table, blocks, sums
     .set    .Lstride, .Ln / \blocks / 2
     begin_pass (\table + 8 * \blocks - 4)
     load_three_twiddles \table, -1
-    begin_block (.Lstride / 2)
-    access  load16, a0, 0
-    access  load16, a1, .Lstride
-    access  load16, a2, (2 * .Lstride)
-    access  load16, a3, (3 * .Lstride)
-    inverse_butterfly \reducing, a0, a1, W_SECOND
-    inverse_butterfly \reducing, a2, a3, W_FIRST
-    inverse_butterfly 1, a0, a2, W_BLOCK
-    inverse_butterfly \reducing, a1, a3, W_BLOCK
-    access  store16, a3, (3 * .Lstride)
-    access  store16, a2, (2 * .Lstride)
+    begin_block (.Lstride / 2), 1
+    inverse_halves
+    multiply a3, W_BLOCK
+    access  store16, 0, (3 * .Lstride)
+    reduce_if (\sums & SUM_A0), a0
+    reduce_if (\sums & SUM_A2), a2
+    inverse_butterfly a0, a2, W_BLOCK
+    access  store16, 0, (2 * .Lstride)
+    reduce_if (\sums & PRODUCTS), a1
     access  store16, a1, .Lstride
+    .if \sums & LOWERED
+    movw    a1, a0
+    addi16  a1, -.Lq
+    access  store16, a1, 0
+    .else
+    reduce_if 1, a0
     access  store16, a0, 0
+    .endif
     end_block (.Lstride / 2), 4
     end_pass (\table + 4 * \blocks - 4)
 .endm
 
-/* Undo the layer that has two blocks. */
-.macro inverse_second_layer table
-    begin_pass (\table + 12)
-    load_twiddle W_BLOCK
-    sbiw    ZL, 8
-    begin_block (.Ln / 4)
-    access  load16, a0, 0
-    access  load16, a1, (.Ln / 2)
-    inverse_butterfly 1, a0, a1, W_BLOCK
-    access  store16, a1, (.Ln / 2)
-    access  store16, a0, 0
-    end_block (.Ln / 4), 2
-    end_pass (\table + 4)
+/* r1:r0 = b w for a constant w, when no registers are left for one. It takes a0, which must be free, and a3. */
+.macro multiply_by_constant b, w
+    constant_twiddle a0, a3, (\w), .Lq
+    multiply \b, a0, a3
+.endm
+
+/* Undo the first two layers, and scale. The first products take the scale along, so that of the four results
+ * only one needs a product of its own for it. w1 to w3 are entries 1 to 3 of the table. */
+.macro inverse_first_two_layers scale, w1, w2, w3
+    .set    .Lstride, .Ln / 2
+    constant_twiddle W_BLOCK, \w1, .Lq
+    constant_twiddle W_FIRST, (\w2 * \scale % .Lq), .Lq
+    constant_twiddle W_SECOND, (\w3 * \scale % .Lq), .Lq
+    begin_block (.Ln / 4), 1
+    inverse_halves
+    multiply a3, W_BLOCK
+    access  store16, 0, (3 * .Lstride)
+    reduce_if 1, a1
+    access  store16, a1, .Lstride
+    reduce_if 1, a2
+    movw    a1, a0
+    add16   a1, a2
+    sub16   a2, a0
+    multiply_by_constant a2, (\w1 * \scale % .Lq)
+    access  store16, 0, (2 * .Lstride)
+    multiply_by_constant a1, \scale
+    access  store16, 0, 0
+    end_block (.Ln / 4), 4
 .endm
 
 /* Undo the first layer, and scale. */
@@ -233,7 +284,7 @@
     load_twiddle W_FIRST
     addi16  ZL, 4 * \factors - 4
     load_twiddle W_SECOND
-    begin_block (.Ln / 2)
+    begin_block (.Ln / 2), 0
     access  load16, a1, 0
     access  load16, a2, .Ln
     sum_and_difference a1, a2
@@ -255,7 +306,7 @@
     end_transform wattle_ntt3329_forward
 
     begin_transform wattle_ntt3329_inverse, 3329, 256
-    inverse_two_layers wattle_ntt3329_twiddles, 32, 1
+    inverse_two_layers wattle_ntt3329_twiddles, 32, ALL_SUMS
     inverse_two_layers wattle_ntt3329_twiddles, 8, 0
     inverse_two_layers wattle_ntt3329_twiddles, 2, 0
     inverse_first_layer wattle_ntt3329_twiddles, 128
@@ -270,12 +321,13 @@
     forward_two_layers wattle_ntt7681_twiddles, 64, 1, 0
     end_transform wattle_ntt7681_forward
 
+/* Back, a reduced value lies between -q/4 and 5q/4, so the sum of two, lowered, is within 3q/2. Of four such
+ * inputs, the sum of two needs reducing: 3q + 5q/4 fits. */
     begin_transform wattle_ntt7681_inverse, 7681, 256
-    inverse_two_layers wattle_ntt7681_twiddles, 64, 1
-    inverse_two_layers wattle_ntt7681_twiddles, 16, 1
-    inverse_two_layers wattle_ntt7681_twiddles, 4, 1
-    inverse_second_layer wattle_ntt7681_twiddles
-    inverse_first_layer wattle_ntt7681_twiddles, 256
+    inverse_two_layers wattle_ntt7681_twiddles, 64, (ALL_SUMS | LOWERED)
+    inverse_two_layers wattle_ntt7681_twiddles, 16, (SUM_A2 | PRODUCTS)
+    inverse_two_layers wattle_ntt7681_twiddles, 4, (SUM_A2 | PRODUCTS)
+    inverse_first_two_layers 256, 4298, 1213, 5756 /* 2^16 / 256; 62^128, 62^64 and 62^192 */
     end_transform wattle_ntt7681_inverse
 
 /* 16 bits hold 2.66q: a reduced value and one product. */
@@ -288,10 +340,10 @@
     end_transform wattle_ntt12289_forward
 
     begin_transform wattle_ntt12289_inverse, 12289, 512
-    inverse_two_layers wattle_ntt12289_twiddles, 128, 1
-    inverse_two_layers wattle_ntt12289_twiddles, 32, 1
-    inverse_two_layers wattle_ntt12289_twiddles, 8, 1
-    inverse_two_layers wattle_ntt12289_twiddles, 2, 1
+    inverse_two_layers wattle_ntt12289_twiddles, 128, ALL_SUMS
+    inverse_two_layers wattle_ntt12289_twiddles, 32, ALL_SUMS
+    inverse_two_layers wattle_ntt12289_twiddles, 8, ALL_SUMS
+    inverse_two_layers wattle_ntt12289_twiddles, 2, ALL_SUMS
     inverse_first_layer wattle_ntt12289_twiddles, 512
     end_transform wattle_ntt12289_inverse
 #endif
