@@ -48,6 +48,7 @@ class Source(_Served):
     def __init__(self, machine: Machine, data: bytes, fail_at: int | None) -> None:
         super().__init__(machine, fail_at, self._read, len(data))
         self.data = data
+        self.secret_spans: list[tuple[int, int]] = []  # for valgrind
 
     def _read(self, _context: int, out: int, offset: int, size: int) -> int:
         if offset + size > len(self.data):
@@ -55,6 +56,9 @@ class Source(_Served):
         if self._fails(offset, size):
             return 1
         self.machine.write(out, self.data[offset : offset + size])
+        for start, stop in self.secret_spans:
+            if (overlap := min(stop, offset + size) - max(start, offset)) > 0:
+                self.machine.mark_secret(out + max(start - offset, 0), overlap)
         return 0
 
 

@@ -60,6 +60,7 @@ TARGETS = {
     target.name: target
     for target in (
         _UNO,
+        _built(_UNO, "small", *ARDUINO_FLAGS),
         _built(_UNO, "fast", "-DWATTLE_SMALL=0"),
         _ATMEGA1284,
         _built(_ATMEGA1284, "small", *SMALL_FLAGS, *ARDUINO_FLAGS),

@@ -1,10 +1,11 @@
-"""The four public operations of any parameter set, behind one shape for the tests and the benchmark."""
+"""The public operations of any parameter set, behind one shape for the tests and the benchmark."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from .callbacks import Sink
+from .errors import Fault
 from .machines import Machine
 from .values import Argument, Buffer, Result
 
@@ -12,7 +13,9 @@ OK, ERR_SIZE, ERR_KEY, ERR_DECRYPT, ERR_RNG, ERR_IO, ERR_FLASH = range(0, -7, -1
 
 # A KEM's encapsulation and decapsulation go by these names too.
 OPERATIONS = ("keygen", "encrypt", "stream", "decrypt")
+DECRYPT_STREAM = "decrypt_stream"  # ML-KEM alone has it
 SECRET_BYTES = 32
+PREPARED = "_prepared"  # ends the name of a prepared set
 
 _FAMILY_OF_PREFIX = {"ees": "ntru", "rlwe": "rlwe", "sntrup": "sntrup", "mlkem": "mlkem"}
 _PKE_FUNCTIONS = ("keygen", "encrypt", "encrypt_stream", "decrypt")
@@ -30,17 +33,34 @@ def is_kem(set_name: str) -> bool:
     return family_of(set_name) in ("sntrup", "mlkem")
 
 
+def operations_of(set_name: str) -> tuple[str, ...]:
+    shared = OPERATIONS[1:] if set_name.endswith(PREPARED) else OPERATIONS
+    return (*shared, DECRYPT_STREAM) if family_of(set_name) == "mlkem" else shared
+
+
+def decrypts(operation: str) -> bool:
+    return operation in ("decrypt", DECRYPT_STREAM)
+
+
 def function_name(set_name: str, operation: str) -> str:
+    if operation == DECRYPT_STREAM:
+        return f"wattle_{family_of(set_name)}_decaps_stream"
     functions = _KEM_FUNCTIONS if is_kem(set_name) else _PKE_FUNCTIONS
     return f"wattle_{family_of(set_name)}_{functions[OPERATIONS.index(operation)]}"
 
 
-def roots_for(sets: Sequence[str], operations: Sequence[str] = OPERATIONS) -> list[str]:
-    return sorted({root for s in sets for op in operations for root in (f"wattle_{s}", function_name(s, op))})
+def roots_for(sets: Sequence[str], operations: Sequence[str] | None = None) -> list[str]:
+    functions = {function_name(name, each) for name in sets for each in operations or operations_of(name)}
+    return sorted({*functions, *(f"wattle_{name}" for name in sets)})
+
+
+def preparing_roots(set_name: str) -> list[str]:
+    kinds = ("public_key", "private_key")
+    return [f"wattle_{set_name}", *(f"wattle_{family_of(set_name)}_prepare_{kind}" for kind in kinds)]
 
 
 class Sizes(NamedTuple):
-    """In the order of wattle_size."""
+    """The first eight are in the order of wattle_size."""
 
     public_key: int
     private_key: int
@@ -50,6 +70,7 @@ class Sizes(NamedTuple):
     encrypt: int
     decrypt: int
     stream: int
+    decrypt_stream: int = 0
 
 
 def sizes_from_macros(machine: Machine, sets: Sequence[str]) -> dict[str, Sizes]:
@@ -60,8 +81,20 @@ def sizes_from_macros(machine: Machine, sets: Sequence[str]) -> dict[str, Sizes]
         expressions += [f"{prefix}_{what}_BYTES" for what in ("PUBLIC_KEY", "PRIVATE_KEY", "CIPHERTEXT")]
         expressions += ["0" if is_kem(name) else f"{prefix}_MESSAGE_BYTES"]
         expressions += [f"{prefix}_{what}_WORK" for what in ("KEYGEN", *verbs, "STREAM")]
-    values = machine.constants(*expressions)
-    return {name: Sizes(*values[8 * i : 8 * i + 8]) for i, name in enumerate(sets)}
+        expressions += [f"{prefix}_DECAPS_STREAM_WORK" if DECRYPT_STREAM in operations_of(name) else "0"]
+    values, count = machine.constants(*expressions), len(Sizes._fields)
+    return {name: Sizes(*values[count * i : count * (i + 1)]) for i, name in enumerate(sets)}
+
+
+def prepare(machine: Machine, set_name: str, sizes: Sizes, kind: str, plain: bytes) -> tuple[int, bytes]:
+    """The result of preparing a "public_key" or a "private_key" for a prepared set, and the output."""
+    with machine.scope():
+        out, work = machine.buffer(getattr(sizes, kind)), machine.buffer(sizes.keygen)
+        function = f"wattle_{family_of(set_name)}_prepare_{kind}"
+        result = machine.call(
+            function, f"wattle_{set_name}", out, len(out), plain, len(plain), work, len(work)
+        )
+        return result.value, out.read()
 
 
 @dataclass(frozen=True)
@@ -82,12 +115,24 @@ class Case:
     def serves(self, operation: str) -> bool:
         if operation == "keygen":
             return self.keygen_random is not None
-        if operation == "decrypt":
+        if decrypts(operation):
             return self.private_key is not None and self.ciphertext is not None
         return self.public_key is not None and self.random is not None
 
     def stream_for(self, operation: str) -> bytes:
         return (self.keygen_random if operation == "keygen" else self.random) or b""
+
+
+def prepared_case(machine: Machine, case: Case) -> Case:
+    """The same case for the prepared form of its set. `machine` has that set's `preparing_roots`."""
+    name = case.set + PREPARED
+    sizes, keys = sizes_from_macros(machine, [name])[name], {}
+    for kind in ("public_key", "private_key"):
+        if (plain := getattr(case, kind)) is not None:
+            code, keys[kind] = prepare(machine, name, sizes, kind, plain)
+            if code != OK:
+                raise Fault(f"preparing the {kind} of {case} returned {code}")
+    return replace(case, set=name, keygen_random=None, **keys)  # type: ignore[arg-type]
 
 
 class Call:
@@ -119,21 +164,22 @@ class Call:
             self._output("private_key", sizes.private_key)
         elif operation == "decrypt":
             self._lay_out_decryption(sizes)
+        elif operation == DECRYPT_STREAM:
+            self._output("secret", SECRET_BYTES, with_length=False)
+            self._source("ciphertext_source", "ciphertext")
+            self._source("source", "private_key")
+            self._callback("sink", machine.sink)
         else:
             self._lay_out_encryption(sizes)
-        if operation != "decrypt":
-            if "rng" not in self.callbacks:
-                self.callbacks["rng"] = machine.rng(case.stream_for(operation))
-            self.arguments["rng"] = self.callbacks["rng"]
+        if not decrypts(operation):
+            self._callback("rng", lambda: machine.rng(case.stream_for(operation)))
         self.work = machine.buffer(getattr(sizes, operation) + self._resize.get("work", 0))
         self.arguments.update(work=self.work, work_len=len(self.work))
 
     def _lay_out_encryption(self, sizes: Sizes) -> None:
         streamed = self.operation == "stream"
         if streamed:
-            if "sink" not in self.callbacks:
-                self.callbacks["sink"] = self.machine.sink()
-            self.arguments["sink"] = self.callbacks["sink"]
+            self._callback("sink", self.machine.sink)
         else:
             self._output("ciphertext", sizes.ciphertext)
         if is_kem(self.case.set):
@@ -141,11 +187,7 @@ class Call:
         else:
             self._input("message", self.case.message)
         if streamed:
-            if "source" not in self.callbacks:
-                self.callbacks["source"] = self.machine.source(
-                    self._sized("public_key", self.case.public_key)
-                )
-            self.arguments["source"] = self.callbacks["source"]
+            self._source("source", "public_key")
         else:
             self._input("public_key", self.case.public_key)
 
@@ -157,6 +199,14 @@ class Call:
             self.arguments["received"] = self._message_len = self.machine.buffer(self.machine.target.word)
         self._input("ciphertext", self.case.ciphertext)
         self._input("private_key", self.case.private_key)
+
+    def _callback(self, role: str, make: Callable[[], Buffer]) -> None:
+        if role not in self.callbacks:
+            self.callbacks[role] = make()
+        self.arguments[role] = self.callbacks[role]
+
+    def _source(self, role: str, name: str) -> None:
+        self._callback(role, lambda: self.machine.source(self._sized(name, getattr(self.case, name))))
 
     def _sized(self, name: str, data: bytes | None) -> bytes:
         size = len(data or b"") + self._resize.get(name, 0)
@@ -187,7 +237,7 @@ class Call:
         found = {name: buffer.read() for name, buffer in self.outputs.items()}
         if self._message_len is not None:
             found["message"] = found["message"][: self._message_len.ints("size")[0]]
-        if isinstance(sink := self.callbacks.get("sink"), Sink):
+        if self.operation == "stream" and isinstance(sink := self.callbacks.get("sink"), Sink):
             found["ciphertext"] = sink.data
         return found
 

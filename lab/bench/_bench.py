@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 import lab
+from lab.scheme import DECRYPT_STREAM
 
 from ._operation import measure, operation_roots
 
-_OPERATION = {"encaps": "encrypt", "decaps": "decrypt"}
+_OPERATION = {"encaps": "encrypt", "decaps": "decrypt", "decaps_stream": DECRYPT_STREAM}
 
 
 class Bench:
@@ -53,7 +54,7 @@ class Bench:
             self.record(f"{prefix}/ram", main.ram)
             self.record(f"{prefix}/total_ram", main.ram + main.buffers)
             self.flash(set_name, target, [name])
-            if operation == "stream":
+            if operation in ("stream", DECRYPT_STREAM):
                 self.record(f"{prefix}/gap", main.gap)
             if target == "cortex-m0":
                 self.record(f"{prefix}/multiplies", main.result.multiplies)

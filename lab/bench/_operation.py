@@ -9,10 +9,28 @@ from typing import NamedTuple
 
 import lab
 from lab.callbacks import Sink
-from lab.scheme import OK, Call, Case, is_kem, roots_for, sizes_from_macros
+from lab.scheme import (
+    DECRYPT_STREAM,
+    OK,
+    PREPARED,
+    Call,
+    Case,
+    decrypts,
+    is_kem,
+    prepared_case,
+    preparing_roots,
+    roots_for,
+    sizes_from_macros,
+)
 
 # An operation that needs more than its chip has is measured all the same; its total RAM tells.
 _AMPLE_RAM = {"atmega1284": 56 * 1024, "atmega2560": 56 * 1024, "cortex-m0": 56 * 1024}
+
+# What a streamed call reads from flash.
+_IN_FLASH = {
+    "stream": {"source": "public_key"},
+    DECRYPT_STREAM: {"source": "private_key", "ciphertext_source": "ciphertext"},
+}
 
 
 class Measurement(NamedTuple):
@@ -30,12 +48,15 @@ class _Reference:
     """The host's build of a set, which supplies inputs and judges outputs."""
 
     def __init__(self, set_name: str) -> None:
-        self.machine = lab.machine("host", roots_for([set_name]))
+        form, set_name = set_name, set_name.removesuffix(PREPARED)
+        preparing = preparing_roots(form) if form != set_name else []
+        self.machine = lab.machine("host", roots_for([set_name]) + preparing)
         self.sizes = sizes_from_macros(self.machine, [set_name])[set_name]
         stream = _bytes(set_name, 1 << 17)
         message = None if is_kem(set_name) else _bytes("message", self.sizes.message)
         start = Case(set_name, keygen_random=stream, random=stream[::-1], message=message)
-        self.case = self.apply("encrypt", self.apply("keygen", start))
+        self.plain = self.apply("encrypt", self.apply("keygen", start))
+        self.case = prepared_case(self.machine, self.plain) if preparing else self.plain
 
     def apply(self, operation: str, case: Case) -> Case:
         with self.machine.scope():
@@ -48,6 +69,8 @@ class _Reference:
         """The DRBG's bytes depend on how a build splits its draws, so outputs are judged by undoing them."""
         if operation == "keygen":
             made = self.apply("encrypt", made)
+        else:
+            made = replace(made, set=self.plain.set, private_key=self.plain.private_key)
         undone = self.apply("decrypt", made)
         # Ring-LWE gets a bit wrong now and then; a fault would spoil about half of them.
         allowed = 2 if made.set.startswith("rlwe") else 0
@@ -63,7 +86,8 @@ def _reference(set_name: str) -> _Reference:
 
 
 def operation_roots(set_name: str, operations: Sequence[str]) -> list[str]:
-    return roots_for([set_name], operations) + ["wattle_flash_read"] * ("stream" in operations)
+    streamed = not {"stream", DECRYPT_STREAM}.isdisjoint(operations)
+    return roots_for([set_name], operations) + ["wattle_flash_read"] * streamed
 
 
 def measure(
@@ -77,10 +101,10 @@ def measure(
     found = []
     for run in range(runs):
         with machine.scope():
-            callbacks = {} if operation == "decrypt" else {"rng": machine.drbg(_bytes(f"seed {run}", 32))}
-            if operation == "stream":
-                key = machine.flash(reference.case.public_key or b"")
-                callbacks["source"] = machine.struct("wattle_flash_read", key, len(key))
+            callbacks = {} if decrypts(operation) else {"rng": machine.drbg(_bytes(f"seed {run}", 32))}
+            for role, name in _IN_FLASH.get(operation, {}).items():
+                data = machine.flash(getattr(reference.case, name))
+                callbacks[role] = machine.struct("wattle_flash_read", data, len(data))
             call = Call(machine, sizes, operation, reference.case, callbacks=callbacks)
             result = call.run(profile=profile)
             if result.value != OK:

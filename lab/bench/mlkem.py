@@ -3,10 +3,13 @@
 from random import Random
 
 import lab
+from lab.scheme import PREPARED
 
 from . import Bench
 
 CHIPS = ("atmega1284", "cortex-m0")
+SETS = ("mlkem512", "mlkem768", "mlkem1024")
+STREAMED = ["stream", "decaps_stream"]
 OPERATIONS = ["keygen", "encaps", "decaps"]
 LENGTHS = {3329: 256, 7681: 256, 12289: 512}
 
@@ -29,8 +32,14 @@ def transforms(bench: Bench, target: str) -> None:
 def run(bench: Bench) -> None:
     for target in CHIPS:
         transforms(bench, target)
-        for name in ("mlkem512", "mlkem768", "mlkem1024"):
+        for name in SETS:
             bench.scheme(name, target, [*OPERATIONS, "stream"], portable=name == "mlkem768")
             bench.flash(name, target, OPERATIONS)
-    for name in ("mlkem512", "mlkem768", "mlkem1024"):
+            bench.scheme(name + PREPARED, target, OPERATIONS[1:])
+    for name in ("mlkem768", "mlkem768" + PREPARED):
+        for target in ("atmega1284-small", "cortex-m0-small"):
+            bench.scheme(name, target, [*OPERATIONS[1:], *STREAMED])
+        for target in ("atmega328p-small", "atmega328p-fast", "cortex-m0"):
+            bench.scheme(name, target, STREAMED)
+    for name in SETS:
         bench.scheme(name, "atmega328p", ["stream"])

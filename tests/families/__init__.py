@@ -10,7 +10,18 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from lab.scheme import ERR_DECRYPT, ERR_KEY, ERR_SIZE, Case
+import lab
+from lab.scheme import (
+    ERR_DECRYPT,
+    ERR_KEY,
+    ERR_SIZE,
+    OK,
+    PREPARED,
+    Case,
+    decrypts,
+    prepared_case,
+    preparing_roots,
+)
 
 __all__ = [
     "ERR_DECRYPT",
@@ -21,6 +32,7 @@ __all__ = [
     "all_families",
     "fresh_secrets",
     "kem_case",
+    "prepared",
 ]
 
 VECTORS = Path(__file__).resolve().parent.parent / "vectors"
@@ -45,7 +57,7 @@ def fresh_secrets(operation: str, case: Case, random: Random) -> Case:
     """The same public inputs with other randomness and another message. The stream allows for retries."""
     if operation == "keygen":
         return replace(case, keygen_random=random.randbytes(16 * len(case.stream_for(operation))))
-    if operation == "decrypt":
+    if decrypts(operation):
         return case
     message = None if case.message is None else random.randbytes(len(case.message))
     return replace(case, random=random.randbytes(16 * len(case.stream_for(operation))), message=message)
@@ -54,7 +66,7 @@ def fresh_secrets(operation: str, case: Case, random: Random) -> Case:
 @dataclass(frozen=True)
 class Family:
     name: str
-    sets: Sequence[str]
+    sets: Sequence[str]  # the prepared ones too
 
     # One to three sets that between them take every path. Only they get the costly tests in a quick run.
     focus: Sequence[str]
@@ -81,6 +93,10 @@ class Family:
     slow: Callable[[str, str, str], bool] = lambda set_name, operation, target: False
 
     def cases(self, set_name: str, operation: str, file: Path | None = None) -> list[Case]:
+        """A prepared set has the cases of its plain one, but for the keys that cannot be prepared."""
+        if set_name.endswith(PREPARED):
+            plain = self.cases(set_name.removesuffix(PREPARED), operation, file)
+            return [prepared(case) for case in plain if case.error == OK]
         every = _load(self.read, file or VECTORS / self.vector_file)
         return [case for case in every if case.set == set_name and case.serves(operation)]
 
@@ -88,6 +104,17 @@ class Family:
         """A case that succeeds, with the longest message."""
         good = [case for case in self.cases(set_name, operation) if not case.error]
         return max(good, key=lambda case: len(case.message or b""))
+
+
+@functools.lru_cache(maxsize=4)
+def _preparer(set_name: str) -> lab.Machine:
+    return lab.machine("host", preparing_roots(set_name + PREPARED))
+
+
+@functools.cache
+def prepared(case: Case) -> Case:
+    """The case with its keys prepared by the host."""
+    return prepared_case(_preparer(case.set), case)
 
 
 @functools.cache

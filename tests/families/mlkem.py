@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from families import ERR_KEY, Family, fresh_secrets, kem_case
+from lab.scheme import PREPARED, decrypts
 
 SETS = ["mlkem512", "mlkem768", "mlkem1024"]
 
@@ -14,36 +15,39 @@ def read(vectors):
 
 
 def secret_spans(set_name, private_key):
-    """s and z. Between them lie the public key, which is 32 bytes longer than s, and its hash."""
-    return [(0, (len(private_key) - 96) // 2), (len(private_key) - 32, len(private_key))]
+    """s and z. In a plain key the public key and its hash lie between them; in a prepared one they come
+    last, but for the checksum."""
+    size, end = int(set_name.removeprefix("mlkem").removesuffix(PREPARED)) * 3 // 2, len(private_key)
+    return [(end - 36 - size, end)] if set_name.endswith(PREPARED) else [(0, size), (end - 32, end)]
 
 
-def embedded_key(private_key):
-    (_, start), (stop, _) = secret_spans("", private_key)
-    return private_key[start:stop]
+def with_secrets(case, fill):
+    key = bytearray(case.private_key)
+    for start, stop in secret_spans(case.set, key):
+        key[start:stop] = fill(stop - start)
+    return bytes(key)
 
 
 def time_class(operation, case):
     """The public key, which in key generation follows from d."""
     if operation == "keygen":
         return case.keygen_random[:32]
-    return embedded_key(case.private_key) if operation == "decrypt" else case.public_key
+    return with_secrets(case, bytes) if decrypts(operation) else case.public_key
 
 
 def vary(operation, case, random):
     """Key generation can only vary z here; tests/mlkem varies its noise under one matrix."""
     if operation == "keygen":
         return replace(case, keygen_random=case.keygen_random[:32] + random.randbytes(32))
-    if operation == "decrypt":
-        public = embedded_key(case.private_key)
-        private_key = random.randbytes(len(public) - 64) + public + random.randbytes(32)
+    if decrypts(operation):
+        private_key = with_secrets(case, random.randbytes)
         return replace(case, private_key=private_key, ciphertext=random.randbytes(len(case.ciphertext)))
     return fresh_secrets(operation, case, random)
 
 
 FAMILY = Family(
     name="mlkem",
-    sets=SETS,
+    sets=[*SETS, *(name + PREPARED for name in SETS)],
     focus=["mlkem768", "mlkem512", "mlkem1024"],
     vector_file="mlkem.json",
     read=read,

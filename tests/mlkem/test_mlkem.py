@@ -155,12 +155,12 @@ def test_each_kept_entry_makes_a_stream_faster_and_heartbeats_stay_frequent():
 FIXED_MATRIX = """
 #include <string.h>
 #include "wattle/mlkem/mlkem_pke.h"
-void __real_wattle_mlkem_pke_keygen(wattle_mlkem_work *w, uint8_t *t);
-void __wrap_wattle_mlkem_pke_keygen(wattle_mlkem_work *w, uint8_t *t);
-void __wrap_wattle_mlkem_pke_keygen(wattle_mlkem_work *w, uint8_t *t)
+void __real_wattle_mlkem_pke_keygen(wattle_mlkem_work *w, uint8_t *t, uint8_t *s);
+void __wrap_wattle_mlkem_pke_keygen(wattle_mlkem_work *w, uint8_t *t, uint8_t *s);
+void __wrap_wattle_mlkem_pke_keygen(wattle_mlkem_work *w, uint8_t *t, uint8_t *s)
 {
     memset(t + wattle_mlkem_vector_bytes(w), 0, MLKEM_SEED_BYTES);
-    __real_wattle_mlkem_pke_keygen(w, t);
+    __real_wattle_mlkem_pke_keygen(w, t, s);
 }
 """
 

@@ -54,8 +54,15 @@ class Kernels:
         with self.m.scope():
             product, b = self.m.array("i16", [0, 0, *start]), self.m.buffer(b, odd=True)
             for piece in pieces:
-                if product.ints("i16")[0] < N:
-                    self.call("multiply", product, b, self.m.buffer(piece, odd=True), len(piece), limit)
+                if (count := product.ints("i16")[0]) < N:
+                    self.call(
+                        "multiply",
+                        product,
+                        b + count // 2 * 3,
+                        self.m.buffer(piece, odd=True),
+                        len(piece),
+                        limit,
+                    )
             count, _, *total = product.ints("i16")
             return count, total
 

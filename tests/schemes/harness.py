@@ -9,9 +9,10 @@ import pytest
 
 import lab
 from families import all_families
-from lab.scheme import ERR_DECRYPT, OK, OPERATIONS, Call, roots_for, sizes_from_macros
+from lab.scheme import ERR_DECRYPT, OK, PREPARED, Call, decrypts, operations_of, roots_for, sizes_from_macros
 
 CHIPS = ("atmega1284", "cortex-m0")
+SMALL_CHIPS = ("atmega1284-small", "cortex-m0-small")
 
 # Every set runs on every chip here, with more RAM than the real one has. The benchmark says what fits.
 AMPLE_RAM = 56 * 1024
@@ -60,8 +61,18 @@ def rig_for(family, build):
     return _rig(family.name, build if isinstance(build, Build) else Build(build))
 
 
-def every(builds, operations=OPERATIONS, *, focus=None, slow=lambda family, name, operation, build: False):
-    """Parametrise a test. Sets beyond the first `focus` ones of a family's focus are marked slow."""
+def plain(set_name):
+    return set_name.removesuffix(PREPARED)
+
+
+def calls_of(family, names):
+    """Each (set, operation) of these sets, plain and prepared."""
+    return [(name, each) for name in family.sets if plain(name) in names for each in operations_of(name)]
+
+
+def every(builds, operations=None, *, focus=None, slow=lambda family, name, operation, build: False):
+    """Parametrise a test. Sets beyond the first `focus` ones of a family's focus, plain or prepared, are
+    marked slow."""
     parameters = [
         pytest.param(
             family,
@@ -70,13 +81,14 @@ def every(builds, operations=OPERATIONS, *, focus=None, slow=lambda family, name
             operation,
             id=f"{family.name}-{build}-{name}-{operation}",
             marks=[pytest.mark.slow]
-            if (focus and name not in family.focus[:focus]) or slow(family, name, operation, build)
+            if (focus and plain(name) not in family.focus[:focus]) or slow(family, name, operation, build)
             else [],
         )
         for family in all_families()
         for build in builds
         for name in family.sets
-        for operation in operations
+        for operation in operations_of(name)
+        if operations is None or operation in operations
     ]
     return pytest.mark.parametrize(("family", "build", "name", "operation"), parameters)
 
@@ -120,7 +132,7 @@ def check_case(rig, operation, case, *, interrupts=False, **options):
         for name, data in call.produced().items():
             assert data.hex() == getattr(case, name).hex(), f"{name} of {case}"
         assert is_blank(call.work.read()), f"the workspace is not wiped: {case}"
-        if operation != "decrypt":
+        if not decrypts(operation):
             assert call.callbacks["rng"].drawn == case.stream_for(operation), f"randomness of {case}"
 
 
@@ -129,7 +141,7 @@ def secret_variants(family, name, operation, count):
     random = Random(f"{name} {operation}")
     case = family.good_case(name, operation)
     cases = [case, *(family.vary(operation, case, random) for _ in range(count))]
-    if operation == "decrypt":
+    if decrypts(operation):
         cases += [each for each in family.cases(name, operation) if each.error in (OK, ERR_DECRYPT)]
     return list(dict.fromkeys(cases))
 
@@ -159,7 +171,7 @@ def timing_leak(rig, name, operation):
             return (
                 f"{first} and {case}: {expected[0]} and {seen[0]} cycles; {where or 'the callbacks differ'}"
             )
-        if operation != "decrypt" and len(groups[public]) == (2 if operation == "keygen" else 4):
+        if not decrypts(operation) and len(groups[public]) == (2 if operation == "keygen" else 4):
             return None
     assert max(map(len, groups.values())) > 1, "no two cases were comparable"
     return None
@@ -170,9 +182,12 @@ def valgrind_errors(rig, operation, case):
         call = rig.call(operation, case)
         if "message" in call.inputs:
             call.inputs["message"].mark_secret()
-        if operation == "decrypt":
+        if decrypts(operation):
             for start, stop in rig.family.secret_spans(case.set, case.private_key):
-                rig.machine.mark_secret(call.inputs["private_key"].address + start, stop - start)
+                if "private_key" in call.inputs:
+                    rig.machine.mark_secret(call.inputs["private_key"].address + start, stop - start)
+                else:
+                    call.callbacks["source"].secret_spans.append((start, stop))
         result = call.run()
         assert result.value == case.error, case
         return result.errors
@@ -182,7 +197,7 @@ def secrets_of(family, operation, case):
     secrets = {"randomness": case.stream_for(operation)}
     if operation != "keygen":
         secrets.update(message=case.message, secret=case.secret)
-    if operation in ("keygen", "decrypt"):
+    if operation == "keygen" or decrypts(operation):
         for start, stop in family.secret_spans(case.set, case.private_key):
             secrets[f"private key from byte {start}"] = case.private_key[start:stop]
     return {name: data for name, data in secrets.items() if data}

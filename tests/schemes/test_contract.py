@@ -1,17 +1,25 @@
 """What every call promises about sizes, workspaces and callbacks, under the sanitizers."""
 
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
 from families import all_families
-from lab.scheme import ERR_IO, ERR_RNG, ERR_SIZE, OK, Sizes
+from lab.scheme import DECRYPT_STREAM, ERR_IO, ERR_RNG, ERR_SIZE, OK
 from schemes.harness import CHIPS, Build, check_case, check_failure, every, rig_for
 
-FAULTY = {"rng": "faulty_fill", "source": "faulty_read", "sink": "faulty_write"}
+FAULTY = {
+    "rng": "faulty_fill",
+    "source": "faulty_read",
+    "ciphertext_source": "faulty_read",
+    "sink": "faulty_write",
+}
+ROLES = {"stream": ["rng", "source", "sink"], DECRYPT_STREAM: ["source", "ciphertext_source", "sink"]}
+SOURCES = {"stream": ["public_key"], DECRYPT_STREAM: ["private_key", "ciphertext"]}
 SANITIZED = [
     Build(target, (), ("tests/schemes/faulty.c",), tuple(FAULTY.values()))
-    for target in ("asan", "asan-indexing")
+    for target in ("asan", "asan-indexing", "asan-small")
 ]
 
 
@@ -22,7 +30,7 @@ def test_macros_equal_the_run_time_query(family, target):
     for name in family.sets:
         query = f"wattle_{family.name}_size", f"wattle_{name}"
         answers = [rig.machine.call(*query, what, returns="size").value for what in range(9)]
-        assert Sizes(*answers[:8]) == rig.sizes[name], name
+        assert tuple(answers[:8]) == rig.sizes[name][:8], name
         assert answers[8] == 0
     if target == "host-portable":
         assert rig.sizes == rig_for(family, "host").sizes
@@ -34,7 +42,7 @@ def test_each_wrong_size_is_refused(family, build, name, operation):
     with rig.machine.scope():
         good = rig.call(operation, case)
     changes = [("work", -1), *((output, -1) for output in good.outputs if output != "secret")]
-    exact = ["public_key"] if operation == "stream" else [each for each in good.inputs if each != "message"]
+    exact = SOURCES.get(operation) or [each for each in good.inputs if each != "message"]
     changes += [(each, change) for each in exact for change in (-1, 1, -len(getattr(case, each)))]
     if "message" in good.inputs:
         changes.append(("message", rig.sizes[name].message + 1 - len(case.message)))
@@ -66,10 +74,13 @@ def test_more_room_than_needed_gives_the_same_bytes(family, build, name, operati
             assert data.startswith(getattr(case, output)), output
 
 
-@every([*SANITIZED, *CHIPS], ["stream"], focus=3)
+@every([*SANITIZED, *CHIPS], ["stream", DECRYPT_STREAM], focus=3)
 def test_a_stream_call_takes_any_larger_workspace(family, build, name, operation):
     rig = rig_for(family, build)
-    gap = max(rig.sizes[name].encrypt - rig.sizes[name].stream, 1)
+    sizes = rig.sizes[name]
+    gap = max(
+        sizes.encrypt - sizes.stream if operation == "stream" else sizes.decrypt - sizes.decrypt_stream, 1
+    )
     for extra in (1, gap // 2, gap - 1, gap, gap + 100):
         check_case(rig, operation, family.good_case(name, operation), resize={"work": extra})
 
@@ -77,8 +88,14 @@ def test_a_stream_call_takes_any_larger_workspace(family, build, name, operation
 def run_with_failure(rig, operation, case, failing, fail_at):
     """The call and its result, and for each callback the number of its calls and of the bytes it moved."""
     machine, states, callbacks = rig.machine, {}, {}
-    data = {"rng": case.stream_for(operation), "source": case.public_key, "sink": None}
-    for role in FAULTY if operation == "stream" else ["rng"]:
+    key = case.private_key if operation == DECRYPT_STREAM else case.public_key
+    data = {
+        "rng": case.stream_for(operation),
+        "source": key,
+        "ciphertext_source": case.ciphertext,
+        "sink": None,
+    }
+    for role in ROLES.get(operation, ["rng"]):
         states[role] = machine.struct(0, fail_at if role == failing else -1, 0, data[role])
         callbacks[role] = machine.struct(FAULTY[role], states[role], len(data[role] or b""))
     call = rig.call(operation, replace(case, label=f"{failing} fails at call {fail_at}"), callbacks=callbacks)
@@ -86,7 +103,7 @@ def run_with_failure(rig, operation, case, failing, fail_at):
     return call, result, {role: state.ints("size")[0:3:2] for role, state in states.items()}
 
 
-@every(SANITIZED, ["keygen", "encrypt", "stream"], focus=3)
+@every(SANITIZED, ["keygen", "encrypt", "stream", DECRYPT_STREAM], focus=3)
 def test_each_callback_failing_at_each_of_its_calls(family, build, name, operation):
     rig = rig_for(family, build)
     good = [case for case in family.cases(name, operation) if not case.error]
@@ -102,3 +119,20 @@ def test_each_callback_failing_at_each_of_its_calls(family, build, name, operati
                 check_failure(call, result, ERR_RNG if role == "rng" else ERR_IO)
                 if role == "rng" and operation == "stream":
                     assert moved["sink"][1] == 0, "output began before the randomness was drawn"
+
+
+@every(["asan", "asan-indexing", "atmega1284"], ["keygen", "encrypt", "stream", DECRYPT_STREAM], focus=1)
+def test_a_null_callback_is_one_that_fails(family, build, name, operation):
+    rig, case = rig_for(family, build), family.good_case(name, operation)
+    for role, whole in product(ROLES.get(operation, ["rng"]), (True, False)):
+        with rig.machine.scope():
+            call = rig.call(operation, replace(case, label=f"no {role}, or no function in it"))
+            if whole:
+                call.arguments[role] = None
+            else:
+                call.callbacks[role].write(bytes(rig.machine.target.word))
+            result = call.run()
+            if (operation, role) == (DECRYPT_STREAM, "sink"):  # the heartbeat is optional
+                assert (result.value, call.produced()) == (OK, {"secret": case.secret})
+            else:
+                check_failure(call, result, ERR_RNG if role == "rng" else ERR_IO)

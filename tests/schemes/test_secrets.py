@@ -1,11 +1,13 @@
 """Secrets steer nothing that can be seen from outside, and stay nowhere."""
 
 import lab
-from lab.scheme import ERR_DECRYPT, OK
+from lab.scheme import DECRYPT_STREAM, ERR_DECRYPT, OK
 from schemes.harness import (
     CHIPS,
+    SMALL_CHIPS,
     Build,
     every,
+    plain,
     rig_for,
     secret_left_on_stack,
     timing_leak,
@@ -17,11 +19,11 @@ ARDUINO = Build("atmega1284", lab.ARDUINO_FLAGS)
 
 def too_slow(family, name, operation, build):
     target = build.target if isinstance(build, Build) else build
-    second_choice = name != family.focus[0] and (operation == "keygen" or build == ARDUINO)
-    return second_choice or family.slow(name, operation, target)
+    second_choice = plain(name) != family.focus[0] and (operation == "keygen" or build not in CHIPS)
+    return second_choice or family.slow(name, operation, lab.TARGETS[target].chip)
 
 
-@every([*CHIPS, ARDUINO], focus=3, slow=too_slow)
+@every([*CHIPS, *SMALL_CHIPS, ARDUINO], focus=3, slow=too_slow)
 def test_cycles_trace_and_callbacks_are_the_same_for_all_secrets(family, build, name, operation):
     leak = timing_leak(rig_for(family, build), name, operation)
     if family.constant_time(name, operation):
@@ -30,7 +32,7 @@ def test_cycles_trace_and_callbacks_are_the_same_for_all_secrets(family, build, 
         assert leak is not None
 
 
-@every(["host"], ["stream"], focus=3)
+@every(["host"], ["stream", DECRYPT_STREAM], focus=3)
 def test_callbacks_on_the_host_are_the_same_for_all_secrets(family, build, name, operation):
     assert timing_leak(rig_for(family, build), name, operation) is None
 
@@ -43,6 +45,6 @@ def test_valgrind_finds_no_branch_or_address_on_a_secret(family, build, name, op
     assert (errors == 0) == family.constant_time(name, operation), rig.machine.log()
 
 
-@every([*CHIPS, ARDUINO], focus=3, slow=too_slow)
+@every([*CHIPS, *SMALL_CHIPS, ARDUINO], focus=3, slow=too_slow)
 def test_no_secret_is_left_on_the_stack(family, build, name, operation):
     assert secret_left_on_stack(rig_for(family, build), name, operation) is None

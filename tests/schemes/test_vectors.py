@@ -3,11 +3,10 @@
 import pytest
 
 import lab
-from families import all_families
 from lab.scheme import ERR_FLASH
-from schemes.harness import CHIPS, Build, check_case, check_failure, every, rig_for
+from schemes.harness import CHIPS, SMALL_CHIPS, Build, check_case, check_failure, every, plain, rig_for
 
-HOSTS = ("host", "host-portable", "asan", "asan-indexing", "big-endian", "cortex-m4")
+HOSTS = ("host", "host-portable", "asan", "asan-indexing", "asan-small", "big-endian", "cortex-m4")
 
 # 70 KB of the program's own constants, which push the code and plain PROGMEM beyond a 16-bit address.
 CROWDED = Build("atmega2560", (), ("tests/schemes/ballast.c",), ("ballast_a", "ballast_b", "ballast_c"))
@@ -21,15 +20,20 @@ OTHER_BUILDS = (
     Build("cortex-m0", lab.ARDUINO_FLAGS),
     Build("microbit"),
     OPTED_IN,
+    Build("cortex-m0", ("-DWATTLE_SECRET_INDEXING=0",)),
+    Build("atmega1284", lab.SMALL_FLAGS),
 )
 
 
 def too_slow(family, name, operation, target):
+    if target in SMALL_CHIPS and plain(name) != family.focus[0]:
+        return True
+    target = lab.TARGETS[target].chip
     chip_keygen = target in CHIPS and operation == "keygen" and name not in family.focus
     return chip_keygen or family.slow(name, operation, target)
 
 
-@every(HOSTS + CHIPS, slow=too_slow)
+@every(HOSTS + CHIPS + SMALL_CHIPS, slow=too_slow)
 def test_every_vector(family, build, name, operation, vector_files):
     cases = family.cases(name, operation, vector_files.get(family.name))
     if vector_files and not (cases and family.name in vector_files):
@@ -56,15 +60,14 @@ def test_other_builds(family, build, name, operation):
         pytest.skip("beyond the board's 16 KB")
 
 
-@every(CHIPS, focus=1, slow=lambda family, name, operation, target: family.slow(name, operation, target))
+@every(CHIPS + SMALL_CHIPS, focus=1, slow=too_slow)
 def test_with_an_interrupt_after_every_instruction(family, build, name, operation):
     check_case(rig_for(family, build), operation, family.good_case(name, operation), interrupts=True)
 
 
-@pytest.mark.parametrize("operation", ["keygen", "encrypt", "stream", "decrypt"])
-@pytest.mark.parametrize("family", all_families(), ids=lambda family: family.name)
-def test_tables_beyond_64_kb_are_refused(family, operation):
-    rig = rig_for(family, Build("atmega2560", ("-Wl,-Ttext=0x10000",)))
+@every([Build("atmega2560", ("-Wl,-Ttext=0x10000",))], focus=1)
+def test_tables_beyond_64_kb_are_refused(family, build, name, operation):
+    rig = rig_for(family, build)
     with rig.machine.scope():
-        call = rig.call(operation, family.good_case(family.focus[0], operation))
+        call = rig.call(operation, family.good_case(name, operation))
         check_failure(call, call.run(), ERR_FLASH)

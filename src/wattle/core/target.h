@@ -64,19 +64,19 @@
 #define WATTLE_LITTLE_RAM 0
 #endif
 
-/* How many Keccak states a back end may permute for the price of one or two. */
-#if defined(__x86_64__) && !WATTLE_SECRET_INDEXING
-#define WATTLE_KECCAK_WAYS 4
-#else
-#define WATTLE_KECCAK_WAYS 1
-#endif
-
 #ifndef WATTLE_SMALL
 #if defined(__AVR__) && defined(FLASHEND) && FLASHEND < 0x8000
 #define WATTLE_SMALL 1
 #else
 #define WATTLE_SMALL 0
 #endif
+#endif
+
+/* How many Keccak states a back end may permute for the price of one or two. */
+#if defined(__x86_64__) && !WATTLE_SECRET_INDEXING && !WATTLE_SMALL
+#define WATTLE_KECCAK_WAYS 4
+#else
+#define WATTLE_KECCAK_WAYS 1
 #endif
 
 #endif

@@ -57,6 +57,12 @@ WATTLE_API const wattle_hpke_kdf wattle_hpke_hkdf_sha256;
 WATTLE_HPKE_MLKEM_SETS_(WATTLE_HPKE_DECLARE_)
 WATTLE_HPKE_SNTRUP_SETS_(WATTLE_HPKE_DECLARE_)
 WATTLE_HPKE_NTRU_SETS_(WATTLE_HPKE_DECLARE_)
+
+/* So has each prepared set, such as wattle_hpke_mlkem768_prepared_sender, with the plain set's id. */
+#define WATTLE_HPKE_DECLARE_PREPARED_(set, id) WATTLE_HPKE_DECLARE_(set##_prepared, id)
+WATTLE_HPKE_MLKEM_SETS_(WATTLE_HPKE_DECLARE_PREPARED_)
+WATTLE_HPKE_SNTRUP_SETS_(WATTLE_HPKE_DECLARE_PREPARED_)
+#undef WATTLE_HPKE_DECLARE_PREPARED_
 #undef WATTLE_HPKE_DECLARE_
 /* clang-format on */
 

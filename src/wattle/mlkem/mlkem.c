@@ -1,194 +1,63 @@
-/* ML-KEM: the sets, the input checks and the Fujisaki-Okamoto transform around K-PKE.
+/* ML-KEM: the input checks and the Fujisaki-Okamoto transform around K-PKE.
  *
- * A public key is t, rho. A private key is s, the public key, its hash, z.
+ * A plain public key is t, rho. A plain private key is s, the public key, its hash, z.
  */
 #include "mlkem.h"
 
-#include <string.h>
-
-#include "../arch/avx2/cpu.h"
-#include "../core/callback.h"
 #include "../core/ct.h"
-#include "../core/io.h"
-#include "../core/set.h"
-#include "../core/spills.h"
-#include "mlkem_batch.h"
-
-struct wattle_mlkem_set {
-    wattle_sizes sizes;
-    wattle_mlkem_shape shape;
-};
-
-/* clang-format off */
-const wattle_mlkem_set wattle_mlkem512 WATTLE_FLASH(wattle_mlkem512) =
-    {WATTLE_KEM_SIZES(WATTLE_MLKEM512), {.k = 2, .eta1 = 3, .du = 10, .dv = 4}};
-const wattle_mlkem_set wattle_mlkem768 WATTLE_FLASH(wattle_mlkem768) =
-    {WATTLE_KEM_SIZES(WATTLE_MLKEM768), {.k = 3, .eta1 = 2, .du = 10, .dv = 4}};
-const wattle_mlkem_set wattle_mlkem1024 WATTLE_FLASH(wattle_mlkem1024) =
-    {WATTLE_KEM_SIZES(WATTLE_MLKEM1024), {.k = 4, .eta1 = 2, .du = 11, .dv = 5}};
-/* clang-format on */
-
-typedef char base_work_suffices[sizeof(wattle_mlkem_work) <= WATTLE_MLKEM_BASE_WORK_ ? 1 : -1];
-
-size_t wattle_mlkem_size(const wattle_mlkem_set *set, wattle_size what)
-{
-    return wattle_set_size(set, what);
-}
-
-/* Check the workspace against the size `need`, and lay out as much of it as encryption can use: the
- * wattle_mlkem_work, the batch, and all but one of the secret vector's entries. Having its own frame keeps
- * the copy of the set off the deepest stack. */
-WATTLE_NOINLINE static int open_work(const wattle_mlkem_set *flash_set, wattle_size need, void *work,
-                                     size_t work_len)
-{
-    wattle_mlkem_work *w = work;
-    wattle_mlkem_set set;
-
-    WATTLE_TRY(wattle_set_open(&set, flash_set, sizeof set, need, work, work_len));
-    w->shape = set.shape;
-    w->vector = (uint8_t *)work + WATTLE_MLKEM_BASE_WORK_;
-    work_len -= WATTLE_MLKEM_BASE_WORK_;
-#if WATTLE_AVX2
-    w->batch = NULL;
-    if (work_len >= WATTLE_MLKEM_BATCH_WORK_((size_t)set.shape.k) && wattle_cpu_has(WATTLE_CPU_AVX2)) {
-        w->batch = w->vector;
-        w->vector += WATTLE_MLKEM_BATCH_WORK_((size_t)set.shape.k);
-        work_len -= WATTLE_MLKEM_BATCH_WORK_((size_t)set.shape.k);
-    }
-#endif
-    for (w->kept = 0; work_len >= MLKEM_ENCODED_BYTES && w->kept + 1 < set.shape.k;
-         work_len -= MLKEM_ENCODED_BYTES) {
-        w->kept++;
-    }
-    return WATTLE_OK;
-}
-
-/* Wipe the workspace if it was opened, and the secret after an error. */
-static int conclude(int result, uint8_t *secret, wattle_mlkem_work *w)
-{
-    if (w != NULL) {
-        wattle_wipe_work(w, (size_t)(w->vector - (uint8_t *)w) + (size_t)w->kept * MLKEM_ENCODED_BYTES);
-    }
-    if (result != WATTLE_OK) {
-        wattle_wipe(secret, MLKEM_SEED_BYTES);
-    }
-    return result;
-}
-
-/* (first, w->seed) = G(w->message, tail). */
-static void hash_g(wattle_mlkem_work *w, uint8_t *first, const uint8_t *tail, uint8_t tail_len)
-{
-    wattle_keccak *sponge = wattle_mlkem_sponge(w);
-
-    wattle_keccak_init(sponge, WATTLE_SHA3_512_RATE);
-    wattle_keccak_absorb(sponge, w->message, MLKEM_SEED_BYTES);
-    wattle_keccak_absorb(sponge, tail, tail_len);
-    wattle_keccak_finish(sponge, WATTLE_SHA3_SUFFIX);
-    wattle_keccak_squeeze(sponge, first, MLKEM_SEED_BYTES);
-    wattle_keccak_squeeze(sponge, w->seed, MLKEM_SEED_BYTES);
-}
-
-/* digest = H(pk). */
-static void hash_key(wattle_mlkem_work *w, uint8_t *digest, const uint8_t *pk)
-{
-    wattle_keccak *sponge = wattle_mlkem_sponge(w);
-
-    wattle_keccak_init(sponge, WATTLE_SHA3_256_RATE);
-    wattle_keccak_absorb(sponge, pk, wattle_mlkem_vector_bytes(w) + MLKEM_SEED_BYTES);
-    wattle_keccak_finish(sponge, WATTLE_SHA3_SUFFIX);
-    wattle_keccak_squeeze(sponge, digest, MLKEM_SEED_BYTES);
-}
-
-/* The modulus check of w->pk, and w->seed = H(w->pk). Returns WATTLE_OK, WATTLE_ERR_KEY or WATTLE_ERR_IO. */
-WATTLE_INLINE int check_and_hash_key(wattle_mlkem_work *w)
-{
-    wattle_keccak *sponge = wattle_mlkem_sponge(w);
-    uint8_t *piece = w->scratch.bytes;
-
-    if (MLKEM_BATCHED(w)) {
-        WATTLE_TRY(wattle_read(w->pk, wattle_mlkem_batch_key(w), 0, w->pk->len));
-        if (!wattle_mlkem_is_reduced(wattle_mlkem_batch_key(w), wattle_mlkem_vector_bytes(w))) {
-            return WATTLE_ERR_KEY;
-        }
-        wattle_mlkem_batch_public(w);
-        return WATTLE_OK;
-    }
-    wattle_keccak_init(sponge, WATTLE_SHA3_256_RATE);
-    for (size_t at = 0; at < w->pk->len; at += MLKEM_PIECE_BYTES) {
-        uint8_t len = at < wattle_mlkem_vector_bytes(w) ? MLKEM_PIECE_BYTES : MLKEM_SEED_BYTES;
-
-        WATTLE_TRY(wattle_mlkem_heartbeat(w));
-        WATTLE_TRY(wattle_read(w->pk, piece, at, len));
-        if (len == MLKEM_PIECE_BYTES && !wattle_mlkem_is_reduced(piece, len)) {
-            return WATTLE_ERR_KEY;
-        }
-        wattle_keccak_absorb(sponge, piece, len);
-    }
-    wattle_keccak_finish(sponge, WATTLE_SHA3_SUFFIX);
-    wattle_keccak_squeeze(sponge, w->seed, MLKEM_SEED_BYTES);
-    return wattle_mlkem_heartbeat(w);
-}
-
-/* out = J(z, ct). */
-static void hash_rejection(wattle_mlkem_work *w, uint8_t *out, const uint8_t *z, const uint8_t *ct,
-                           size_t ct_len)
-{
-    wattle_keccak *sponge = wattle_mlkem_sponge(w);
-
-    wattle_keccak_init(sponge, WATTLE_SHAKE256_RATE);
-    wattle_keccak_absorb(sponge, z, MLKEM_SEED_BYTES);
-    wattle_keccak_absorb(sponge, ct, ct_len);
-    wattle_keccak_finish(sponge, WATTLE_SHAKE_SUFFIX);
-    wattle_keccak_squeeze(sponge, out, MLKEM_SEED_BYTES);
-}
+#include "mlkem_hash.h"
+#include "mlkem_pke.h"
+#include "mlkem_prepared.h"
 
 static int open_for_keygen(const wattle_mlkem_set *set, size_t pk_cap, size_t sk_cap, void *work,
                            size_t work_len)
 {
-    if (pk_cap < wattle_set_size(set, WATTLE_PUBLIC_KEY_BYTES) ||
-        sk_cap < wattle_set_size(set, WATTLE_PRIVATE_KEY_BYTES)) {
-        return WATTLE_ERR_SIZE;
+    wattle_mlkem_work *w = work;
+
+    WATTLE_TRY(wattle_mlkem_open(set, WATTLE_KEYGEN_WORK, work, work_len));
+    if (wattle_mlkem_prepared_id(w) != 0) {
+        w->status = WATTLE_ERR_KEY;
+    } else if (pk_cap < wattle_mlkem_set_size(set, WATTLE_PUBLIC_KEY_BYTES) ||
+               sk_cap < wattle_mlkem_set_size(set, WATTLE_PRIVATE_KEY_BYTES)) {
+        w->status = WATTLE_ERR_SIZE;
     }
-    return open_work(set, WATTLE_KEYGEN_WORK, work, work_len);
+    return w->status == WATTLE_OK ? WATTLE_OK : wattle_mlkem_close(w);
 }
 
 /* `seed` may lie in the product, which is not touched until it has been read. */
 static void generate(wattle_mlkem_work *w, uint8_t *pk, uint8_t *sk, const uint8_t *seed)
 {
-    size_t t_len = wattle_mlkem_vector_bytes(w), pk_len = t_len + MLKEM_SEED_BYTES;
-    uint8_t *digest = sk + t_len + pk_len, *z = digest + MLKEM_SEED_BYTES;
+    const size_t t_len = wattle_mlkem_vector_bytes(w), pk_len = t_len + MLKEM_SEED_BYTES;
     const wattle_source source = {wattle_ram_read, pk, pk_len};
+    uint8_t *digest = sk + t_len + pk_len, *z = digest + MLKEM_SEED_BYTES;
 
     memcpy(w->message, seed, MLKEM_SEED_BYTES);
     memcpy(z, seed + MLKEM_SEED_BYTES, MLKEM_SEED_BYTES);
-    hash_g(w, pk + t_len, &w->shape.k, 1);
+    wattle_mlkem_hash_g(w, pk + t_len, &w->shape.k, 1);
     WATTLE_DECLASSIFY(pk + t_len, MLKEM_SEED_BYTES); /* rho is part of the public key */
 
-    if (MLKEM_BATCHED(w)) {
-        wattle_mlkem_batch_keygen(w, pk + t_len);
-    }
-    w->pk = &source;
-    w->ct = NULL;
-    w->vector = sk;
-    w->kept = w->shape.k;
-    wattle_mlkem_pke_keygen(w, pk);
+    w->key = &source;
+    w->kept = 0; /* the vector lies in `sk` */
+    wattle_mlkem_hash_ahead(w, MLKEM_AHEAD_MATRIX | MLKEM_AHEAD_KEY_NOISE, NULL);
+    wattle_mlkem_pke_keygen(w, pk, sk);
     WATTLE_DECLASSIFY(pk, t_len); /* and so is t */
 
-    hash_key(w, digest, pk);
+    wattle_mlkem_hash_key(w, digest, 0);
     memcpy(sk + t_len, pk, pk_len);
+    w->key = NULL;
 }
 
 int wattle_mlkem_keygen(const wattle_mlkem_set *set, uint8_t *pk, size_t pk_cap, uint8_t *sk, size_t sk_cap,
                         const wattle_rng *rng, void *work, size_t work_len)
 {
+    wattle_mlkem_work *w = work;
+
     WATTLE_TRY(open_for_keygen(set, pk_cap, sk_cap, work, work_len));
-    uint8_t *seed = (uint8_t *)((wattle_mlkem_work *)work)->product.sum;
-    int result = wattle_draw(rng, seed, WATTLE_MLKEM_SEED_BYTES);
-    if (result == WATTLE_OK) {
-        generate(work, pk, sk, seed);
+    w->status = (int8_t)wattle_draw(rng, wattle_mlkem_buffer(w), WATTLE_MLKEM_SEED_BYTES);
+    if (w->status == WATTLE_OK) {
+        generate(w, pk, sk, wattle_mlkem_buffer(w));
     }
-    wattle_wipe_work(work, wattle_set_size(set, WATTLE_KEYGEN_WORK));
-    return result;
+    return wattle_mlkem_close(w);
 }
 
 int wattle_mlkem_keygen_from_seed(const wattle_mlkem_set *set, uint8_t *pk, size_t pk_cap, uint8_t *sk,
@@ -196,36 +65,45 @@ int wattle_mlkem_keygen_from_seed(const wattle_mlkem_set *set, uint8_t *pk, size
 {
     WATTLE_TRY(open_for_keygen(set, pk_cap, sk_cap, work, work_len));
     generate(work, pk, sk, seed);
-    wattle_wipe_work(work, wattle_set_size(set, WATTLE_KEYGEN_WORK));
-    return WATTLE_OK;
+    return wattle_mlkem_close(work);
+}
+
+/* Every call that gives a secret returns through this. */
+static int conclude(int result, uint8_t *secret)
+{
+    if (result != WATTLE_OK) {
+        wattle_wipe(secret, MLKEM_SEED_BYTES);
+    }
+    return result;
 }
 
 WATTLE_INLINE int encapsulate(wattle_mlkem_work *w, uint8_t *secret, const wattle_rng *rng)
 {
-    if (w->pk->len != wattle_mlkem_vector_bytes(w) + MLKEM_SEED_BYTES) {
-        return WATTLE_ERR_SIZE;
-    }
-    WATTLE_TRY(check_and_hash_key(w));
+    WATTLE_TRY(wattle_check_length(w->key, wattle_mlkem_set_size(w->set, WATTLE_PUBLIC_KEY_BYTES)));
+    wattle_mlkem_hash_ahead(w, MLKEM_AHEAD_DIGEST | MLKEM_AHEAD_MATRIX, NULL);
+    wattle_mlkem_digest_key(w, w->seed, wattle_mlkem_vector_bytes(w));
+    wattle_mlkem_heartbeat(w);
+    WATTLE_TRY(w->status);
     WATTLE_TRY(wattle_draw(rng, w->message, MLKEM_SEED_BYTES));
-    hash_g(w, secret, w->seed, MLKEM_SEED_BYTES);
-    if (MLKEM_BATCHED(w)) {
-        wattle_mlkem_batch_coins(w);
-    }
-    return wattle_mlkem_pke_encrypt(w);
+    wattle_mlkem_hash_g(w, secret, w->seed, MLKEM_SEED_BYTES);
+    wattle_mlkem_hash_ahead(w, MLKEM_AHEAD_NOISE, NULL);
+    wattle_mlkem_pke_encrypt(w);
+    return w->status;
 }
 
 int wattle_mlkem_encaps_stream(const wattle_mlkem_set *set, const wattle_sink *ct, uint8_t secret[32],
                                const wattle_source *pk, const wattle_rng *rng, void *work, size_t work_len)
 {
     wattle_mlkem_work *w = work;
-    int result = open_work(set, WATTLE_STREAM_WORK, work, work_len);
+    int result = wattle_mlkem_open(set, WATTLE_STREAM_WORK, work, work_len);
 
-    if (result != WATTLE_OK) {
-        return conclude(result, secret, NULL);
+    if (result == WATTLE_OK) {
+        w->key = pk;
+        w->sink = ct;
+        w->status = (int8_t)encapsulate(w, secret, rng);
+        result = wattle_mlkem_close(w);
     }
-    w->pk = pk;
-    w->ct = ct;
-    return conclude(encapsulate(w, secret, rng), secret, w);
+    return conclude(result, secret);
 }
 
 int wattle_mlkem_encaps(const wattle_mlkem_set *set, uint8_t *ct, size_t ct_cap, uint8_t secret[32],
@@ -237,14 +115,17 @@ int wattle_mlkem_encaps(const wattle_mlkem_set *set, uint8_t *ct, size_t ct_cap,
 
     if (ct_cap < wattle_set_size(set, WATTLE_CIPHERTEXT_BYTES) ||
         work_len < wattle_set_size(set, WATTLE_ENCRYPT_WORK)) {
-        return conclude(WATTLE_ERR_SIZE, secret, NULL);
+        return conclude(WATTLE_ERR_SIZE, secret);
     }
     return wattle_mlkem_encaps_stream(set, &sink, secret, &source, rng, work, work_len);
 }
 
-/* A sink that compares a re-encryption with the ciphertext. */
+/* A sink that compares a re-encryption with the ciphertext, and passes heartbeats on. */
 typedef struct {
-    const uint8_t *expected;
+    wattle_mlkem_work *w;
+    const wattle_source *ct;
+    const wattle_sink *heartbeat;
+    size_t compared;
     uint8_t differs; /* a mask; secret */
 } comparison;
 
@@ -252,59 +133,82 @@ static int compare(void *context, const uint8_t *data, size_t len)
 {
     comparison *c = context;
 
-    if (len > 0) {
-        c->differs |= wattle_ct_differ(c->expected, data, len);
-        c->expected += len;
+    if (len == 0) {
+        return c->heartbeat == NULL || c->heartbeat->write == NULL ? WATTLE_OK
+                                                                   : wattle_heartbeat(c->heartbeat);
     }
-    return 0;
+    for (size_t take; len != 0; len -= take, data += take, c->compared += take) {
+        uint8_t *buffer = wattle_mlkem_sponge(c->w)->state.bytes;
+
+        take = wattle_mlkem_piece(c->ct, len, MLKEM_PIECE_BYTES);
+        c->differs |=
+            wattle_ct_differ(wattle_mlkem_fetch(c->w, c->ct, buffer, c->compared, take), data, take);
+    }
+    return c->w->status;
 }
 
-static int decapsulate(wattle_mlkem_work *w, uint8_t *secret, const uint8_t *ct, size_t ct_len,
-                       const uint8_t *sk, size_t sk_len)
+static int decapsulate(wattle_mlkem_work *w, uint8_t *secret, const comparison *c)
 {
-    size_t s_len = wattle_mlkem_vector_bytes(w), pk_len = s_len + MLKEM_SEED_BYTES;
+    WATTLE_TRY(wattle_check_length(c->ct, wattle_mlkem_set_size(w->set, WATTLE_CIPHERTEXT_BYTES)));
+    WATTLE_TRY(wattle_check_length(w->key, wattle_mlkem_set_size(w->set, WATTLE_PRIVATE_KEY_BYTES)));
 
-    if (ct_len != 32u * (w->shape.k * w->shape.du + w->shape.dv) ||
-        sk_len != s_len + pk_len + 2 * MLKEM_SEED_BYTES) {
-        return WATTLE_ERR_SIZE;
-    }
-    const uint8_t *pk = sk + s_len, *digest = pk + pk_len, *z = digest + MLKEM_SEED_BYTES;
-    comparison check = {ct, 0};
-    const wattle_sink sink = {compare, &check};
-    const wattle_source source = {wattle_ram_read, pk, pk_len};
-    uint8_t accepted[MLKEM_SEED_BYTES], *true_digest = (uint8_t *)w->product.sum;
-    int result = WATTLE_ERR_KEY;
+    const size_t z_at = wattle_mlkem_z_at(w);
+    size_t s_at = 0, digest_at = z_at - MLKEM_SEED_BYTES;
+    uint8_t *true_digest = wattle_mlkem_buffer(w), *stated_digest = true_digest + MLKEM_SEED_BYTES;
 
-    WATTLE_DECLASSIFY(pk, pk_len + MLKEM_SEED_BYTES); /* the public key and its hash */
-    wattle_mlkem_pke_decrypt(w, ct, sk);
-    hash_g(w, accepted, digest, MLKEM_SEED_BYTES);
+    w->key_at = wattle_mlkem_vector_bytes(w);
+    if (wattle_mlkem_prepared_id(w) != 0) {
+        s_at = z_at - wattle_mlkem_vector_bytes(w);
+        digest_at = MLKEM_PREPARED_DIGEST_AT;
+    }
+    wattle_mlkem_pke_decrypt(w, c->ct, s_at);
+    wattle_mlkem_read_seed(w, w->seed, digest_at);
+    wattle_mlkem_hash_g(w, secret, w->seed, MLKEM_SEED_BYTES);
 
-    /* The hash check comes this late so that it can share a batch with the noise. */
-    if (MLKEM_BATCHED(w)) {
-        memcpy(wattle_mlkem_batch_key(w), pk, pk_len);
-        wattle_mlkem_batch_decaps(w, true_digest, secret, z, ct, ct_len);
-    } else {
-        hash_key(w, true_digest, pk);
-        hash_rejection(w, secret, z, ct, ct_len);
+    /* The hash check comes this late so that it can run beside the other hashes. */
+    wattle_mlkem_hash_ahead(
+        w, MLKEM_AHEAD_REJECTION | MLKEM_AHEAD_DIGEST | MLKEM_AHEAD_MATRIX | MLKEM_AHEAD_NOISE, c->ct);
+    wattle_mlkem_digest_key(w, true_digest, 0);
+    wattle_mlkem_read_seed(w, stated_digest, digest_at);
+    WATTLE_TRY(w->status);
+    if (wattle_ct_differ(true_digest, stated_digest, MLKEM_SEED_BYTES)) {
+        return WATTLE_ERR_KEY;
     }
-    if (!wattle_ct_differ(true_digest, digest, MLKEM_SEED_BYTES)) {
-        w->pk = &source;
-        w->ct = &sink;
-        result = wattle_mlkem_pke_encrypt(w);
-        wattle_ct_copy_if((uint8_t)~check.differs, secret, accepted, MLKEM_SEED_BYTES);
+    wattle_mlkem_pke_encrypt(w);
+    const uint8_t *rejection = wattle_mlkem_hash_rejection(w, c->ct);
+    wattle_ct_copy_if(c->differs, secret, rejection, MLKEM_SEED_BYTES);
+    return w->status;
+}
+
+int wattle_mlkem_decaps_stream(const wattle_mlkem_set *set, uint8_t secret[32], const wattle_source *ct,
+                               const wattle_source *sk, const wattle_sink *heartbeat, void *work,
+                               size_t work_len)
+{
+    wattle_mlkem_work *w = work;
+    comparison c = {w, ct, heartbeat, 0, 0};
+    const wattle_sink sink = {compare, &c};
+    int result = wattle_check_work(WATTLE_MLKEM_WHOLE_WORK_, work, work_len);
+
+    if (result == WATTLE_OK) {
+        result = wattle_mlkem_open(set, WATTLE_STREAM_WORK, work, work_len);
     }
-    wattle_wipe(accepted, sizeof accepted);
-    wattle_wipe(&check, sizeof check);
-    return result;
+    if (result == WATTLE_OK) {
+        w->key = sk;
+        w->sink = &sink;
+        w->status = (int8_t)decapsulate(w, secret, &c);
+        wattle_wipe(&c, sizeof c);
+        result = wattle_mlkem_close(w);
+    }
+    return conclude(result, secret);
 }
 
 int wattle_mlkem_decaps(const wattle_mlkem_set *set, uint8_t secret[32], const uint8_t *ct, size_t ct_len,
                         const uint8_t *sk, size_t sk_len, void *work, size_t work_len)
 {
-    int result = open_work(set, WATTLE_DECRYPT_WORK, work, work_len);
+    const wattle_source ct_source = {wattle_ram_read, ct, ct_len}, sk_source = {wattle_ram_read, sk, sk_len};
 
-    if (result != WATTLE_OK) {
-        return conclude(result, secret, NULL);
+    if (work_len < wattle_set_size(set, WATTLE_DECRYPT_WORK)) {
+        return conclude(WATTLE_ERR_SIZE, secret);
     }
-    return conclude(decapsulate(work, secret, ct, ct_len, sk, sk_len), secret, work);
+    return wattle_mlkem_decaps_stream(set, secret, &ct_source, &sk_source, NULL, work, work_len);
 }

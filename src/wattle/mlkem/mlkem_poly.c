@@ -10,16 +10,6 @@ WATTLE_STATIC_ASSERT(product_is_laid_out_for_assembly,
                          offsetof(wattle_mlkem_product, pending) == MLKEM_AT_PENDING &&
                          offsetof(wattle_mlkem_product, sum) == MLKEM_AT_SUM);
 
-WATTLE_INLINE uint16_t first_field(const uint8_t *triple)
-{
-    return (uint16_t)(triple[0] | (triple[1] & 15u) << 8);
-}
-
-WATTLE_INLINE uint16_t second_field(const uint8_t *triple)
-{
-    return (uint16_t)(triple[1] >> 4 | (unsigned)triple[2] << 4);
-}
-
 /* t / 2^16 mod q.   In: |t| < 2^25.   Out: |result| < q/2 + 2^9. */
 WATTLE_INLINE int16_t montgomery(int32_t t)
 {
@@ -44,11 +34,11 @@ WATTLE_INLINE int32_t times_field(int32_t x, uint16_t field)
 #endif
 }
 
-/* Add (a0 + a1 x) times pair `i` of b, modulo x^2 - zeta. */
+/* Add (a0 + a1 x) times the pair at b to pair `i` of the sum, modulo x^2 - zeta. */
 WATTLE_INLINE void multiply_pair(wattle_i16 *sum, const uint8_t *b, unsigned i, uint16_t a0, uint16_t a1)
 {
     uint32_t zeta = wattle_rom_u32(&wattle_ntt3329_moduli[i]);
-    int32_t b0 = first_field(b + 3 * i), b1 = second_field(b + 3 * i);
+    int32_t b0 = wattle_mlkem_first_field(b), b1 = wattle_mlkem_second_field(b);
     int32_t b1_zeta = wattle_ntt_multiply(b1, zeta, MLKEM_Q);
 
     sum[2 * i] = (int16_t)(sum[2 * i] + montgomery(times_field(b0, a0) + times_field(b1_zeta, a1)));
@@ -56,20 +46,21 @@ WATTLE_INLINE void multiply_pair(wattle_i16 *sum, const uint8_t *b, unsigned i, 
 }
 
 #if WATTLE_NEEDS_TWIN(wattle_mlkem_multiply)
-void WATTLE_TWIN(wattle_mlkem_multiply)(wattle_mlkem_product *product, const uint8_t b[MLKEM_ENCODED_BYTES],
+void WATTLE_TWIN(wattle_mlkem_multiply)(wattle_mlkem_product *product, const uint8_t *b,
                                         const uint8_t *stream, size_t len, uint16_t limit)
 {
     unsigned count = product->count;
     uint16_t pending = product->pending;
 
     for (const uint8_t *end = stream + len; stream < end && count < MLKEM_N; stream += 3) {
-        uint16_t field = first_field(stream);
-        for (int half = 0; half < 2 && count < MLKEM_N; half++, field = second_field(stream)) {
+        uint16_t field = wattle_mlkem_first_field(stream);
+        for (int half = 0; half < 2 && count < MLKEM_N; half++, field = wattle_mlkem_second_field(stream)) {
             if (field >= limit) {
                 continue;
             }
             if (count % 2) {
                 multiply_pair(product->sum, b, count / 2, pending, field);
+                b += 3;
             }
             pending = field;
             count++;
@@ -116,7 +107,7 @@ void WATTLE_TWIN(wattle_mlkem_noise3)(wattle_i16 a[MLKEM_N], const uint8_t bytes
     for (const uint8_t *in = bytes + 192; in != bytes;) {
         in -= 3;
         a -= 4;
-        uint16_t first = first_field(in), second = second_field(in);
+        uint16_t first = wattle_mlkem_first_field(in), second = wattle_mlkem_second_field(in);
         noise3_pair(a, first);
         noise3_pair(a + 2, second);
     }
@@ -136,15 +127,58 @@ WATTLE_INLINE uint16_t canonical(int16_t x)
     return (uint16_t)wattle_ntt_high(wattle_ntt_times((int32_t)part, MLKEM_Q));
 }
 
-#if WATTLE_NEEDS_TWIN(wattle_mlkem_encode)
-void WATTLE_TWIN(wattle_mlkem_encode)(uint8_t out[MLKEM_ENCODED_BYTES], const wattle_i16 a[MLKEM_N])
+WATTLE_INLINE void encode(uint8_t *out, const wattle_i16 *a, unsigned count)
 {
-    for (unsigned i = 0; i < MLKEM_N; i += 2, out += 3) {
+    for (unsigned i = 0; i < count; i += 2, out += 3) {
         uint16_t first = canonical(a[i]), second = canonical(a[i + 1]);
         out[0] = (uint8_t)first;
         out[1] = (uint8_t)(first >> 8 | second << 4);
         out[2] = (uint8_t)(second >> 4);
     }
+}
+
+#if WATTLE_NEEDS_TWIN(wattle_mlkem_encode)
+void WATTLE_TWIN(wattle_mlkem_encode)(uint8_t out[MLKEM_ENCODED_BYTES], const wattle_i16 a[MLKEM_N])
+{
+    encode(out, a, MLKEM_N);
+}
+#endif
+
+#if WATTLE_SMALL && WATTLE_NEEDS_TWIN(wattle_mlkem_transform_part)
+/* The transform's first three layers reduce modulo x^32 - w, where w is twiddle 4 + index / 2 or, for an odd
+ * index, its negative. Horner's rule does that for one w alone. Values stay within 5q. */
+void WATTLE_TWIN(wattle_mlkem_transform_part)(wattle_i16 part[MLKEM_PART_N],
+                                              const uint8_t nibbles[MLKEM_NIBBLES_BYTES], uint8_t index)
+{
+    const uint32_t twiddle = wattle_rom_u32(&wattle_ntt3329_twiddles[4 + index / 2]);
+    const uint32_t w = index % 2 ? 0 - twiddle : twiddle;
+
+    for (wattle_i16 *pair = part; pair != part + MLKEM_PART_N; pair += 2, nibbles++) {
+        int16_t even = 0, odd = 0;
+
+        for (unsigned at = MLKEM_NIBBLES_BYTES; at != 0;) {
+            at -= MLKEM_PART_N / 2;
+            even = (int16_t)(wattle_ntt_multiply(even, w, MLKEM_Q) + (nibbles[at] & 15) - MLKEM_NIBBLE_BIAS);
+            odd = (int16_t)(wattle_ntt_multiply(odd, w, MLKEM_Q) + (nibbles[at] >> 4) - MLKEM_NIBBLE_BIAS);
+        }
+        pair[0] = even;
+        pair[1] = odd;
+    }
+    for (unsigned half = MLKEM_PART_N / 2, node = 8u + index; half >= 2; half /= 2, node *= 2) {
+        const uint32_t *twiddles = &wattle_ntt3329_twiddles[node];
+
+        for (wattle_i16 *a = part; a != part + MLKEM_PART_N; a += half, twiddles++) {
+            const uint32_t zeta = wattle_rom_u32(twiddles);
+
+            for (const wattle_i16 *end = a + half; a != end; a++) {
+                const int16_t product = wattle_ntt_multiply(a[half], zeta, MLKEM_Q);
+
+                a[half] = (int16_t)(*a - product);
+                *a = (int16_t)(*a + product);
+            }
+        }
+    }
+    encode((uint8_t *)part, part, MLKEM_PART_N);
 }
 #endif
 
@@ -228,7 +262,7 @@ void WATTLE_TWIN(wattle_mlkem_subtract)(wattle_i16 a[MLKEM_N], const wattle_i16 
 int WATTLE_TWIN(wattle_mlkem_is_reduced)(const uint8_t *fields, size_t len)
 {
     for (const uint8_t *end = fields + len; fields < end; fields += 3) {
-        if (first_field(fields) >= MLKEM_Q || second_field(fields) >= MLKEM_Q) {
+        if (wattle_mlkem_first_field(fields) >= MLKEM_Q || wattle_mlkem_second_field(fields) >= MLKEM_Q) {
             return 0;
         }
     }

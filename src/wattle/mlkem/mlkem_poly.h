@@ -14,7 +14,18 @@
 /* As a limit on 12-bit fields, this accepts them all. */
 #define MLKEM_ANY_FIELD 4096
 
-/* A sum of products in the NTT domain. The kernels rely on this layout. */
+/* The two 12-bit fields of three bytes. */
+WATTLE_INLINE uint16_t wattle_mlkem_first_field(const uint8_t *triple)
+{
+    return (uint16_t)(triple[0] | (triple[1] & 15u) << 8);
+}
+
+WATTLE_INLINE uint16_t wattle_mlkem_second_field(const uint8_t *triple)
+{
+    return (uint16_t)(triple[1] >> 4 | (unsigned)triple[2] << 4);
+}
+
+/* A sum of products in the NTT domain. mlkem_offsets.h has its layout for the kernels. */
 typedef struct WATTLE_MAY_ALIAS {
     uint16_t count;   /* coefficients of the streamed factor so far; the product is done at MLKEM_N */
     uint16_t pending; /* the last of them, while count is odd */
@@ -25,16 +36,26 @@ typedef struct WATTLE_MAY_ALIAS {
  *
  * stream  Public: `len` bytes, a multiple of 3 up to 600. The next coefficients of a are its 12-bit fields
  *         below `limit`, which is MLKEM_Q for SampleNTT or MLKEM_ANY_FIELD for ByteDecode.
- * b       Encoded. Its fields need not be reduced.
+ * b       Encoded, from pair count / 2 on, as far as the stream reaches. Its fields need not be reduced.
  *
  * Needs count < MLKEM_N. A whole product moves a coefficient of the sum by less than 2^12. */
-void wattle_mlkem_multiply(wattle_mlkem_product *product, const uint8_t b[MLKEM_ENCODED_BYTES],
-                           const uint8_t *stream, size_t len, uint16_t limit);
+void wattle_mlkem_multiply(wattle_mlkem_product *product, const uint8_t *b, const uint8_t *stream, size_t len,
+                           uint16_t limit);
 
 /* SamplePolyCBD from 64 eta bytes, which are aligned like `a` and may lie at its start.
  * Out: |a[i]| <= eta. */
 void wattle_mlkem_noise2(wattle_i16 a[MLKEM_N], const uint8_t bytes[128]);
 void wattle_mlkem_noise3(wattle_i16 a[MLKEM_N], const uint8_t bytes[192]);
+
+/* A noise polynomial as *nibbles*: each coefficient plus the bias, two to a byte, the low one first. */
+#define MLKEM_NIBBLES_BYTES 128
+#define MLKEM_NIBBLE_BIAS   3
+#define MLKEM_PART_N        32
+
+/* The 32 coefficients of its transform from 32 `index` on, left encoded in the first 48 bytes of `part`.
+ * In: a public index < 8. Only the small build has this. */
+void wattle_mlkem_transform_part(wattle_i16 part[MLKEM_PART_N], const uint8_t nibbles[MLKEM_NIBBLES_BYTES],
+                                 uint8_t index);
 
 /* Reduce fully, and ByteEncode at 12 bits. `out` may lie at the start of `a`.   In: any a[i]. */
 void wattle_mlkem_encode(uint8_t out[MLKEM_ENCODED_BYTES], const wattle_i16 a[MLKEM_N]);
@@ -43,7 +64,8 @@ void wattle_mlkem_encode(uint8_t out[MLKEM_ENCODED_BYTES], const wattle_i16 a[ML
  * In: any a[i]; bits is 1, 4, 5, 10 or 11. */
 void wattle_mlkem_compress(uint8_t *out, const wattle_i16 a[MLKEM_N], uint8_t bits);
 
-/* ByteDecode and Decompress.   In: bits is 4, 5, 10 or 11.   Out: 0 <= a[i] < q. */
+/* ByteDecode and Decompress. `in` may lie at the end of `a`.
+ * In: bits is 4, 5, 10 or 11.   Out: 0 <= a[i] < q. */
 void wattle_mlkem_decompress(wattle_i16 a[MLKEM_N], const uint8_t *in, uint8_t bits);
 
 /* a += 2^16 b, which cancels a product's factor.   In: any b[i]. It moves a[i] by at most 5q/4. */

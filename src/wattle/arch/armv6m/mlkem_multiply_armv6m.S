@@ -7,7 +7,7 @@
 
 #define Q 3329
 
-/* void wattle_mlkem_multiply(wattle_mlkem_product *product, const uint8_t b[384], const uint8_t *stream,
+/* void wattle_mlkem_multiply(wattle_mlkem_product *product, const uint8_t *b, const uint8_t *stream,
  *                            size_t len, uint16_t limit)
  *
  * Does       adds a b / 2^16 to the sum, sampling a from the stream.
@@ -108,8 +108,6 @@
     lsrs    b1, b0, #1              /* whole pairs so far */
     lsls    t, b1, #2
     adds    sum, t
-    subs    t, b1
-    adds    b_at, t
     lsrs    b0, #1
     bcs     .Lodd
     b       .Leven

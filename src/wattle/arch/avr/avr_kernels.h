@@ -22,14 +22,15 @@
 #define wattle_ntt12289_forward_KERNEL WATTLE_ALWAYS
 #define wattle_ntt12289_inverse_KERNEL WATTLE_ALWAYS
 
-#define wattle_mlkem_multiply_KERNEL   WATTLE_ALWAYS
-#define wattle_mlkem_noise2_KERNEL     WATTLE_ALWAYS
-#define wattle_mlkem_noise3_KERNEL     WATTLE_ALWAYS
-#define wattle_mlkem_encode_KERNEL     WATTLE_ALWAYS
-#define wattle_mlkem_compress_KERNEL   WATTLE_ALWAYS
-#define wattle_mlkem_decompress_KERNEL WATTLE_ALWAYS
-#define wattle_mlkem_add_scaled_KERNEL WATTLE_ALWAYS
-#define wattle_mlkem_add_noise_KERNEL  WATTLE_ALWAYS
+#define wattle_mlkem_multiply_KERNEL       WATTLE_ALWAYS
+#define wattle_mlkem_transform_part_KERNEL WATTLE_ALWAYS
+#define wattle_mlkem_noise2_KERNEL         WATTLE_ALWAYS
+#define wattle_mlkem_noise3_KERNEL         WATTLE_ALWAYS
+#define wattle_mlkem_encode_KERNEL         WATTLE_ALWAYS
+#define wattle_mlkem_compress_KERNEL       WATTLE_ALWAYS
+#define wattle_mlkem_decompress_KERNEL     WATTLE_ALWAYS
+#define wattle_mlkem_add_scaled_KERNEL     WATTLE_ALWAYS
+#define wattle_mlkem_add_noise_KERNEL      WATTLE_ALWAYS
 
 #define wattle_ntru_unpack_KERNEL       WATTLE_ALWAYS
 #define wattle_ntru_pack_KERNEL         WATTLE_ALWAYS

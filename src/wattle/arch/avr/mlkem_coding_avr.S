@@ -34,9 +34,13 @@
     movw    XL, r22
     subi    XL, lo8(-64 * \eta)
     sbci    XL + 1, hi8(-64 * \eta)
-    ldi     r19, 64
+    .set    .Lunrolled, 4
+    .if WATTLE_SMALL && \eta == 2
+    .set    .Lunrolled, 2
+    .endif
+    ldi     r19, 256 / .Lunrolled
     .set    .Lbits_left, 0
-1:  .rept 4
+1:  .rept .Lunrolled
     ldi     r20, \eta               /* a bias, so that taking it away gives the sign */
     .rept \eta
     take_bit sbc
@@ -112,9 +116,12 @@
  * Cycles     27 a coefficient.
  */
     routine wattle_mlkem_encode
+    ldi     r20, 128
+    .global wattle_mlkem_encode_pairs
+wattle_mlkem_encode_pairs:          /* only the first r20 pairs; r1 need not be zero */
     push    zero
     begin_coding r22, r24
-    ldi     count, 128
+    mov     count, r20
 1:  load_reduced r18, r19
     load_reduced r20, r21
     swap    r20

@@ -15,7 +15,7 @@
 #define YL 28
 #define ZL 30
 
-/* void wattle_mlkem_multiply(wattle_mlkem_product *product, const uint8_t b[384], const uint8_t *stream,
+/* void wattle_mlkem_multiply(wattle_mlkem_product *product, const uint8_t *b, const uint8_t *stream,
  *                            size_t len, uint16_t limit)
  *
  * Does       adds a b / 2^16 to the sum, sampling a from the stream.
@@ -128,9 +128,6 @@
     ldi     middle, 2
     multiply_add YL, done, middle
     movw    ZL, r22
-    lsr     r25
-    ldi     middle, 3
-    multiply_add ZL, r25, middle
     clt
     sbrc    r24, 0
     rjmp    .Lsecond

@@ -1,4 +1,4 @@
-/* The kernels of x86-64. dispatch_avx2.c chooses between each and its twin. */
+/* The kernels of x86-64. dispatch_avx2.c and mlkem_ahead_avx2.c choose between each and its twin. */
 #ifndef WATTLE_AVX2_KERNELS_H
 #define WATTLE_AVX2_KERNELS_H
 
@@ -28,6 +28,13 @@
 #define wattle_mlkem_add_message_KERNEL WATTLE_AT_RUN_TIME
 #define wattle_mlkem_subtract_KERNEL    WATTLE_AT_RUN_TIME
 #define wattle_mlkem_is_reduced_KERNEL  WATTLE_AT_RUN_TIME
+
+#define wattle_mlkem_hash_ahead_KERNEL         WATTLE_AT_RUN_TIME
+#define wattle_mlkem_hash_key_KERNEL           WATTLE_AT_RUN_TIME
+#define wattle_mlkem_hash_rejection_KERNEL     WATTLE_AT_RUN_TIME
+#define wattle_mlkem_prf_KERNEL                WATTLE_AT_RUN_TIME
+#define wattle_mlkem_prf_block_KERNEL          WATTLE_AT_RUN_TIME
+#define wattle_mlkem_multiply_by_sample_KERNEL WATTLE_AT_RUN_TIME
 
 #define wattle_ntru_unpack_KERNEL      WATTLE_AT_RUN_TIME
 #define wattle_ntru_digits_KERNEL      WATTLE_AT_RUN_TIME

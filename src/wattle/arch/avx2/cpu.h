@@ -34,5 +34,10 @@ WATTLE_INLINE int wattle_cpu_has(unsigned feature)
     return (features & feature) != 0;
 }
 
+/* Declare a twin, and begin the definition of its kernel. */
+#define KERNEL(type, name)                                                                                   \
+    __typeof__(name) name##_twin;                                                                            \
+    type name
+
 #endif
 #endif

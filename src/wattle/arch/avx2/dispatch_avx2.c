@@ -23,11 +23,6 @@
 #define HAS_AVX2 wattle_cpu_has(WATTLE_CPU_AVX2)
 #define HAS_SHA  wattle_cpu_has(WATTLE_CPU_SHA)
 
-/* Declare a twin, and begin its kernel. */
-#define KERNEL(type, name)                                                                                   \
-    __typeof__(name) name##_twin;                                                                            \
-    type name
-
 /* A kernel that does all of the work or none. */
 #define EITHER(type, name, usable, parameters, arguments)                                                    \
     KERNEL(type, name) parameters                                                                            \
@@ -125,7 +120,7 @@ KERNEL(void, wattle_poly1305_blocks)(wattle_poly1305 *mac, const uint8_t *data, 
     wattle_poly1305_blocks_twin(mac, data, count);
 }
 
-KERNEL(void, wattle_mlkem_multiply)(wattle_mlkem_product *product, const uint8_t b[384],
+KERNEL(void, wattle_mlkem_multiply)(wattle_mlkem_product *product, const uint8_t *b,
                                     const uint8_t *stream, size_t len, uint16_t limit)
 {
     if (product->count == 0 && len >= MLKEM_ENCODED_BYTES && HAS_AVX2 &&

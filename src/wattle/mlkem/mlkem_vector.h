@@ -1,0 +1,33 @@
+/* The entries of the secret vector, in the form that this build holds them.
+ *
+ * The ordinary build holds an entry's transform, encoded. The small one holds the entry itself, four bits to
+ * a coefficient, and transforms an eighth of it at a time as a product needs it.
+ */
+#ifndef WATTLE_MLKEM_VECTOR_H
+#define WATTLE_MLKEM_VECTOR_H
+
+#include "mlkem_work.h"
+
+/* A set's `sample`. They leave a polynomial, or in the small build nibbles. */
+void wattle_mlkem_sample_eta2(wattle_mlkem_work *w, uint8_t nonce);
+void wattle_mlkem_sample_eta3(wattle_mlkem_work *w, uint8_t nonce);
+
+/* scratch.poly = NTT(SamplePolyCBD(PRF(w->seed, nonce))), for eta1. It stays within 8q. */
+void wattle_mlkem_sample_transformed(wattle_mlkem_work *w, uint8_t nonce);
+
+/* Entry j of the vector. `entry` may be the scratch's own. */
+void wattle_mlkem_sample_entry(wattle_mlkem_work *w, uint8_t *entry, uint8_t j);
+
+/* wattle_mlkem_multiply, with the whole of such an entry for b. */
+#if WATTLE_SMALL
+void wattle_mlkem_multiply_entry(wattle_mlkem_product *product, const uint8_t *entry, const uint8_t *stream,
+                                 size_t len, uint16_t limit);
+#else
+WATTLE_INLINE void wattle_mlkem_multiply_entry(wattle_mlkem_product *product, const uint8_t *entry,
+                                               const uint8_t *stream, size_t len, uint16_t limit)
+{
+    wattle_mlkem_multiply(product, entry + product->count / 2 * 3, stream, len, limit);
+}
+#endif
+
+#endif
