@@ -11,6 +11,7 @@
 #include "wattle/hpke/hpke.h"
 #include "wattle/link/link.h"
 #include "wattle/mlkem/mlkem.h"
+#include "wattle/node/node.h"
 #include "wattle/ntru/ntru.h"
 #include "wattle/rlwe/rlwe.h"
 #include "wattle/sntrup/sntrup.h"

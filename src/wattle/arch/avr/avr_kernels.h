@@ -7,6 +7,7 @@
 
 #define wattle_wipe_KERNEL            WATTLE_ALWAYS
 #define wattle_keccak_permute_KERNEL  WATTLE_ALWAYS
+#define wattle_ascon_permute_KERNEL   WATTLE_ALWAYS
 #define wattle_chacha20_block_KERNEL  WATTLE_ALWAYS
 #define wattle_poly1305_blocks_KERNEL WATTLE_ALWAYS
 #define wattle_sha1_compress_KERNEL   WATTLE_ALWAYS
