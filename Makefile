@@ -66,7 +66,8 @@ test-pythons: $(addprefix test-python-,$(PYTHONS))
 
 test-python-%:
 	@tools/need.sh --python $* build/python-$* base python tests
-	PYTHONWARNINGS=error build/python-$*/bin/python -m pytest $(PYTEST_OPTIONS) $(NO_HANGING) $(PYTHON_TESTS)
+	PYTHONWARNINGS=error build/python-$*/bin/python -m pytest -W error \
+		$(PYTEST_OPTIONS) $(NO_HANGING) $(PYTHON_TESTS)
 
 # It has no recipe of its own, so that `make -k` runs the FPGA core's part too.
 lint: lint-software
