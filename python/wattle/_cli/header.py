@@ -4,7 +4,7 @@ import re
 
 import click
 
-from .. import PublicKey
+from .. import PublicKey, _prepared
 from ._common import key_options, legacy_option, open_output, output_option, read_public_key
 from ._fleet import kdf_option
 
@@ -27,22 +27,25 @@ def flash_array(name: str, data: bytes) -> str:
     return f"static const uint8_t {name}[{len(data)}] WATTLE_FLASH({name}) = {{\n{rows}\n}};"
 
 
-def c_header(key: PublicKey, kdf: str, name: str) -> str:
-    data = key.to_bytes()
+def c_header(key: PublicKey, kdf: str, name: str, *, prepared: bool = False) -> str:
+    form, data = key.set_name, key.to_bytes()
+    if prepared:
+        form, data = _prepared.name_of(form), _prepared.prepare(form, "public", data)
+    command = "wattle header --prepared" if prepared else "wattle header"
     return f"""\
-/* A gateway's {key.set_name} public key, written by `wattle header`. It holds no secret.
+/* A gateway's {key.set_name} public key, written by `{command}`. It holds no secret.
  * Fingerprint: {key.fingerprint} */
 #ifndef {name.upper()}_H
 #define {name.upper()}_H
 
 #include <wattle.h>
 
-#define {name.upper()}_WORK WATTLE_{key.set_name.upper()}_STREAM_WORK
+#define {name.upper()}_WORK WATTLE_{form.upper()}_STREAM_WORK
 
 {flash_array(f"{name}_bytes", data)}
 
 static const wattle_link_gateway {name} = {{
-    &wattle_hpke_{key.set_name}_sender,
+    &wattle_hpke_{form}_sender,
     &wattle_hpke_{kdf.replace("-", "_")},
     {{wattle_flash_read, {name}_bytes, {len(data)}}},
 }};
@@ -61,12 +64,21 @@ Example:
 @click.option(
     "--name", default="gateway_key", show_default=True, callback=_identifier, help="The key's name in C."
 )
+@click.option(
+    "--prepared", is_flag=True, help="Write the prepared key: it takes more flash, and the device less time."
+)
 @legacy_option
 @output_option
 def header(
-    key_path: str, set_name: str | None, kdf: str, name: str, allow_legacy: bool, output: str | None
+    key_path: str,
+    set_name: str | None,
+    kdf: str,
+    name: str,
+    prepared: bool,
+    allow_legacy: bool,
+    output: str | None,
 ) -> None:
     """Turn a gateway's public key into a C header, for firmware or an Arduino sketch."""
-    source = c_header(read_public_key(key_path, set_name, allow_legacy), kdf, name)
+    source = c_header(read_public_key(key_path, set_name, allow_legacy), kdf, name, prepared=prepared)
     with open_output(output) as file:
         file.write(source.encode())

@@ -1,0 +1,31 @@
+"""Prepared keys: what depends on a key alone, worked out once."""
+
+from ctypes import c_int, c_size_t, c_void_p
+
+from . import _native, _sets
+from ._errors import InputError
+from ._scheme import scheme_of
+
+__all__ = ["name_of", "prepare"]
+
+_KEY_BYTES = {"public": 0, "private": 1}  # as values of wattle_size
+
+
+def name_of(set_name: str) -> str:
+    """The C name of a set's prepared form."""
+    if not _sets.find(set_name).is_kem:
+        raise InputError(f"{set_name} has no prepared form; only the mlkem and sntrup sets do")
+    return f"{set_name}_prepared"
+
+
+def prepare(set_name: str, kind: str, key: bytes) -> bytes:
+    """The prepared form of a checked "public" or "private" key."""
+    form, scheme = _native.address(f"wattle_{name_of(set_name)}"), scheme_of(set_name)
+    size = _native.bind(f"wattle_{scheme.family}_size", c_size_t, c_void_p, c_int)(form, _KEY_BYTES[kind])
+    prepared = _native.new_bytes(None, size)
+    code = _native.bind(f"wattle_{scheme.family}_prepare_{kind}_key", c_int)(
+        form, prepared, c_size_t(size), key, c_size_t(len(key)), scheme._work.memory, scheme._work_len
+    )
+    if code:
+        raise _native.failure(code)
+    return prepared
