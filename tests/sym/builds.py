@@ -9,9 +9,16 @@ import lab
 from lab import symmetric
 
 VARIANTS = {"": (), "portable": lab.PORTABLE_FLAGS, "arduino": lab.ARDUINO_FLAGS, "twins": ()}
-TUNED_CHIPS = ["atmega328p", "atmega2560", "cortex-m0"]  # the first has the small build
-CHIPS = [*TUNED_CHIPS, "atmega1284+arduino", "atmega1284+portable", "cortex-m0+portable", "avr-nomul"]
-HOSTS = ["host", "host+twins", "host-portable", "asan", "asan-indexing", "big-endian"]
+TUNED_CHIPS = ["atmega328p", "atmega2560", "cortex-m0", "cortex-m0-small"]  # the first is small too
+CHIPS = [
+    *TUNED_CHIPS,
+    "atmega1284+arduino",
+    "atmega1284-small",
+    "atmega1284+portable",
+    "cortex-m0+portable",
+    "avr-nomul",
+]
+HOSTS = ["host", "host+twins", "host-portable", "asan", "asan-small", "asan-indexing", "big-endian"]
 BUILDS = [*CHIPS, *HOSTS, "microbit", "cortex-m4"]
 
 

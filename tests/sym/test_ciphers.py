@@ -10,6 +10,7 @@ from sym.builds import BUILDS, TUNED_CHIPS, check, check_sizes, draws, machine
 
 import lab
 from lab import symmetric
+from lab.platforms import SMALL_FLAGS
 from lab.scheme import ERR_DECRYPT, ERR_SIZE
 
 SIZES = [0, 1, 15, 16, 17, 63, 64, 65, 129, 300]
@@ -20,8 +21,9 @@ def test_generator_lengths(build):
     check_sizes(build, symmetric.drbg_fill, [0, 1, 31, 32, 33, 95, 96, 97, 225, 544, 700])
 
 
-def test_the_generator_works_beyond_64_kb_of_flash():
-    m = lab.machine("atmega2560", lab.DRBG_ROOTS, flags=["-Wl,-Ttext=0x10000"])
+@pytest.mark.parametrize("flags", [(), pytest.param(SMALL_FLAGS, marks=pytest.mark.wide)])
+def test_the_generator_works_beyond_64_kb_of_flash(flags):
+    m = lab.machine("atmega2560", lab.DRBG_ROOTS, flags=[*flags, "-Wl,-Ttext=0x10000"])
     check(m, random.Random(0).randbytes, symmetric.drbg_fill, 100)
 
 

@@ -13,7 +13,7 @@ import lab
 
 SPONGE = [f"wattle_keccak_{verb}" for verb in ("init", "absorb", "finish", "squeeze", "permute")]
 FOUR_WAY = [f"wattle_keccak4_{verb}" for verb in ("clear", "absorb", "permute")]
-CHIPS = ["atmega328p", "atmega2560", "cortex-m0"]
+CHIPS = ["atmega328p", "atmega1284", "atmega2560", "cortex-m0", "cortex-m0-small"]
 STATE_BYTES = 200
 # The rate, the suffix, and the length of a digest if it is fixed.
 FUNCTIONS = {
@@ -67,14 +67,15 @@ def test_messages_around_the_block_boundaries(target, name):
             assert sponge_output(m, name, [message], [length], odd) == expected(name, message, length)
 
 
+@pytest.mark.parametrize("target", ["asan", "asan-small"])
 @settings(max_examples=100, deadline=None, derandomize=True)
 @given(
     st.sampled_from(["shake_128", "shake_256"]),
     st.lists(st.binary(max_size=400), max_size=5),
     st.lists(st.integers(0, 400), max_size=5),
 )
-def test_input_and_output_may_be_cut_anywhere(name, pieces, lengths):
-    m = lab.machine("asan", SPONGE)
+def test_input_and_output_may_be_cut_anywhere(target, name, pieces, lengths):
+    m = lab.machine(target, SPONGE)
     assert sponge_output(m, name, pieces, lengths) == expected(name, b"".join(pieces), sum(lengths))
 
 

@@ -62,7 +62,7 @@ def test_valgrind_sees_no_use_of_a_secret(build):
 
 
 @each_call
-@pytest.mark.parametrize("build", ["atmega328p", "atmega1284+arduino", "cortex-m0"])
+@pytest.mark.parametrize("build", ["atmega328p", "atmega1284+arduino", "cortex-m0", "cortex-m0-small"])
 def test_nothing_secret_stays_on_the_stack(build, call, monkeypatch):
     m, real_call = machine(build), machine(build).call
     runs = []
@@ -112,7 +112,12 @@ def stated_costs(name, arch, small):
 
 @pytest.mark.parametrize(
     ("build", "arch", "return_address"),
-    [("atmega328p", "avr", 2), ("atmega1284", "avr", 2), ("cortex-m0", "armv6m", 0)],
+    [
+        ("atmega328p", "avr", 2),
+        ("atmega1284", "avr", 2),
+        ("cortex-m0", "armv6m", 0),
+        ("cortex-m0-small", "armv6m", 0),
+    ],
 )
 def test_the_stated_stack_and_cycles(build, arch, return_address):
     m = machine(build)

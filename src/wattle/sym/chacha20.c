@@ -80,6 +80,14 @@ WATTLE_INLINE void xor_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, s
 void WATTLE_TWIN(wattle_chacha20_xor)(wattle_chacha20 *cipher, wattle_chacha20_buffer *scratch, uint8_t *out,
                                       const uint8_t *in, size_t len)
 {
+#if WATTLE_SMALL
+    for (uint8_t at = 0; len != 0; len--, at = (at + 1) % sizeof *scratch) {
+        if (at == 0) {
+            wattle_chacha20_block(cipher, scratch);
+        }
+        *out++ = scratch->bytes[at] ^ (in != NULL ? *in++ : 0);
+    }
+#else
     while (len != 0) {
         uint8_t take = len < sizeof *scratch ? (uint8_t)len : sizeof *scratch;
 
@@ -96,5 +104,6 @@ void WATTLE_TWIN(wattle_chacha20_xor)(wattle_chacha20 *cipher, wattle_chacha20_b
         out += take;
         len -= take;
     }
+#endif
 }
 #endif

@@ -5,11 +5,45 @@
 
 void wattle_keccak_init(wattle_keccak *sponge, uint8_t rate)
 {
-    memset(&sponge->state, 0, sizeof sponge->state);
+    wattle_wipe(&sponge->state, sizeof sponge->state);
     sponge->rate = rate;
     sponge->used = 0;
 }
 
+void wattle_keccak_finish(wattle_keccak *sponge, uint8_t suffix)
+{
+    sponge->state.bytes[sponge->used] ^= suffix;
+    sponge->state.bytes[(uint8_t)(sponge->rate - 1)] ^= 0x80;
+    sponge->used = sponge->rate;
+}
+
+/* Start another block if this one is used up. */
+static void turn_if_full(wattle_keccak *sponge)
+{
+    if (sponge->used == sponge->rate) {
+        sponge->used = 0;
+        wattle_keccak_permute(&sponge->state);
+    }
+}
+
+#if WATTLE_SMALL
+void wattle_keccak_absorb(wattle_keccak *sponge, const uint8_t *in, size_t len)
+{
+    for (; len > 0; len--) {
+        sponge->state.bytes[sponge->used++] ^= *in++;
+        turn_if_full(sponge);
+    }
+}
+
+void wattle_keccak_squeeze(wattle_keccak *sponge, uint8_t *out, size_t len)
+{
+    for (; len > 0; len--) {
+        turn_if_full(sponge);
+        *out++ = sponge->state.bytes[sponge->used++];
+    }
+}
+
+#else
 /* How many of `len` bytes fit in the rest of the current block. */
 static uint8_t piece_length(const wattle_keccak *sponge, size_t len)
 {
@@ -46,27 +80,14 @@ void wattle_keccak_absorb(wattle_keccak *sponge, const uint8_t *in, size_t len)
         in += piece;
         len -= piece;
         sponge->used += piece;
-        if (sponge->used == sponge->rate) {
-            wattle_keccak_permute(&sponge->state);
-            sponge->used = 0;
-        }
+        turn_if_full(sponge);
     }
-}
-
-void wattle_keccak_finish(wattle_keccak *sponge, uint8_t suffix)
-{
-    sponge->state.bytes[sponge->used] ^= suffix;
-    sponge->state.bytes[sponge->rate - 1] ^= 0x80;
-    sponge->used = sponge->rate;
 }
 
 void wattle_keccak_squeeze(wattle_keccak *sponge, uint8_t *out, size_t len)
 {
     while (len > 0) {
-        if (sponge->used == sponge->rate) {
-            wattle_keccak_permute(&sponge->state);
-            sponge->used = 0;
-        }
+        turn_if_full(sponge);
         uint8_t piece = piece_length(sponge, len);
         memcpy(out, sponge->state.bytes + sponge->used, piece);
         out += piece;
@@ -74,3 +95,4 @@ void wattle_keccak_squeeze(wattle_keccak *sponge, uint8_t *out, size_t len)
         sponge->used += piece;
     }
 }
+#endif

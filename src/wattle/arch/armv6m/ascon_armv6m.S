@@ -2,21 +2,15 @@
  * and their high halves in r8-r12.
  */
 #include "../kernel.inc"
-#if WATTLE_ARMV6M && defined(wattle_ascon_permute_KERNEL)
+#if WATTLE_ARMV6M
 #include "sym_armv6m.inc"
 
-/* The S-box on five halves. Words 0 to 4 end in x2, x3, x4, x0 and `spare`, and x1 is free. In the middle is
- * Keccak's chi, in the order of keccak_armv6m.S. 18 cycles. */
+/* The S-box on five halves. Words 0 to 4 end in x2, x3, x4, x0 and `spare`, and x1 is free. 18 cycles. */
 .macro substitute x0, x1, x2, x3, x4, spare
     eors    \x0, \x4
     eors    \x4, \x3
     eors    \x2, \x1
-    movs    \spare, \x1
-    chi     \spare, \x0, \x4
-    chi     \x4, \x3, \x2
-    chi     \x2, \x1, \x0
-    chi     \x0, \spare, \x3
-    chi     \x3, \x4, \x1
+    chi_row \x0, \x1, \x2, \x3, \x4, \spare
     eors    \x3, \x2
     eors    \x2, \spare
     eors    \x0, \x4

@@ -1,5 +1,6 @@
 #include "../kernel.inc"
-#if WATTLE_ARMV6M
+#if WATTLE_ARMV6M && !WATTLE_SMALL
+#include "../../sym/sym_offsets.h"
 #include "sym_armv6m.inc"
 
     .set AT_KEY, 4 * 16             /* the frame: the state, room to align the key, and addresses */
@@ -143,12 +144,12 @@ routine wattle_chacha20_block
     add_two_words
     .endr
     ldr     r3, [sp, #AT_CIPHER]
-    adds    r1, r3, #4
+    adds    r1, r3, #CHACHA20_AT_COUNTER
     add_two_words
     add_two_words
-    ldr     r4, [r3, #4]
+    ldr     r4, [r3, #CHACHA20_AT_COUNTER]
     adds    r4, #1
-    str     r4, [r3, #4]
+    str     r4, [r3, #CHACHA20_AT_COUNTER]
     wipe_frame_and_return FRAME_WORDS
 
     .balign 4

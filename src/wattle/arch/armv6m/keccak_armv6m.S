@@ -6,7 +6,7 @@
  * with one STM. Seven of theta's ten words wait in registers.
  */
 #include "../kernel.inc"
-#if WATTLE_ARMV6M
+#if WATTLE_ARMV6M && !WATTLE_SMALL
 #include "sym_armv6m.inc"
 
 #define EVEN 0
@@ -158,10 +158,7 @@
     .endif
 .endm
 
-/* r0-r4 = chi of five lanes, each given with its rotation.
- *
- * Output x differs from input x only where input x + 1 is zero, so it can stand in for it in
- * ~b[x] & b[x + 1]. Taking the outputs two apart, each then replaces an input, and only one needs a copy. */
+/* r0-r4 = chi of five lanes, each given with its rotation. */
 .macro half_row lane0, rho0, lane1, rho1, lane2, rho2, lane3, rho3, lane4, rho4
     gather  r3, \lane0, \rho0
     gather  r5, \lane1, \rho1
@@ -174,12 +171,7 @@
     rotate  r0, \rho2
     rotate  r1, \rho3
     rotate  r2, \rho4
-    movs    r4, r5
-    chi     r4, r3, r2
-    chi     r2, r1, r0
-    chi     r0, r5, r3
-    chi     r3, r4, r1
-    chi     r1, r2, r5
+    chi_row r3, r5, r0, r1, r2, r4
 .endm
 
 /* Leaves row 4 in r0-r4. `second` is 1 in the second round of a pair. */

@@ -207,8 +207,10 @@
     end_routine wattle_ntt\q\()_inverse
 .endm
 
+#if !WATTLE_SMALL
     forward 3329, 256, 7
     inverse 3329, 256, 7
+#endif
     forward 7681, 256, 8
     inverse 7681, 256, 8
     forward 12289, 512, 9

@@ -6,6 +6,19 @@
     eors    \after_next, \own
 .endm
 
+/* Chi on a row. Outputs 0 to 4 end in x2, x3, x4, x0 and `spare`, and x1 is free. 11 cycles.
+ *
+ * Output x differs from input x only where input x + 1 is zero, so it can stand in for it in
+ * ~b[x] & b[x + 1]. Taking the outputs two apart, each then replaces an input, and only one needs a copy. */
+.macro chi_row x0, x1, x2, x3, x4, spare
+    movs    \spare, \x1
+    chi     \spare, \x0, \x4
+    chi     \x4, \x3, \x2
+    chi     \x2, \x1, \x0
+    chi     \x0, \spare, \x3
+    chi     \x3, \x4, \x1
+.endm
+
 /* Store four big-endian words from r1 at r0, advancing both. Clobbers r4-r7. 14 cycles. */
 .macro load_big_endian_4
     ldm     r1!, {r4-r7}

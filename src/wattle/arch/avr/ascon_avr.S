@@ -2,7 +2,7 @@
  * word. Two words cross from each to the other in registers: words 0 and 1 into the S-box, and 3 and 4 out.
  */
 #include "../kernel.inc"
-#if WATTLE_AVR && defined(wattle_ascon_permute_KERNEL)
+#if WATTLE_AVR
 
     .set FIRST, 2                               /* eight registers each */
     .set SECOND, 10

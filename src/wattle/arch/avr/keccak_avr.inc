@@ -7,18 +7,17 @@
  * ORs at the price of 4 COMs (Bertoni et al., "Keccak implementation overview"). A search over all sets of
  * lanes, and all columns to start a row from, found none cheaper. The macros work out where the COMs go.
  */
-#define COMPLEMENTED_LANES 21, 20, 16, 14, 9, 6, 5, 0
+#include "../keccak_constants.inc"
 
-#define LANES_UP   0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24
-#define LANES_DOWN 24, 23, 22, 21, 20, 19, 18, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0
+#define COMPLEMENTED_LANES 21, 20, 16, 14, 9, 6, 5, 0
 
 /* Chi takes its input (x, y) from one register, and leaves that output two further on in the row. */
 #define INPUT(x, y)  (5 + 5 * (y) + (x) % 5)
 #define OUTPUT(x, y) INPUT((x) + 2, y)
 #define SPARE        0
 
-/* A lane's register before pi, which sends (x, y) to (y, 2x + 3y), and after chi. */
-#define BEFORE(lane) INPUT((lane) / 5, (2 * (lane) + 3 * ((lane) / 5)) % 5)
+/* A lane's register before pi, and after chi. */
+#define BEFORE(lane) (5 + PI(lane))
 #define AFTER(lane)  OUTPUT(lane, (lane) / 5)
 
 /* Bit n of `stored` says that lane n is complemented after chi. Theta spreads that to whole columns. */
@@ -30,32 +29,17 @@
     .set .Lcolumns, (((.Lcolumns << 1) | (.Lcolumns >> 4)) ^ ((.Lcolumns >> 1) | (.Lcolumns << 4))) & 31
     .set .Lafter_theta, .Lstored ^ (.Lcolumns * 0x108421)
 
-/* .Lrho0 to .Lrho24, by FIPS 202's algorithm 2. */
+/* .Lrho0 to .Lrho24. */
     .set .Lrho0, 0
-    .set .Lx, 1
-    .set .Ly, 0
+    .set .Llane, 1
     .irp t, LANES_UP
     .irp lane, LANES_UP
-    .if \t < 24 && \lane == .Lx + 5 * .Ly
-    .set .Lrho\lane, (\t + 1) * (\t + 2) / 2 % 64
+    .if \t < 24 && \lane == .Llane
+    .set .Lrho\lane, RHO_AT(\t)
     .endif
     .endr
-    .set .Lnext_y, (2 * .Lx + 3 * .Ly) % 5
-    .set .Lx, .Ly
-    .set .Ly, .Lnext_y
+    .set .Llane, PI(.Llane)
     .endr
-
-/* Each use gives the next round's constant, by its algorithm 5: bit j of .Lconstant belongs at 2^j - 1. */
-    .set .Llfsr, 1
-.macro next_round_constant
-    .set .Lconstant, 0
-    .irp j, 0, 1, 2, 3, 4, 5, 6
-    .set .Lconstant, .Lconstant | ((.Llfsr & 1) << \j)
-    .set .Llfsr, (.Llfsr << 1) ^ ((.Llfsr >> 7) * 0x171)
-    .endr
-.endm
-
-#define CONSTANT_BIT(j, position) (((.Lconstant >> (j)) & 1) << (position))
 
 /* ---- Z points .Lwindow bytes into the state, and the assembler keeps track of that ---- */
 

@@ -72,10 +72,10 @@ flash_table wattle_siphash_iv
  * Secret     key, data and out. Only len steers branches.
  * Registers  as named above; X walks data, Y is the frame.
  * Stack      67 bytes, wiped.
- * Cycles     2,275 + 597 for every 8 bytes.
+ * Cycles     2,276 + 597 for every 8 bytes, and 10 more in the small build.
  */
 routine wattle_siphash
-    save_kept
+    enter_kernel
     open_frame FRAME
     save    24, 25
     std     Y + AT_LEFT, r20
@@ -146,8 +146,7 @@ next_word:
     st      Z+, r0
     .endr
     close_frame FRAME
-    restore_kept
-    ret
+    leave_kernel
 
 /* EVEN is v0 before and after. The third and fourth steps commute, which saves two exchanges. */
 two_rounds:
