@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import lab
 from lab.scheme import DECRYPT_STREAM
 
-from ._operation import measure, operation_roots
+from ._operation import longest_gap, measure, operation_roots
 
 _OPERATION = {"encaps": "encrypt", "decaps": "decrypt", "decaps_stream": DECRYPT_STREAM}
 
@@ -56,7 +56,12 @@ class Bench:
             self.flash(set_name, target, [name])
             if operation in ("stream", DECRYPT_STREAM):
                 self.record(f"{prefix}/gap", main.gap)
-            if target == "cortex-m0":
+            elif target == "atmega1284":  # the slower chip; decryption has no callback at all
+                gap = (
+                    main.result.cycles if operation == "decrypt" else longest_gap(set_name, operation, target)
+                )
+                self.record(f"{prefix}/gap", gap)
+            if chip.chip == "cortex-m0":
                 self.record(f"{prefix}/multiplies", main.result.multiplies)
             if chip.kind == "avr" and "-Os" not in chip.flags if arduino is None else arduino:
                 small = measure(set_name, operation, target, lab.ARDUINO_FLAGS, runs)

@@ -15,6 +15,7 @@ from lab.scheme import (
     PREPARED,
     Call,
     Case,
+    Sizes,
     decrypts,
     is_kem,
     prepared_case,
@@ -90,14 +91,20 @@ def operation_roots(set_name: str, operations: Sequence[str]) -> list[str]:
     return roots_for([set_name], operations) + ["wattle_flash_read"] * streamed
 
 
+def _machine_for(
+    set_name: str, operation: str, target: str, flags: Sequence[str]
+) -> tuple[lab.Machine, Sizes]:
+    roots = [*operation_roots(set_name, [operation]), *lab.DRBG_ROOTS]
+    machine = lab.machine(target, roots, flags=flags, ram=_AMPLE_RAM.get(lab.TARGETS[target].chip))
+    return machine, sizes_from_macros(machine, [set_name])[set_name]
+
+
 def measure(
     set_name: str, operation: str, target: str, flags: Sequence[str], runs: int, *, profile: bool = False
 ) -> Measurement:
     """The run with the median cycles, with the most RAM and the longest gap of any run."""
     reference = _reference(set_name)
-    roots = [*operation_roots(set_name, [operation]), *lab.DRBG_ROOTS]
-    machine = lab.machine(target, roots, flags=flags, ram=_AMPLE_RAM.get(lab.TARGETS[target].chip))
-    sizes = sizes_from_macros(machine, [set_name])[set_name]
+    machine, sizes = _machine_for(set_name, operation, target, flags)
     found = []
     for run in range(runs):
         with machine.scope():
@@ -116,3 +123,15 @@ def measure(
             found.append(Measurement(result, ram, call.buffer_bytes, max(b - a for a, b in pairwise(times))))
     median = sorted(found, key=lambda each: each.result.cycles)[runs // 2]
     return median._replace(ram=max(each.ram for each in found), gap=max(each.gap for each in found))
+
+
+def longest_gap(set_name: str, operation: str, target: str) -> int:
+    """The most cycles that a call without a sink runs between two calls of its generator."""
+    machine, sizes = _machine_for(set_name, operation, target, ())
+    with machine.scope():
+        case = _reference(set_name).case
+        rng = machine.rng(lambda size: _bytes(f"draw {len(rng.calls)}", size))
+        result = Call(machine, sizes, operation, case, callbacks={"rng": rng}).run()
+        if result.value != OK:
+            raise lab.Fault(f"{operation} of {set_name} on {target} returned {result.value}")
+        return max(b - a for a, b in pairwise([0, *rng.times, result.cycles]))

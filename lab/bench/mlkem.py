@@ -38,8 +38,8 @@ def run(bench: Bench) -> None:
             bench.scheme(name + PREPARED, target, OPERATIONS[1:])
     for name in ("mlkem768", "mlkem768" + PREPARED):
         for target in ("atmega1284-small", "cortex-m0-small"):
-            bench.scheme(name, target, [*OPERATIONS[1:], *STREAMED])
-        for target in ("atmega328p-small", "atmega328p-fast", "cortex-m0"):
+            bench.scheme(name, target, OPERATIONS[1:])
+        for target in ("atmega328p-small", "atmega328p-fast", "cortex-m0-small"):
             bench.scheme(name, target, STREAMED)
     for name in SETS:
         bench.scheme(name, "atmega328p", ["stream"])

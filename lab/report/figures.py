@@ -15,9 +15,13 @@ Figures = Mapping[str, Row]  # by key
 CHIPS = {"atmega1284": "ATmega1284", "cortex-m0": "Cortex-M0 (model)"}
 TARGET_TITLES = {
     "atmega1284": "ATmega1284",
-    "atmega328p": "ATmega328P",
+    "atmega1284-small": "ATmega1284, the small build at -Os -flto",
+    "atmega328p": "ATmega328P, where the small build is the default",
+    "atmega328p-small": "ATmega328P, the small build at -Os -flto",
+    "atmega328p-fast": "ATmega328P, with WATTLE_SMALL=0",
     "atmega2560": "ATmega2560",
     "cortex-m0": "Cortex-M0, a model without flash wait states",
+    "cortex-m0-small": "Cortex-M0, the small build at -Os -flto",
     "host": "Host",
 }
 TOPIC_TITLES = {
@@ -26,7 +30,8 @@ TOPIC_TITLES = {
     "mlkem": "ML-KEM",
     "rlwe": "Ring-LWE",
     "sym": "Hashes and ciphers",
-    "link": "The link",
+    "node": "The node link",
+    "link": "The first link, and sketches",
     "gateway": "The gateway",
     "files": "Encrypted files",
 }

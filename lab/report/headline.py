@@ -1,12 +1,14 @@
 """The README's table. A test measures it afresh."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from lab.markdown import table
+from lab.scheme import PREPARED
 
 from .figures import verbs
 
 SETS = ("mlkem768", "sntrup653", "ees743ep1", "ees443ep1")
+PREPARED_SETS = ("mlkem768", "sntrup653")
 TARGETS = ("atmega1284", "cortex-m0")
 
 
@@ -17,15 +19,20 @@ def cycles_table(measured: Callable[[str], float], published: Callable[[str], fl
         best = published(key)
         return f"{measured(key) / 1000:,.0f}" + (f" ({best / 1000:,.0f})" if best else "")
 
-    header = [
-        "thousands of cycles (best published)",
-        "AVR encrypt",
-        "AVR decrypt",
-        "M0 encrypt",
-        "M0 decrypt",
-    ]
-    rows = [
-        [name, *(cell(f"{name}/{verb}/{target}/cycles") for target in TARGETS for verb in verbs(name)[1:])]
-        for name in SETS
-    ]
-    return table(header, rows)
+    def rows(sets: Sequence[str], form: str = "") -> list[list[str]]:
+        return [
+            [
+                name,
+                *(
+                    cell(f"{name}{form}/{verb}/{target}/cycles")
+                    for target in TARGETS
+                    for verb in verbs(name)[1:]
+                ),
+            ]
+            for name in sets
+        ]
+
+    columns = ["AVR encrypt", "AVR decrypt", "M0 encrypt", "M0 decrypt"]
+    plain = table(["plain keys: thousands of cycles (best published)", *columns], rows(SETS))
+    prepared = table(["prepared keys: thousands of cycles", *columns], rows(PREPARED_SETS, PREPARED))
+    return f"{plain}\n{prepared}"

@@ -20,6 +20,19 @@ OPERATIONS = {
     "encrypt/cycles": "encryption, cycles",
     "decrypt/cycles": "decryption, cycles",
 }
+NTRU_MEMORY = {
+    "encrypt/ram": "RAM to encrypt",
+    "decrypt/ram": "RAM to decrypt",
+    "encrypt/flash": "flash to encrypt",
+    "decrypt/flash": "flash to decrypt",
+    "encrypt+decrypt/flash": "flash for both",
+}
+KEM_LINES = {
+    "encaps/cycles": "encapsulation, cycles",
+    "decaps/cycles": "decapsulation, cycles",
+    "encaps/flash": "flash to encapsulate",
+    "decaps/flash": "flash to decapsulate",
+}
 TABLES: Mapping[str, Table] = {
     "ntru-avr": (
         ("ees443ep1", "ees743ep1"),
@@ -29,13 +42,10 @@ TABLES: Mapping[str, Table] = {
         | {
             "encrypt/cycles_portable": "encryption in C alone, cycles",
             "decrypt/cycles_portable": "decryption in C alone, cycles",
-            "encrypt/ram": "RAM to encrypt",
-            "decrypt/ram": "RAM to decrypt",
-            "encrypt/flash": "flash to encrypt",
-            "decrypt/flash": "flash to decrypt",
-            "encrypt+decrypt/flash": "flash for both",
-        },
+        }
+        | NTRU_MEMORY,
     ),
+    "ntru-avr-small": (("ees443ep1", "ees743ep1"), "atmega1284-small", OPERATIONS | NTRU_MEMORY),
     "ntru-cortex-m0": (("ees443ep1", "ees587ep1", "ees743ep1", "ees761ep1"), "cortex-m0", OPERATIONS | STEPS),
     "sntrup": (
         ("sntrup653",),
@@ -43,12 +53,10 @@ TABLES: Mapping[str, Table] = {
         {
             "product/cycles": "R/q x Short, cycles",
             "product3/cycles": "R/3 x R/3, cycles",
-            "encaps/cycles": "encapsulation, cycles",
-            "decaps/cycles": "decapsulation, cycles",
-            "encaps/flash": "flash to encapsulate",
-            "decaps/flash": "flash to decapsulate",
-        },
+        }
+        | KEM_LINES,
     ),
+    "sntrup-small": (("sntrup653",), "atmega1284-small", KEM_LINES),
     "ntt": (("ntt7681", "ntt12289"), "atmega1284", {"forward/cycles": "NTT, cycles"}),
     "rlwe": (
         ("rlwe256_vartime", "rlwe512_vartime"),

@@ -10,14 +10,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lab
-from families import ERR_KEY, ERR_SIZE, Case
+from families import ERR_KEY, ERR_SIZE, Case, prepared
 from families.mlkem import FAMILY, SETS
-from lab.scheme import OK, OPERATIONS
+from lab.scheme import DECRYPT_STREAM, OK, operations_of
 from models import mlkem as model
 from models.mlkem import Model, N, Q
-from schemes.harness import CHIPS, Build, check_case, is_blank, observe, rig_for
+from schemes.harness import CHIPS, SMALL_CHIPS, Build, check_case, is_blank, observe, rig_for
 
 TARGETS = ["asan", "host-portable", *CHIPS]
+OPERATIONS = operations_of("mlkem768")
 
 
 def modelled_case(name, seed, message, xof=model.shake128):
@@ -43,11 +44,14 @@ def test_fresh_keys_and_damaged_ciphertexts_agree_with_the_model(name, data, bit
     damaged = bytearray(case.ciphertext)
     damaged[bit // 8] ^= 1 << bit % 8
     rejection = hashlib.shake_256(data[32:64] + damaged).digest(32)
-    for target in ("asan", "host-portable"):
+    rejected = replace(case, ciphertext=bytes(damaged), secret=rejection)
+    for target in ("asan", "host-portable", "asan-small"):
         rig = rig_for(FAMILY, target)
-        for operation in OPERATIONS:
-            check_case(rig, operation, case)
-        check_case(rig, "decrypt", replace(case, ciphertext=bytes(damaged), secret=rejection))
+        for good, bad in ((case, rejected), (prepared(case), prepared(rejected))):
+            for operation in operations_of(good.set):
+                check_case(rig, operation, good)
+            for operation in ("decrypt", DECRYPT_STREAM):
+                check_case(rig, operation, bad)
 
 
 def thinned_shake128(seed):
@@ -57,7 +61,7 @@ def thinned_shake128(seed):
     return stream
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("target", [*TARGETS, "asan-small"])
 def test_a_substitute_stream_reaches_the_fifth_block_in_every_entry(target):
     build = Build(target, ("-Wl,--wrap=wattle_mlkem_multiply",), ("tests/mlkem/substitute_xof.c",))
     case = modelled_case("mlkem768", bytes(range(64)), bytes(32), thinned_shake128)
@@ -113,7 +117,7 @@ def test_decapsulation_reduces_the_fields_of_a_private_key_as_the_standard_does(
     check_case(rig, "encrypt", Case(name, public_key=pk, random=case.random, error=ERR_KEY))
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("target", [*TARGETS, *SMALL_CHIPS])
 def test_the_largest_fields_overflow_nothing(target):
     name = "mlkem1024"
     rig, reference = rig_for(FAMILY, target), Model(name)
@@ -134,6 +138,16 @@ def test_the_modulus_check_sees_both_ends_of_every_piece(operation):
     for place in (start + offset for start in range(0, len(fields), 128) for offset in (0, 127)):
         pk = model.encode([*fields[:place], Q, *fields[place + 1 :]], 12) + case.public_key[-32:]
         check_case(rig, operation, replace(case, public_key=pk, error=ERR_KEY))
+
+
+@pytest.mark.parametrize("target", ["asan", "asan-small"])
+def test_streamed_decapsulation_compares_both_ends_of_every_piece(target):
+    rig, case = rig_for(FAMILY, target), FAMILY.good_case("mlkem768", "keygen")
+    for place in (row + offset for row in range(0, 960, 320) for offset in (0, 191, 192, 319, 320, 447)):
+        ciphertext = bytearray(case.ciphertext)
+        ciphertext[place] ^= 1  # too little to change the message, so only the comparison can notice
+        secret = hashlib.shake_256(case.private_key[-32:] + ciphertext).digest(32)
+        check_case(rig, DECRYPT_STREAM, replace(case, ciphertext=bytes(ciphertext), secret=secret))
 
 
 def test_each_kept_entry_makes_a_stream_faster_and_heartbeats_stay_frequent():

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import operator
+import zlib
 
 from tools.ntt_tables import RINGS
 
@@ -108,6 +109,13 @@ class Model:
         t = [add(inner([self.entry(rho, i, j) for j in range(k)], s), e[i]) for i in range(k)]
         pk = b"".join(encode(each, 12) for each in t) + rho
         return pk, b"".join(encode(each, 12) for each in s) + pk + hashlib.sha3_256(pk).digest() + seed[32:]
+
+    def prepare(self, pk, secret_part=b""):
+        """The prepared key of docs/formats.md: public, or private if s and z are given."""
+        rows = [encode(self.entry(pk[-32:], j, i), 12) for i in range(self.k) for j in range(self.k)]
+        header = b"P\1" + (0x40 + self.k - 2).to_bytes(2, "little")
+        key = header + hashlib.sha3_256(pk).digest() + b"".join(rows) + pk[:-32] + secret_part
+        return key + zlib.crc32(key).to_bytes(4, "little")
 
     def encrypt(self, pk, message, coins):
         k, ciphertext = self.k, b""
