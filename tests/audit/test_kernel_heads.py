@@ -37,11 +37,13 @@ class Head(NamedTuple):
     registers: set
 
 
-def read_heads(text, convention):
+def read_heads(text, convention, small=False):
     """By a pattern for the routines' names, in which <q> stands for any text and [x] for an option."""
     heads = {}
     for comment in re.findall(r"/\*.*?\*/", text, re.DOTALL):
         if stack := re.search(r"\* Stack +(\d*)", comment):
+            if small:
+                stack = re.search(r"\* Small +(\d+) bytes", comment) or stack
             prototypes = re.split(r"\* Does\b", comment)[0]
             registers = convention.scratch
             if clobbers := re.search(r"\* Clobbers +(.*)", comment):
@@ -80,7 +82,7 @@ def kernels(chip):
     heads = read_heads("".join(path.read_text() for path in sorted(folder.iterdir())), convention)
     for path in folder.glob("*.S"):
         symbols = run_tool(["readelf", "-sW", lab.build.compile_file(target.compiler, target.flags, path)])
-        own = read_heads(path.read_text(), convention)
+        own = read_heads(path.read_text(), convention, chip in SMALL_CHIPS)
         for name in re.findall(r"FUNC +GLOBAL +\w+ +\d+ (\w+)", symbols):
             found[name] = head_of(own, name) or head_of(heads, name)
     return found

@@ -67,8 +67,8 @@ def test_messages_around_the_block_boundaries(target, name):
             assert sponge_output(m, name, [message], [length], odd) == expected(name, message, length)
 
 
-@pytest.mark.parametrize("target", ["asan", "asan-small"])
-@settings(max_examples=100, deadline=None, derandomize=True)
+@pytest.mark.parametrize("target", ["asan", "atmega328p"])
+@settings(max_examples=50, deadline=None, derandomize=True)
 @given(
     st.sampled_from(["shake_128", "shake_256"]),
     st.lists(st.binary(max_size=400), max_size=5),

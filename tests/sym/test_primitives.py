@@ -96,18 +96,19 @@ KERNELS = {
     "siphash": lambda count: (symmetric.siphash, 8 * count),
     "ascon_permute": lambda count: (symmetric.ascon_permute, count),
 }
-HEAD = r"void wattle_{}\(.*?Stack +(\d+) bytes.*?Cycles +([\d,]*\d)(?: \+ ([\d,]*\d))?([^\n]*)"
+CYCLES = r"([\d,]*\d)(?: \+ ([\d,]*\d))?"
 
 
 def stated_costs(name, arch, small):
-    """Stack, and cycles as a base and a share for each count. A small kernel may have a file of its own."""
+    """Stack, and cycles as a base and a share for each count. A small kernel has a file or a line of its own."""
     topic, folder = name.partition("_")[0], lab.ROOT / "src/wattle/arch" / arch
     paths = [folder / f"{topic}{way}_{arch}.S" for way in (("_small", "") if small else ("",))]
     text = "".join(path.read_text() for path in paths if path.exists())
-    *numbers, remark = re.search(HEAD.format(name), text, re.DOTALL).groups("0")
-    stack, base, each = (int(number.replace(",", "")) for number in numbers)
-    more = re.search(r"(\d+) more in the small build", remark)
-    return stack, base + (int(more[1]) if small and more else 0), each
+    head = re.search(rf"void wattle_{name}\(.*?\*/", text, re.DOTALL)[0]
+    stated = re.search(rf"Stack +(\d+) bytes.*?Cycles +{CYCLES}", head, re.DOTALL)
+    if small:
+        stated = re.search(rf"Small +(\d+) bytes of stack, and {CYCLES}", head) or stated
+    return tuple(int(number.replace(",", "")) for number in stated.groups("0"))
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,17 @@
 
 #include <string.h>
 
+#include "sym_offsets.h"
+
+WATTLE_STATIC_ASSERT(sponge_is_laid_out_for_assembly, offsetof(wattle_keccak, state) == 0 &&
+                                                          offsetof(wattle_keccak, rate) == KECCAK_AT_RATE &&
+                                                          offsetof(wattle_keccak, used) == KECCAK_AT_USED);
+
 void wattle_keccak_init(wattle_keccak *sponge, uint8_t rate)
 {
-    wattle_wipe(&sponge->state, sizeof sponge->state);
     sponge->rate = rate;
     sponge->used = 0;
+    wattle_wipe(&sponge->state, sizeof sponge->state);
 }
 
 void wattle_keccak_finish(wattle_keccak *sponge, uint8_t suffix)
@@ -17,8 +23,10 @@ void wattle_keccak_finish(wattle_keccak *sponge, uint8_t suffix)
     sponge->used = sponge->rate;
 }
 
+/* A back end has both of absorb and squeeze, or neither. */
+#if WATTLE_NEEDS_TWIN(wattle_keccak_absorb)
 /* Start another block if this one is used up. */
-static void turn_if_full(wattle_keccak *sponge)
+WATTLE_INLINE void turn_if_full(wattle_keccak *sponge)
 {
     if (sponge->used == sponge->rate) {
         sponge->used = 0;
@@ -26,24 +34,6 @@ static void turn_if_full(wattle_keccak *sponge)
     }
 }
 
-#if WATTLE_SMALL
-void wattle_keccak_absorb(wattle_keccak *sponge, const uint8_t *in, size_t len)
-{
-    for (; len > 0; len--) {
-        sponge->state.bytes[sponge->used++] ^= *in++;
-        turn_if_full(sponge);
-    }
-}
-
-void wattle_keccak_squeeze(wattle_keccak *sponge, uint8_t *out, size_t len)
-{
-    for (; len > 0; len--) {
-        turn_if_full(sponge);
-        *out++ = sponge->state.bytes[sponge->used++];
-    }
-}
-
-#else
 /* How many of `len` bytes fit in the rest of the current block. */
 static uint8_t piece_length(const wattle_keccak *sponge, size_t len)
 {
@@ -72,7 +62,7 @@ static void xor_into(uint8_t *to, const uint8_t *from, uint8_t len)
     } while (from != end);
 }
 
-void wattle_keccak_absorb(wattle_keccak *sponge, const uint8_t *in, size_t len)
+void WATTLE_TWIN(wattle_keccak_absorb)(wattle_keccak *sponge, const uint8_t *in, size_t len)
 {
     while (len > 0) {
         uint8_t piece = piece_length(sponge, len);
@@ -84,7 +74,7 @@ void wattle_keccak_absorb(wattle_keccak *sponge, const uint8_t *in, size_t len)
     }
 }
 
-void wattle_keccak_squeeze(wattle_keccak *sponge, uint8_t *out, size_t len)
+void WATTLE_TWIN(wattle_keccak_squeeze)(wattle_keccak *sponge, uint8_t *out, size_t len)
 {
     while (len > 0) {
         turn_if_full(sponge);

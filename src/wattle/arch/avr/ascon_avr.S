@@ -1,4 +1,4 @@
-/* Ascon's permutation, for both builds. The S-box takes a byte of each word at a time, and the linear layer a
+/* Ascon's permutation. The S-box takes a byte of each word at a time, and the linear layer a
  * word. Two words cross from each to the other in registers: words 0 and 1 into the S-box, and 3 and 4 out.
  */
 #include "../kernel.inc"
@@ -10,6 +10,7 @@
     .set FACTOR, 26
     .set ZERO, 27
     .set CONSTANT, 28                           /* this round's; they fall by 15, to 0x4b */
+    .set END, 29                                /* the low byte of Z after the S-box */
 
 #define EACH_BYTE 0, 1, 2, 3, 4, 5, 6, 7
 
@@ -49,6 +50,45 @@
     eor     \x0, \x4
 .endm
 
+/* The S-box on byte i of the words in registers, and on the byte at Z of the others. Steps Z. */
+.macro substitute_byte i, adding_constant=0
+    .irp word, 2, 3, 4
+    ldd     COPY + \word, Z + 8 * \word
+    .endr
+    .if \adding_constant
+    eor     COPY + 2, CONSTANT
+    .endif
+    substitute (FIRST + \i), (SECOND + \i), (COPY + 2), (COPY + 3), (COPY + 4)
+    std     Z + 16, COPY + 4
+    std     Z + 8, COPY + 3
+    st      Z+, COPY + 2
+.endm
+
+/* The small build takes two bytes in a loop, and moves the next two into their registers. */
+.macro substitute_all
+#if WATTLE_SMALL
+    ldd     r0, Z + 16
+    eor     r0, CONSTANT
+    std     Z + 16, r0
+3:  substitute_byte 0
+    substitute_byte 1
+    .irp x, FIRST, SECOND
+    movw    r0, \x
+    .irp i, 0, 2, 4
+    movw    \x + \i, \x + \i + 2
+    .endr
+    movw    \x + 6, r0
+    .endr
+    cpse    r30, END
+    rjmp    3b
+#else
+    .irp i, EACH_BYTE
+    substitute_byte \i, (\i == 0)
+    .endr
+#endif
+    sbiw    r30, 8
+.endm
+
 /* ---- The linear layer. Rotating by whole bytes is a choice of register. ---- */
 
 .macro copy_word x
@@ -58,11 +98,19 @@
     .set .Lturn, 0
 .endm
 
-.macro turn_left bits                           /* 9 cycles a bit */
-    .rept \bits
+.macro turn_left_once                           /* 9 cycles */
     shift_left 1, COPY, COPY+1, COPY+2, COPY+3, COPY+4, COPY+5, COPY+6, COPY+7
     adc     COPY, ZERO
+.endm
+
+.macro turn_left bits
+#if WATTLE_SMALL
+    rcall   .Lturn_left_\bits
+#else
+    .rept \bits
+    turn_left_once
     .endr
+#endif
     .set .Lturn, .Lturn + \bits
 .endm
 
@@ -126,7 +174,8 @@
  * Secret     the state.
  * Registers  as named above; Z is the state.
  * Stack      18 bytes, none of them secret.
- * Cycles     146 + 593 a round, and 10 more in the small build.
+ * Cycles     146 + 595 a round.
+ * Small      20 bytes of stack, and 158 + 678 cycles a round.
  */
 routine wattle_ascon_permute
     enter_kernel
@@ -136,21 +185,14 @@ routine wattle_ascon_permute
     sub     CONSTANT, r22
     subi    CONSTANT, -0x3c
     clr     ZERO
+#if WATTLE_SMALL
+    mov     END, r30
+    subi    END, -8
+#endif
     load_word FIRST, 0
     load_word SECOND, 1
 
-1:  .irp i, EACH_BYTE
-    .irp word, 2, 3, 4
-    ldd     COPY + \word, Z + 8 * \word + \i
-    .endr
-    .if \i == 0
-    eor     COPY + 2, CONSTANT
-    .endif
-    substitute (FIRST + \i), (SECOND + \i), (COPY + 2), (COPY + 3), (COPY + 4)
-    .irp word, 0, 1, 2
-    std     Z + 8 * \word + \i, COPY + \word + 2
-    .endr
-    .endr
+1:  substitute_all
 
     copy_turned_right FIRST
     add_rotation FIRST, 17
@@ -191,6 +233,14 @@ routine wattle_ascon_permute
 2:  store_word FIRST, 0
     store_word SECOND, 1
     leave_kernel
+
+#if WATTLE_SMALL
+    .irp bits, 2, 1
+.Lturn_left_\bits:
+    turn_left_once
+    .endr
+    ret
+#endif
 end_routine wattle_ascon_permute
 
 #endif

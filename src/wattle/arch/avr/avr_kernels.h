@@ -16,6 +16,11 @@
 #define wattle_sha512_compress_KERNEL WATTLE_ALWAYS
 #define wattle_siphash_KERNEL         WATTLE_ALWAYS
 
+#if WATTLE_SMALL
+#define wattle_keccak_absorb_KERNEL  WATTLE_ALWAYS
+#define wattle_keccak_squeeze_KERNEL WATTLE_ALWAYS
+#endif
+
 #define wattle_ntt3329_forward_KERNEL  WATTLE_ALWAYS
 #define wattle_ntt3329_inverse_KERNEL  WATTLE_ALWAYS
 #define wattle_ntt7681_forward_KERNEL  WATTLE_ALWAYS

@@ -21,7 +21,8 @@
  * Secret     mac and data.
  * Registers  as named above; X walks data, Y is mac, Z walks h.
  * Stack      20 bytes, none of them secret.
- * Cycles     79 + 2,955 count, and 10 more in the small build.
+ * Cycles     79 + 2,955 count.
+ * Small      20 bytes of stack, and 89 + 2,955 count cycles.
  */
 routine wattle_poly1305_blocks
     enter_kernel

@@ -72,7 +72,8 @@ flash_table wattle_siphash_iv
  * Secret     key, data and out. Only len steers branches.
  * Registers  as named above; X walks data, Y is the frame.
  * Stack      67 bytes, wiped.
- * Cycles     2,276 + 597 for every 8 bytes, and 10 more in the small build.
+ * Cycles     2,276 + 597 for every 8 bytes.
+ * Small      67 bytes of stack, and 2,286 + 597 cycles for every 8 bytes.
  */
 routine wattle_siphash
     enter_kernel
