@@ -1,5 +1,5 @@
 #include "../kernel.inc"
-#if WATTLE_AVR
+#if WATTLE_AVR && !WATTLE_SMALL
 #include "word32_avr.inc"
 
     .set EVEN, 2                                /* v0 or v2; the other waits in the frame */
@@ -72,11 +72,10 @@ flash_table wattle_siphash_iv
  * Secret     key, data and out. Only len steers branches.
  * Registers  as named above; X walks data, Y is the frame.
  * Stack      67 bytes, wiped.
- * Cycles     2,276 + 597 for every 8 bytes.
- * Small      67 bytes of stack, and 2,286 + 597 cycles for every 8 bytes.
+ * Cycles     2,275 + 597 for every 8 bytes.
  */
 routine wattle_siphash
-    enter_kernel
+    save_kept
     open_frame FRAME
     save    24, 25
     std     Y + AT_LEFT, r20
@@ -147,7 +146,8 @@ next_word:
     st      Z+, r0
     .endr
     close_frame FRAME
-    leave_kernel
+    restore_kept
+    ret
 
 /* EVEN is v0 before and after. The third and fourth steps commute, which saves two exchanges. */
 two_rounds:
