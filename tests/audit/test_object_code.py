@@ -1,11 +1,9 @@
-"""The object code holds no division and no call outside the library but those listed here."""
-
-import re
+"""The object code holds no division, outside call or branch of the compiler's own, but those listed."""
 
 import pytest
 
 import lab
-from lab.cache import run_tool
+from audit.object_code import DIVISION, PROCESSORS, ObjectCode
 
 # Their time depends on lengths and alignment at most.
 HARMLESS = {
@@ -17,61 +15,86 @@ HARMLESS = {
 
 # What else a file may use, on values that are public.
 PUBLIC_USES = {
+    "board_avr.c": ["eeprom_read_byte", "eeprom_write_byte", "__heap_start", "__brkval"],
     "hpke.c": ["__lshrdi3"],  # a message's number
     "mlkem.c": ["memcmp"],  # the hash of the public key
+    "mlkem_prepared.c": ["memcmp"],  # the same
     "ntru_job.c": ["memcmp"],  # a key's set identifier
     "poly1305_avx2.c": ["division"],  # of limb numbers, at -Os
 }
 
-DIVISION = "division"
+# A statement that holds one of these may branch.
+PUBLIC_BRANCHES = [
+    # Of the chip, the set, sizes and counters.
+    *("wattle_rom_in_reach()", "eeprom_busy_wait()", "wattle_hpke_mode(", "wattle_ntru_product_form("),
+    *("!= set->plain_key_bytes", "wattle_mlkem_piece(", "larger(need,", "store->len <"),
+    *("link->since_enc <", "record->silence >=", "level != 0"),
+    # Verdicts that have just been declassified.
+    *("return holds;", "return differ == 0;"),
+    # The test of the loop around them, which avr-gcc files under its last statement.
+    *("digits[i] = (uint16_t)(1 + (x.nonzero", "words[i / SNTRUP_BITS].negative |="),
+]
 
 
-def outside_uses(target, compiled):
-    """Divisions, by instruction or by routine, and the names of other symbols from outside."""
-    tools = target.compiler.removesuffix("gcc")
-    undefined = re.findall(r" U (\S+)", run_tool([f"{tools}nm", "--undefined-only", compiled]))
-    uses = {DIVISION if re.search("div|mod", name) else name for name in undefined if "wattle_" not in name}
-    # Also idivl, udivhi, divsd and vdiv.f32.
-    if target.kind != "avr" and re.search(r"\t[a-z]*div", run_tool([f"{tools}objdump", "-d", compiled])):
-        uses.add(DIVISION)
-    return uses - HARMLESS
+def findings(processor, flags, source):
+    code = ObjectCode(processor, flags, source)
+    found = code.outside_uses() - HARMLESS - set(PUBLIC_USES.get(source.name, ()))
+    if processor != "x86-64":  # valgrind runs that very code, so it sees the added branches too
+        found |= {each for each in code.added_branches() if not any(map(each.count, PUBLIC_BRANCHES))}
+    return found
 
 
-def uses_of(target_name, flags, source):
-    target = lab.TARGETS[target_name]
-    return outside_uses(target, lab.build.compile_file(target.compiler, (*target.flags, *flags), source))
+def builds():
+    for processor in PROCESSORS:
+        yield pytest.param(processor, "-O2", marks=pytest.mark.wide)
+        yield pytest.param(processor, "-Os", marks=pytest.mark.slow)
+    for processor in ("avr", "cortex-m0"):
+        yield pytest.param(processor, "-Os -DWATTLE_SMALL=1", marks=pytest.mark.slow)
 
 
-TARGETS = ["host", "atmega1284", "cortex-m0", "cortex-m4"]
-
-
-@pytest.mark.parametrize("flags", [(), pytest.param(("-Os",), marks=pytest.mark.slow)], ids=["-O2", "-Os"])
-@pytest.mark.parametrize("target", TARGETS)
-def test_nothing_outside_the_lists(target, flags):
-    found = {
-        source.name: uses_of(target, flags, source) - set(PUBLIC_USES.get(source.name, ()))
+@pytest.mark.parametrize(("processor", "flags"), list(builds()))
+def test_nothing_outside_the_lists(processor, flags):
+    unlisted = [
+        f"{source.name}: {each}"
         for source in lab.build.library_sources()
-    }
-    unlisted = {name: uses for name, uses in found.items() if uses}
-    assert not unlisted, str(unlisted)
+        if source.suffix == ".c"
+        for each in sorted(findings(processor, flags.split(), source))
+    ]
+    assert not unlisted, "\n".join(["Mend these, or list them if their operands are public:", *unlisted])
 
 
-@pytest.mark.parametrize("target", TARGETS)
-def test_a_planted_division_and_comparison_are_found(target):
-    source = lab.c_source(
-        "#include <string.h>\n"
-        "int planted(const char *a, const char *b, size_t n) { return memcmp(a, b, n) % (int)n; }"
-    )
-    assert uses_of(target, (), source) == {DIVISION, "memcmp"}
+def planted(processor, *lines):
+    return findings(processor, (), lab.c_source("\n".join(["#include <stdint.h>", *lines])))
+
+
+@pytest.mark.parametrize("processor", PROCESSORS)
+def test_a_planted_division_and_comparison_are_found(processor):
+    function = "int planted(const char *a, const char *b, size_t n) { return memcmp(a, b, n) % (int)n; }"
+    assert planted(processor, "#include <string.h>", function) == {DIVISION, "memcmp"}
 
 
 @pytest.mark.parametrize(
-    ("target", "function"),
+    ("processor", "function"),
     [
         ("cortex-m4", "unsigned planted(unsigned a, unsigned b) { return a > 9 ? a / b : a + 1; }"),
-        ("host", "float planted(float a, float b) { return a / b; }"),
+        ("x86-64", "float planted(float a, float b) { return a / b; }"),
     ],
     ids=["conditional", "floating"],
 )
-def test_other_forms_of_division_are_found(target, function):
-    assert uses_of(target, (), lab.c_source(function)) == {DIVISION}
+def test_other_forms_of_division_are_found(processor, function):
+    assert planted(processor, function) == {DIVISION}
+
+
+@pytest.mark.parametrize(
+    ("processor", "statement"),
+    [
+        ("xtensa", "sum += *words++;"),
+        ("xtensa", "sum ^= ((uint64_t)(uint32_t)sum - (uint32_t)*words++) >> 32;"),
+        ("rv32", "sum ^= -(uint64_t)(sum < *words++);"),
+        ("cortex-m0", "sum ^= -(uint64_t)(sum < *words++);"),
+        ("avr", "sum ^= (uint8_t)-((uint8_t)sum < (uint8_t)*words++);"),
+    ],
+)
+def test_a_branch_that_the_compiler_adds_is_found_and_the_loop_s_own_is_not(processor, statement):
+    head = ["uint64_t planted(const uint64_t *words, uint8_t n, uint64_t sum)", "{", "while (n--) {"]
+    assert planted(processor, *head, statement, "}", "return sum;", "}") == {statement}

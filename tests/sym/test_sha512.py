@@ -7,7 +7,16 @@ import pytest
 
 import lab
 
-TARGETS = ["atmega1284", "atmega2560", "cortex-m0", "host", "host-portable", "asan", "big-endian"]
+TARGETS = [
+    "atmega1284",
+    "atmega1284-small",
+    "atmega2560",
+    "cortex-m0",
+    "host",
+    "host-portable",
+    "asan",
+    "big-endian",
+]
 
 
 @pytest.fixture(scope="module", params=TARGETS)

@@ -7,8 +7,11 @@
 static void order(wattle_u32 *low, wattle_u32 *high)
 {
     uint32_t a = *low, b = *high;
-    uint32_t swap = (uint32_t)(((uint64_t)b - a) >> 32);
+    /* The top bit is the borrow of b - a. Xtensa's compiler would branch for that of a wider difference. */
+    uint32_t swap = (b - a) ^ (((b - a) ^ a) & (a ^ b));
 
+    WATTLE_OPAQUE(swap);
+    swap = 0 - (swap >> 31);
     WATTLE_OPAQUE(swap);
     swap &= a ^ b;
     *low = a ^ swap;

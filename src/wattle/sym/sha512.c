@@ -4,7 +4,12 @@
 #include "../core/callback.h"
 #include "../core/io.h"
 #include "../core/rom.h"
+#include "sha512_offsets.h"
 #include "sha512_round.h"
+
+WATTLE_STATIC_ASSERT(context_is_laid_out_for_assembly,
+                     offsetof(wattle_sha512_ctx, state) == 0 &&
+                         offsetof(wattle_sha512_ctx, line) == SHA512_AT_LINE);
 
 /* The fractions of the square roots of the first 8 primes. */
 static const uint8_t initial_state[64] WATTLE_FLASH(sha512_initial_state) = {
@@ -45,8 +50,10 @@ void WATTLE_TWIN(wattle_sha512_compress)(wattle_sha512_ctx *ctx)
     }
     for (uint8_t t = 16; t < 80; t++) {
         uint64_t x = w[t - 15], y = w[t - 2];
-        w[t] = w[t - 16] + (wattle_sha512_rotate(x, 1) ^ wattle_sha512_rotate(x, 8) ^ x >> 7) + w[t - 7] +
-               (wattle_sha512_rotate(y, 19) ^ wattle_sha512_rotate(y, 61) ^ y >> 6);
+
+        x = wattle_sha512_rotate(x, 1) ^ wattle_sha512_rotate(x, 8) ^ x >> 7;
+        y = wattle_sha512_rotate(y, 19) ^ wattle_sha512_rotate(y, 61) ^ y >> 6;
+        w[t] = wattle_add64(wattle_add64(wattle_add64(w[t - 16], x), w[t - 7]), y);
     }
     for (uint8_t i = 0; i < 8; i++) {
         v[i] = wattle_load64_be(ctx->state + 8 * i);
@@ -55,13 +62,13 @@ void WATTLE_TWIN(wattle_sha512_compress)(wattle_sha512_ctx *ctx)
         for (uint8_t i = t; i < t + 8; i++) {
             uint64_t k;
             wattle_rom_copy(&k, &wattle_sha512_constants[i], sizeof k);
-            w[i] += k;
+            w[i] = wattle_add64(w[i], k);
         }
         wattle_sha512_eight_rounds(v, w + t);
     }
     for (uint8_t i = 0; i < 8; i++) {
         uint8_t *word = ctx->state + 8 * i;
-        wattle_store64_be(word, wattle_load64_be(word) + v[i]);
+        wattle_store64_be(word, wattle_add64(wattle_load64_be(word), v[i]));
     }
 }
 #endif

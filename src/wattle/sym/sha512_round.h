@@ -2,7 +2,7 @@
 #ifndef WATTLE_SHA512_ROUND_H
 #define WATTLE_SHA512_ROUND_H
 
-#include "../core/compiler.h"
+#include "word.h"
 
 /* In flash. */
 extern const uint64_t wattle_sha512_constants[80];
@@ -17,13 +17,14 @@ WATTLE_INLINE void wattle_sha512_round(wattle_u64 *v, unsigned i, uint64_t word_
 {
     uint64_t a = v[(0 - i) % 8], b = v[(1 - i) % 8], c = v[(2 - i) % 8];
     uint64_t e = v[(4 - i) % 8], f = v[(5 - i) % 8], g = v[(6 - i) % 8];
-    uint64_t t = v[(7 - i) % 8] + word_plus_constant + (g ^ (e & (f ^ g))) +
-                 (wattle_sha512_rotate(e, 14) ^ wattle_sha512_rotate(e, 18) ^ wattle_sha512_rotate(e, 41));
+    uint64_t t = wattle_add64(wattle_add64(v[(7 - i) % 8], word_plus_constant), g ^ (e & (f ^ g)));
 
-    v[(3 - i) % 8] += t;
-    v[(7 - i) % 8] =
-        t + (b ^ ((a ^ b) & (b ^ c))) +
-        (wattle_sha512_rotate(a, 28) ^ wattle_sha512_rotate(a, 34) ^ wattle_sha512_rotate(a, 39));
+    t = wattle_add64(t,
+                     wattle_sha512_rotate(e, 14) ^ wattle_sha512_rotate(e, 18) ^ wattle_sha512_rotate(e, 41));
+    v[(3 - i) % 8] = wattle_add64(v[(3 - i) % 8], t);
+    t = wattle_add64(t, b ^ ((a ^ b) & (b ^ c)));
+    v[(7 - i) % 8] = wattle_add64(t, wattle_sha512_rotate(a, 28) ^ wattle_sha512_rotate(a, 34) ^
+                                         wattle_sha512_rotate(a, 39));
 }
 
 WATTLE_INLINE void wattle_sha512_eight_rounds(wattle_u64 *v, const wattle_u64 *words_plus_constants)

@@ -1,5 +1,6 @@
 #include "../kernel.inc"
 #if WATTLE_ARMV6M
+#include "../../sym/sha512_offsets.h"
 
 /* Words are pairs of registers, and in the line are native. */
 #define line    r0
@@ -11,8 +12,7 @@
 #define mix_hi  r6
 #define temp    r7
 
-/* Offsets in wattle_sha512_ctx. */
-#define LINE  64
+#define LINE  SHA512_AT_LINE
 #define BLOCK (LINE + 64)
 
 /* 4 cycles each. */

@@ -1,5 +1,6 @@
 #include "../kernel.inc"
 #if WATTLE_AVR
+#include "../../sym/sha512_offsets.h"
 
 /* A word is eight registers, least significant first, named by the number of the first. In memory it is
  * big-endian. Rotating by whole bytes is free: an operand's `turn` says which of its bytes counts as 0. */
@@ -8,8 +9,7 @@
 #define mix   18
 #define count r26
 
-/* Offsets in wattle_sha512_ctx. */
-#define LINE  64
+#define LINE  SHA512_AT_LINE
 #define BLOCK (LINE + 64)
 
 /* 16 cycles each. */
@@ -59,15 +59,13 @@
     .endr
 .endm
 
-/* 10 cycles a bit. */
-.macro rotate_mix_right bits
-    .rept \bits
+/* 10 cycles. */
+.macro mix_right
     bst     mix, 0
     .irp i, 7, 6, 5, 4, 3, 2, 1, 0
     ror     mix + \i
     .endr
     bld     mix + 7, 7
-    .endr
 .endm
 
 /* The top bit leaves in the carry. 8 cycles. */
@@ -78,18 +76,27 @@
     .endr
 .endm
 
-/* 9 cycles a bit. */
-.macro rotate_word_left bits
-    .rept \bits
+/* 9 cycles. */
+.macro word_left
     shift_word_left
     adc     word, r1
+.endm
+
+/* Rotate by one of the two macros above. The small build calls a copy of it, for 7 cycles more a bit. */
+.macro rotate how, bits
+    .rept \bits
+#if WATTLE_SMALL
+    rcall   .L\how
+#else
+    \how
+#endif
     .endr
 .endm
 
 /* Each of these adds a function of the word to the sum, and destroys the word. */
 .macro add_small_sigma0                 /* 48 cycles */
     start_mix
-    rotate_mix_right 1                  /* >>> 1 */
+    rotate  mix_right, 1                /* >>> 1 */
     mix_in_word 1                       /* >>> 8 */
     shift_word_left
     clr     word
@@ -100,35 +107,35 @@
 
 .macro add_small_sigma1                 /* 87 cycles */
     start_mix
-    rotate_mix_right 3                  /* >>> 19, with the final turn */
-    rotate_word_left 2
+    rotate  mix_right, 3                /* >>> 19, with the final turn */
+    rotate  word_left, 2
     mov     r27, word
     andi    r27, 3
     eor     mix + 1, r27                /* >> 6 */
     .irp i, 1, 2, 3, 4, 5, 6, 7
     eor     mix + (\i + 1) % 8, word + \i
     .endr
-    rotate_word_left 1
+    rotate  word_left, 1
     mix_in_word 6                       /* >>> 61 */
     add_mix 2
 .endm
 
 .macro add_big_sigma0                   /* 77 cycles */
     start_mix
-    rotate_mix_right 2                  /* >>> 28, with what follows */
+    rotate  mix_right, 2                /* >>> 28, with what follows */
     mix_in_word 1                       /* >>> 34, likewise */
-    rotate_mix_right 2
-    rotate_word_left 1
+    rotate  mix_right, 2
+    rotate  word_left, 1
     mix_in_word 2                       /* >>> 39 */
     add_mix 3
 .endm
 
 .macro add_big_sigma1                   /* 66 cycles */
     start_mix
-    rotate_mix_right 1                  /* >>> 18, with what follows */
+    rotate  mix_right, 1                /* >>> 18, with what follows */
     mix_in_word 3                       /* >>> 41, likewise */
-    rotate_mix_right 1
-    rotate_word_left 2
+    rotate  mix_right, 1
+    rotate  word_left, 2
     mix_in_word 0                       /* >>> 14 */
     add_mix 2
 .endm
@@ -151,11 +158,11 @@
  * Registers  r2-r9  the sum    r10-r17  a word    r18-r25  a sigma function    r26  the count
  *            Y      walks the line                Z        walks the schedule, then the constants
  * Clobbers   r0, r18-r27, r30, r31, flags.
- * Stack      18 bytes.
- * Cycles     about 51,000: 229 for a schedule word and 444 for a round.
+ * Stack      20 bytes: 18, and in the small build a call.
+ * Cycles     about 51,000: 229 for a schedule word and 444 for a round. In the small build 59,000.
  */
 routine wattle_sha512_compress
-    save_kept
+    enter_kernel
     movw    r30, r24
     movw    r28, r24
     addi16  28, (BLOCK - 8)
@@ -231,8 +238,14 @@ routine wattle_sha512_compress
     sbiw    r30, 8
     dec     count
     brne    6b
-    restore_kept
+    leave_kernel
+#if WATTLE_SMALL
+    .irp how, mix_right, word_left
+.L\how:
+    \how
     ret
+    .endr
+#endif
 end_routine wattle_sha512_compress
 
 #endif
