@@ -15,7 +15,7 @@ class Ring:
 
     @staticmethod
     def roots(sets: Sequence[str], steps: Sequence[str]) -> list[str]:
-        functions = [f"wattle_sntrup_{step}" for step in ("open", "size", *steps)]
+        functions = [f"wattle_sntrup_{step}" for step in ("open", "size", "read_coded", *steps)]
         return ["wattle_ram_read", *functions, *(f"wattle_{name}" for name in sets)]
 
     def __init__(self, machine: Machine, set_name: str) -> None:
@@ -41,6 +41,12 @@ class Ring:
     def run(self, step: str, *arguments: Argument, returns: str = "int", profile: bool = False) -> Result:
         return self.machine.call(
             f"wattle_sntrup_{step}", self.call, *arguments, returns=returns, profile=profile
+        )
+
+    def multiply(self, code: str, large: Argument, small: Argument, *, profile: bool = False) -> Result:
+        """The product of a small polynomial and one in the code "key" or "body". `values` gives it."""
+        return self.run(
+            "multiply", "wattle_sntrup_read_coded", self.codes[code], large, small, profile=profile
         )
 
     def source(self, data: bytes) -> Buffer:

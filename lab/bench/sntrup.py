@@ -3,12 +3,14 @@
 import random
 
 import lab
+from lab.scheme import PREPARED
 from lab.sntrup_ring import Ring
 
 from . import Bench
 
 CHIPS = ("atmega1284", "cortex-m0")
 SETS = ("sntrup653", "sntrup761", "sntrup857", "sntrup953", "sntrup1013", "sntrup1277")
+KEM = ("encaps", "stream", "decaps")
 
 
 def _products(machine: lab.Machine, *, profile: bool) -> dict[str, tuple[lab.Result, list[int]]]:
@@ -19,7 +21,7 @@ def _products(machine: lab.Machine, *, profile: bool) -> dict[str, tuple[lab.Res
     ring.run("sample_small", small, machine.rng(generator.randbytes))
     key = ring.source(generator.randbytes(994))
     return {
-        "product": (ring.run("multiply", ring.codes["key"], key, short, profile=profile), ring.values()),
+        "product": (ring.multiply("key", key, short, profile=profile), ring.values()),
         "product3": (ring.run("multiply3", small, short, profile=profile), small.ints("u8")),
     }
 
@@ -38,5 +40,9 @@ def run(bench: Bench) -> None:
         _record_products(bench, chip)
         for name in SETS:
             main = chip == "atmega1284" and name == SETS[0]
-            bench.scheme(name, chip, ["keygen", "encaps", "stream", "decaps"], arduino=main)
-        bench.flash(SETS[0], chip, ["encaps", "decaps"])
+            bench.scheme(name, chip, ["keygen", *KEM], arduino=main)
+            bench.scheme(name + PREPARED, chip, KEM, arduino=main)
+        for name in (SETS[0], SETS[0] + PREPARED):
+            bench.scheme(name, f"{chip}-small", KEM, arduino=False)
+            for target in (chip, f"{chip}-small"):
+                bench.flash(name, target, ["encaps", "decaps"])

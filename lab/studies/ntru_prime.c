@@ -17,7 +17,8 @@ uint16_t study_reduce_by_operator(uint32_t s);
 void study_karatsuba(uint8_t modulo_3, uint8_t *product, const uint8_t *a, const uint8_t *b, size_t n,
                      uint8_t depth, uint8_t *scratch);
 
-typedef int multiply(const sntrup_call *, const sntrup_code *, const wattle_source *, const uint8_t *);
+typedef int multiply(const sntrup_call *, sntrup_reader *, const sntrup_code *, const wattle_source *,
+                     const uint8_t *);
 multiply library_multiply __asm__("__real_wattle_sntrup_multiply");
 multiply study_multiply __asm__("__wrap_wattle_sntrup_multiply");
 
@@ -207,14 +208,14 @@ static void add_sparse_product(wattle_u16 *out, const wattle_u16 *row, const uin
 }
 
 /* Scratch memory: the result and then one extended row, each with room to run over. */
-int study_multiply(const sntrup_call *call, const sntrup_code *code, const wattle_source *a,
-                   const uint8_t *small)
+int study_multiply(const sntrup_call *call, sntrup_reader *read, const sntrup_code *code,
+                   const wattle_source *a, const uint8_t *small)
 {
     const uint16_t *f1 = study_product_form;
     wattle_u16 *out = call->scratch, *row = out + P + 3, partial[P + 3];
 
     if (f1 == NULL || code != &call->set.body) {
-        return library_multiply(call, code, a, small);
+        return library_multiply(call, read, code, a, small);
     }
     row[P] = 0;
     WATTLE_TRY(wattle_sntrup_decode(code, a, row + P, code->depth, 0, 0, (uint8_t *)row));

@@ -78,7 +78,7 @@ def _karatsuba(m: lab.Machine, generator: random.Random) -> Study:
     with m.scope():
         ring = Ring(m, SET)
         source, product = ring.source(_encode(ring, large)), m.buffer(_small_bytes(small))
-        result = ring.run("multiply", ring.codes["key"], source, _small_bytes(short), profile=True)
+        result = ring.multiply("key", source, _small_bytes(short), profile=True)
         expected = [each - Q // 2 for each in ring.values()]
         ours = result.cycles - result.profile["wattle_sntrup_decode"][2]
         ours3 = ring.run("multiply3", product, _small_bytes(short)).cycles

@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from families import ERR_KEY, Family, kem_case
+from lab.scheme import PREPARED
 from models.sntrup import SETS
 
 
 def small_bytes(name):
-    return (SETS[name].p + 3) // 4
+    return (SETS[name.removesuffix(PREPARED)].p + 3) // 4
 
 
 def with_bits_set(case, label, error, bits):
@@ -30,8 +31,10 @@ def read(document):
 
 
 def secret_spans(name, key):
-    """f and 1/g, then rho."""
+    """f and 1/g, then rho. In a prepared key f, 1/g, rho's digest and the checksum come last."""
     size = small_bytes(name)
+    if name.endswith(PREPARED):
+        return [(len(key) - 2 * size - 36, len(key))]
     return [(0, 2 * size), (len(key) - 32 - size, len(key) - 32)]
 
 
@@ -42,7 +45,7 @@ def slow(name, operation, target):
 
 FAMILY = Family(
     name="sntrup",
-    sets=list(SETS),
+    sets=[*SETS, *(name + PREPARED for name in SETS)],
     focus=["sntrup653", "sntrup1277"],
     vector_file="sntrup.json",
     read=read,

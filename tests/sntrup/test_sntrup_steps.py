@@ -19,6 +19,7 @@ HOSTS = ["host", "host-portable", "asan", "asan-indexing"]
 
 # The least q, and the greatest q and p. avr-nomul runs the C twins with AVR's word sizes.
 CHIPS = [(chip, name) for chip in ("atmega1284", "cortex-m0") for name in ("sntrup761", "sntrup1277")]
+SMALL = pytest.param(("atmega1284-small", "sntrup1277"), marks=pytest.mark.wide)
 ON_HOSTS = [(host, name) for host in HOSTS for name in NAMES]
 
 
@@ -29,7 +30,7 @@ def open_ring(target, name):
         yield Ring(machine, name), model.SETS[name]
 
 
-@pytest.fixture(params=[*ON_HOSTS, *CHIPS, ("avr-nomul", "sntrup653")], ids="-".join)
+@pytest.fixture(params=[*ON_HOSTS, *CHIPS, ("avr-nomul", "sntrup653"), SMALL], ids="-".join)
 def anywhere(request):
     yield from open_ring(*request.param)
 
@@ -115,7 +116,7 @@ def check_product(ring, s, code, entries, small):
     expected = model.multiply([scale * each - s.q // 2 for each in entries], small, s.q)
     with ring.machine.scope():
         source = ring.source(model.pack(entries, bound_of(s, code)))
-        assert ring.run("multiply", ring.codes[code], source, model.small_bytes(small)).value == OK
+        assert ring.multiply(code, source, model.small_bytes(small)).value == OK
     assert ring.values() == [each + s.q // 2 for each in expected]
 
 

@@ -52,3 +52,16 @@ int wattle_sntrup_hash(const sntrup_call *call, uint8_t *out, uint8_t prefix, co
     memcpy(out, ctx->state, SNTRUP_DIGEST_BYTES);
     return WATTLE_OK;
 }
+
+int wattle_sntrup_hash_bytes(const sntrup_call *call, uint8_t *out, uint8_t prefix, const uint8_t *digest,
+                             const uint8_t *data, size_t len)
+{
+    const wattle_source source = {wattle_ram_read, data, len};
+
+    return wattle_sntrup_hash(call, out, prefix, digest, &source);
+}
+
+int wattle_sntrup_hash_key(const sntrup_call *call, const wattle_source *pk)
+{
+    return wattle_sntrup_hash(call, call->head->key_digest, SNTRUP_HASH_KEY, NULL, pk);
+}

@@ -17,8 +17,7 @@
 enum { SNTRUP_HASH_ACCEPT = 1, SNTRUP_HASH_CONFIRM = 2, SNTRUP_HASH_INPUT = 3, SNTRUP_HASH_KEY = 4 };
 
 /* One level of a mixed-radix code. Its entries are joined in pairs; a pair emits its low bytes, and the
- * rest of it is an entry of the next level. The root has a zero for a partner. The AVR kernel knows this
- * layout. */
+ * rest of it is an entry of the next level. The root has a zero for a partner. */
 typedef struct {
     uint32_t reciprocal; /* of the bound, times 2^32 */
     uint16_t count;
@@ -33,9 +32,21 @@ typedef struct {
     uint8_t scale; /* an entry of level 0 is a value divided by this */
 } sntrup_code;
 
+typedef struct sntrup_call sntrup_call;
+
+/* Fetch a product's large operand from `a`, in the pieces and the form that the product's own file describes.
+ * Returns WATTLE_OK or WATTLE_ERR_IO. */
+typedef int sntrup_reader(const sntrup_call *call, const sntrup_code *code, const wattle_source *a,
+                          wattle_u16 *out, uint8_t piece);
+
 struct wattle_sntrup_set {
     wattle_sizes sizes;
+    /* What plain and prepared keys need of their own, so that firmware links only the form that it names. The
+     * first checks a key of the right length, and leaves the public key's digest in the head. */
+    int (*open_key)(const sntrup_call *call, const wattle_source *key);
+    sntrup_reader *read_key;
     sntrup_code key, body;
+    uint16_t plain_key_bytes; /* of the public key */
     uint16_t p, q, w;
     uint16_t reciprocal;      /* floor(2^28 / q) */
     uint16_t minus_q_inverse; /* modulo 2^16 */
@@ -48,12 +59,12 @@ typedef struct WATTLE_MAY_ALIAS {
     uint8_t small[];
 } sntrup_head;
 
-typedef struct {
+struct sntrup_call {
     wattle_sntrup_set set;
     sntrup_head *head;
     void *scratch;
     const wattle_sink *pulse; /* takes the heartbeats; NULL if nobody does */
-} sntrup_call;
+};
 
 /* Copy the set and divide the workspace. Returns as wattle_set_open does. */
 int wattle_sntrup_open(sntrup_call *call, const wattle_sntrup_set *set, wattle_size need, void *work,
@@ -68,6 +79,18 @@ int wattle_sntrup_heartbeat(const sntrup_call *call);
  * Uses the first 2p bytes of the scratch memory. */
 int wattle_sntrup_hash(const sntrup_call *call, uint8_t *out, uint8_t prefix, const uint8_t *digest,
                        const wattle_source *data);
+
+/* The same for data in RAM. */
+int wattle_sntrup_hash_bytes(const sntrup_call *call, uint8_t *out, uint8_t prefix, const uint8_t *digest,
+                             const uint8_t *data, size_t len);
+
+/* A plain set's open_key, for a public key. */
+int wattle_sntrup_hash_key(const sntrup_call *call, const wattle_source *pk);
+
+WATTLE_INLINE int sntrup_is_prepared(const wattle_sntrup_set *set)
+{
+    return set->sizes.of[WATTLE_PUBLIC_KEY_BYTES] != set->plain_key_bytes;
+}
 
 WATTLE_INLINE size_t sntrup_small_bytes(const wattle_sntrup_set *set)
 {

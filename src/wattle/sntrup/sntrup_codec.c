@@ -1,6 +1,13 @@
 #include "sntrup_codec.h"
 
 #include "../core/rom.h"
+#include "sntrup_offsets.h"
+
+WATTLE_STATIC_ASSERT(level_is_laid_out_for_assembly,
+                     offsetof(sntrup_level, reciprocal) == SNTRUP_AT_LEVEL_RECIPROCAL &&
+                         offsetof(sntrup_level, bound) == SNTRUP_AT_LEVEL_BOUND &&
+                         offsetof(sntrup_level, last_bound) == SNTRUP_AT_LEVEL_LAST_BOUND &&
+                         offsetof(sntrup_level, bytes) == SNTRUP_AT_LEVEL_BYTES);
 
 WATTLE_INLINE void load_level(sntrup_level *level, const sntrup_code *code, uint8_t height)
 {
@@ -138,3 +145,18 @@ void WATTLE_TWIN(wattle_sntrup_small_unpack)(wattle_u16 *digits, const uint8_t *
     }
 }
 #endif
+
+int wattle_sntrup_check_smalls(const uint8_t *smalls, size_t len)
+{
+    uint8_t threes = 0;
+
+    for (uint8_t left = 2; left != 0; left--, smalls++) {
+        for (const uint8_t *last = smalls + len - 1; smalls != last; smalls++) {
+            threes |= *smalls & *smalls >> 1;
+        }
+        threes |= *smalls & *smalls >> 1 & 1;
+    }
+    threes = wattle_ct_nonzero8(threes & 0x55);
+    WATTLE_DECLASSIFY(&threes, 1); /* no valid key has one */
+    return threes ? WATTLE_ERR_KEY : WATTLE_OK;
+}

@@ -23,10 +23,21 @@ void wattle_sntrup_split(wattle_u16 *entries, const uint8_t *in, uint16_t pairs,
 /* A byte of a small polynomial with every digit 1. */
 #define SNTRUP_FOUR_ZEROS 0x55
 
-/* p is 1 modulo 4, so the last byte has one coefficient. Put zero coefficients in its unused bits. */
-WATTLE_INLINE uint8_t sntrup_last_byte(uint8_t byte)
+/* Byte i of a small polynomial whose last byte is number `last`, with zero coefficients all beyond its own.
+ * As p is 1 modulo 4, that byte has only one. */
+WATTLE_INLINE uint8_t sntrup_padded_byte(const uint8_t *small, uint16_t i, uint16_t last)
 {
-    return (byte & 3) | (SNTRUP_FOUR_ZEROS & ~3);
+    return i < last ? small[i] : i == last ? (small[i] & 3) | (SNTRUP_FOUR_ZEROS & ~3) : SNTRUP_FOUR_ZEROS;
+}
+
+/* WATTLE_ERR_KEY if f or 1/g, which have `len` bytes each, holds the digit 3. The unused bits of their last
+ * bytes are ignored. Only the verdict is public. */
+int wattle_sntrup_check_smalls(const uint8_t *smalls, size_t len);
+
+/* The coefficient that a value stands for, from 0 to q - 1. */
+WATTLE_INLINE uint16_t sntrup_coefficient_of(uint16_t value, uint16_t q)
+{
+    return sntrup_reduce_once((uint16_t)(value + (q + 1) / 2), q);
 }
 
 /* Between a small polynomial and its p digits, each a coefficient plus one. */

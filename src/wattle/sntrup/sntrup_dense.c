@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "sntrup_kernels.h"
+#include "sntrup_prepared.h"
 
 #if !WATTLE_SECRET_INDEXING
 
@@ -123,14 +124,35 @@ void WATTLE_TWIN(wattle_sntrup_multiply_vector)(const sntrup_call *call, const u
 }
 #endif
 
-int wattle_sntrup_multiply(const sntrup_call *call, const sntrup_code *code, const wattle_source *a,
-                           const uint8_t *small)
+/* Here a reader gives all p entries in one piece, in the matrix's place. */
+int wattle_sntrup_read_coded(const sntrup_call *call, const sntrup_code *code, const wattle_source *a,
+                             wattle_u16 *out, uint8_t piece)
 {
-    const size_t n = WATTLE_SNTRUP_PADDED_(call->set.p);
-    wattle_u16 *entries = (wattle_u16 *)call->scratch + n;
+    uint8_t *buffer = (uint8_t *)(out + 2 * WATTLE_SNTRUP_PADDED_((size_t)call->set.p));
 
-    entries[0] = 0;
-    WATTLE_TRY(wattle_sntrup_decode(code, a, entries, code->depth, 0, 0, (uint8_t *)(entries + 2 * n)));
+    out[0] = 0;
+    return wattle_sntrup_decode(code, a, out, code->depth, 0, piece, buffer);
+}
+
+int wattle_sntrup_read_prepared(const sntrup_call *call, const sntrup_code *code, const wattle_source *a,
+                                wattle_u16 *out, uint8_t piece)
+{
+    const uint16_t p = call->set.p, q = call->set.q;
+
+    (void)code;
+    WATTLE_TRY(wattle_sntrup_read_coefficients(a, out, piece, p));
+    /* Without sntrup_reduce_once, so that compilers can use vectors: h is public. */
+    for (unsigned i = 0; i < RUN * ((p + RUN - 1u) / RUN); i++) {
+        uint16_t over = (uint16_t)(out[i] - (q + 1) / 2);
+        out[i] = (uint16_t)(over + (q & (0u - (over >> 15))));
+    }
+    return WATTLE_OK;
+}
+
+int wattle_sntrup_multiply(const sntrup_call *call, sntrup_reader *read, const sntrup_code *code,
+                           const wattle_source *a, const uint8_t *small)
+{
+    WATTLE_TRY(read(call, code, a, (wattle_u16 *)call->scratch + WATTLE_SNTRUP_PADDED_(call->set.p), 0));
     wattle_sntrup_make_vector(call, code->scale, call->set.q);
     wattle_sntrup_multiply_vector(call, small, call->set.q);
     return wattle_sntrup_heartbeat(call);

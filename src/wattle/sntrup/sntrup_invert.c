@@ -8,6 +8,12 @@
 
 #include "sntrup_kernels.h"
 
+WATTLE_STATIC_ASSERT(step_is_laid_out_for_assembly,
+                     offsetof(sntrup_divstep, swap) == SNTRUP_AT_STEP_SWAP &&
+                         offsetof(sntrup_divstep, x_factor) == SNTRUP_AT_STEP_X_FACTOR &&
+                         offsetof(sntrup_divstep, q) == SNTRUP_AT_STEP_Q &&
+                         offsetof(sntrup_divstep, minus_q_inverse) == SNTRUP_AT_STEP_MINUS_Q_INVERSE);
+
 #if WATTLE_NO_MULTIPLIER
 /* x if `bits` is odd, else 0. */
 WATTLE_INLINE uint16_t if_odd(uint16_t bits, uint16_t x)

@@ -1,16 +1,8 @@
 /* Encapsulation and decapsulation. The short polynomial r lives in the head of the workspace. */
 #include <string.h>
 
-#include "../core/io.h"
 #include "sntrup_kernels.h"
-
-static int hash_bytes(const sntrup_call *call, uint8_t *out, uint8_t prefix, const uint8_t *digest,
-                      const uint8_t *data, size_t len)
-{
-    const wattle_source source = {wattle_ram_read, data, len};
-
-    return wattle_sntrup_hash(call, out, prefix, digest, &source);
-}
+#include "sntrup_prepared.h"
 
 /* Where a ciphertext that the caller has no buffer for is built: past a product's values, and the 15 that
  * a vector may run over. */
@@ -29,20 +21,21 @@ void WATTLE_TWIN(wattle_sntrup_round_values)(wattle_u16 *values, uint16_t p)
 }
 #endif
 
-/* The ciphertext of r: h * r rounded, then a confirmation of r and the key. Leaves r's digest in the head. */
-static int seal(const sntrup_call *call, uint8_t *ct, const wattle_source *pk, const uint8_t *key_digest)
+/* The ciphertext of r: h * r rounded, then a confirmation of r and the key's digest. Leaves r's digest in
+ * the head. */
+static int seal(const sntrup_call *call, uint8_t *ct, const wattle_source *pk)
 {
     const wattle_sntrup_set *set = &call->set;
     sntrup_head *head = call->head;
     uint8_t *confirmation = ct + set->sizes.of[WATTLE_CIPHERTEXT_BYTES] - SNTRUP_DIGEST_BYTES;
 
-    WATTLE_TRY(wattle_sntrup_multiply(call, &set->key, pk, head->small));
+    WATTLE_TRY(wattle_sntrup_multiply(call, set->read_key, &set->key, pk, head->small));
     wattle_sntrup_round_values(call->scratch, set->p);
     wattle_sntrup_encode(&set->body, ct, call->scratch);
-    WATTLE_TRY(
-        hash_bytes(call, head->input_digest, SNTRUP_HASH_INPUT, NULL, head->small, sntrup_small_bytes(set)));
-    return hash_bytes(call, confirmation, SNTRUP_HASH_CONFIRM, head->input_digest, key_digest,
-                      SNTRUP_DIGEST_BYTES);
+    WATTLE_TRY(wattle_sntrup_hash_bytes(call, head->input_digest, SNTRUP_HASH_INPUT, NULL, head->small,
+                                        sntrup_small_bytes(set)));
+    return wattle_sntrup_hash_bytes(call, confirmation, SNTRUP_HASH_CONFIRM, head->input_digest,
+                                    head->key_digest, SNTRUP_DIGEST_BYTES);
 }
 
 static int encapsulate(const sntrup_call *call, uint8_t *ct, uint8_t *secret, const wattle_source *pk,
@@ -51,27 +44,13 @@ static int encapsulate(const sntrup_call *call, uint8_t *ct, uint8_t *secret, co
     const size_t ct_len = call->set.sizes.of[WATTLE_CIPHERTEXT_BYTES];
     sntrup_head *head = call->head;
 
-    if (pk->len != call->set.sizes.of[WATTLE_PUBLIC_KEY_BYTES]) {
-        return WATTLE_ERR_SIZE;
-    }
+    WATTLE_TRY(wattle_check_length(pk, call->set.sizes.of[WATTLE_PUBLIC_KEY_BYTES]));
+    WATTLE_TRY(call->set.open_key(call, pk));
     WATTLE_TRY(wattle_sntrup_sample_short(call, head->small, rng));
-    WATTLE_TRY(wattle_sntrup_hash(call, head->key_digest, SNTRUP_HASH_KEY, NULL, pk));
-    WATTLE_TRY(seal(call, ct, pk, head->key_digest));
+    WATTLE_TRY(seal(call, ct, pk));
     WATTLE_DECLASSIFY(ct, ct_len); /* the ciphertext */
-    WATTLE_TRY(hash_bytes(call, secret, SNTRUP_HASH_ACCEPT, head->input_digest, ct, ct_len));
+    WATTLE_TRY(wattle_sntrup_hash_bytes(call, secret, SNTRUP_HASH_ACCEPT, head->input_digest, ct, ct_len));
     return call->pulse == NULL ? WATTLE_OK : wattle_write(call->pulse, ct, ct_len);
-}
-
-/* Mask: a small polynomial holds the digit 3. The unused bits of its last byte are ignored. */
-static uint8_t is_malformed(const uint8_t *small, size_t len)
-{
-    uint8_t threes = small[--len] & 3;
-
-    threes &= threes >> 1;
-    while (len-- != 0) {
-        threes |= small[len] & small[len] >> 1;
-    }
-    return wattle_ct_nonzero8(threes & 0x55);
 }
 
 #if WATTLE_NEEDS_TWIN(wattle_sntrup_triple_modulo_3)
@@ -109,27 +88,36 @@ static int decapsulate(const sntrup_call *call, uint8_t *secret, const wattle_so
 {
     const wattle_sntrup_set *set = &call->set;
     const size_t small_len = sntrup_small_bytes(set);
-    const wattle_source pk = {wattle_ram_read, sk + 2 * small_len, set->sizes.of[WATTLE_PUBLIC_KEY_BYTES]};
-    const uint8_t *f = sk, *g_inverse = sk + small_len, *rho = sk + 2 * small_len + pk.len;
+    const uint8_t prepared = (uint8_t)sntrup_is_prepared(set);
+    const uint8_t *f = prepared ? sk + sntrup_prepared_f_at(set) : sk, *g_inverse = f + small_len;
+    const uint8_t *rest =
+        g_inverse + small_len; /* rho's digest; or the public key, rho and the key's digest */
+    wattle_source pk = {wattle_ram_read, sk, set->sizes.of[WATTLE_PRIVATE_KEY_BYTES]};
     sntrup_head *head = call->head;
-    uint8_t *expected = spare_ciphertext(call), *rho_digest = head->key_digest;
+    uint8_t *expected = spare_ciphertext(call);
 
-    uint8_t malformed = is_malformed(f, small_len) | is_malformed(g_inverse, small_len);
-    WATTLE_DECLASSIFY(&malformed, 1); /* no valid key is */
-    if (malformed) {
-        return WATTLE_ERR_KEY;
+    if (prepared) {
+        WATTLE_TRY(set->open_key(call, &pk));
+    } else {
+        pk.ctx = rest, pk.len = set->plain_key_bytes;
+        memcpy(head->key_digest, rest + pk.len + small_len, SNTRUP_DIGEST_BYTES);
     }
+    WATTLE_TRY(wattle_sntrup_check_smalls(f, small_len));
 
     /* 3 f c is g r modulo 3. */
-    WATTLE_TRY(wattle_sntrup_multiply(call, &set->body, ct, f));
+    WATTLE_TRY(wattle_sntrup_multiply(call, wattle_sntrup_read_coded, &set->body, ct, f));
     wattle_sntrup_triple_modulo_3(call->scratch, set->p, set->q);
     wattle_sntrup_small_pack(head->small, call->scratch, set->p);
     wattle_sntrup_multiply3(call, head->small, g_inverse);
     force_short(call, head->small);
 
     /* Compare bytes, so that a second encoding of the right polynomial is rejected too. */
-    WATTLE_TRY(seal(call, expected, &pk, rho + small_len));
-    WATTLE_TRY(hash_bytes(call, rho_digest, SNTRUP_HASH_INPUT, NULL, rho, small_len));
+    WATTLE_TRY(seal(call, expected, &pk));
+    if (!prepared) {
+        WATTLE_TRY(wattle_sntrup_hash_bytes(call, head->key_digest, SNTRUP_HASH_INPUT, NULL, rest + pk.len,
+                                            small_len));
+    }
+    const uint8_t *rho_digest = prepared ? rest : head->key_digest;
     uint8_t rejected = wattle_ct_differ(expected, ct->ctx, ct->len);
     wattle_ct_copy_if(rejected, head->input_digest, rho_digest, SNTRUP_DIGEST_BYTES);
     return wattle_sntrup_hash(call, secret, SNTRUP_HASH_ACCEPT & ~rejected, head->input_digest, ct);
@@ -171,6 +159,9 @@ int wattle_sntrup_encaps_stream(const wattle_sntrup_set *set, const wattle_sink 
     sntrup_call call;
 
     WATTLE_TRY(begin(&call, set, secret, WATTLE_STREAM_WORK, work, work_len));
+    if (ct == NULL) { /* which `pulse` would take for no sink at all */
+        return WATTLE_ERR_IO;
+    }
     call.pulse = ct;
     return end(&call, secret, WATTLE_STREAM_WORK,
                encapsulate(&call, spare_ciphertext(&call), secret, pk, rng));

@@ -2,9 +2,11 @@
 #ifndef WATTLE_SNTRUP_KERNELS_H
 #define WATTLE_SNTRUP_KERNELS_H
 
+#include "sntrup_offsets.h"
 #include "sntrup_ring.h"
+#include "sntrup_trits.h"
 
-/* One division step modulo q. The scalars are below q. The assembly kernels know this layout. */
+/* One division step modulo q. The scalars are below q. */
 typedef struct {
     uint16_t swap; /* a mask */
     uint16_t x_factor, y_factor;
@@ -36,38 +38,27 @@ void wattle_sntrup_eliminate(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_
 void wattle_sntrup_round_values(wattle_u16 *values, uint16_t p);
 void wattle_sntrup_triple_modulo_3(wattle_u16 *values, uint16_t p, uint16_t q);
 
-/* A word of coefficients modulo 3, one to a bit. */
-#if WATTLE_8_BIT
-typedef uint8_t sntrup_bits;
-#elif WATTLE_LITTLE_RAM
-typedef uint32_t sntrup_bits;
-#else
-typedef uint64_t sntrup_bits;
-#endif
-
-typedef struct WATTLE_MAY_ALIAS {
-    sntrup_bits nonzero, negative;
-} sntrup_trits;
-
 #if WATTLE_SECRET_INDEXING
-
-/* sum[i] += a[i] + b[i], for i < count. count >= 1. The addresses of a and b are secret. */
-void wattle_sntrup_add_rows(sntrup_trits *sum, const sntrup_trits *a, const sntrup_trits *b, uint8_t count);
 
 /* The comb takes the large operand in blocks of 8 groups of 4 coefficients. A pattern is 4 small
  * coefficients in base 3, and selects a row of the table: its inner product with each group. */
-#define SNTRUP_GROUPS   8
-#define SNTRUP_BLOCK    (4 * SNTRUP_GROUPS)
-#define SNTRUP_PATTERNS 81
+#define SNTRUP_GROUPS       8
+#define SNTRUP_BLOCK        (4 * SNTRUP_GROUPS)
+#define SNTRUP_PATTERNS     81
+#define SNTRUP_ZERO_PATTERN (SNTRUP_PATTERNS / 2)
 
 typedef wattle_u16 sntrup_row[SNTRUP_GROUPS];
 
-/* A sum of table entries. On AVR it is only congruent to that modulo q. */
+/* A sum of table entries. In 16 bits it is only congruent to that modulo q. */
 #if WATTLE_8_BIT
 typedef wattle_u16 sntrup_sum;
 #else
 typedef wattle_u32 sntrup_sum;
 #endif
+
+/* Fill four lanes of `steps` patterns. That of small[n], ..., small[n - 3], lowest digit first, is in lane n
+ * % 4, at 7 + n / 4. The seven zero patterns below let a sweep finish its lowest sums. */
+void wattle_sntrup_make_patterns(uint8_t *patterns, uint16_t steps, const uint8_t *small, uint16_t p);
 
 /* table[d0 + 3 d1 + 9 d2 + 27 d3][g] = the sum of (dk - 1) * block[4g + k] modulo q, from 0 to q inclusive.
  * The block's coefficients are below q. */
@@ -79,7 +70,34 @@ void wattle_sntrup_tabulate(sntrup_row *table, const wattle_u16 *block, uint16_t
 void wattle_sntrup_sweep(sntrup_sum *sums, const uint8_t *patterns, uint16_t steps, const void *table,
                          uint16_t wrap);
 
-/* The radix sort keeps its words in a list. A link is the offset of a node from the first one in memory. */
+typedef struct {
+    uint16_t q;
+    uint16_t reciprocal; /* floor(2^28 / q) */
+    uint16_t wrap;       /* 2^16 modulo q */
+} sntrup_modulus;
+
+/* The sums lie in four lanes, `stride` apart: that of x^n is in lane n % 4, at 8 + n / 4. Reduce those of x^p
+ * to x^(p + 31) modulo x^p - x - 1, by adding them to lower ones. */
+void wattle_sntrup_fold(sntrup_sum *sums, uint16_t stride, uint16_t p, const sntrup_modulus *modulus);
+
+/* values[4i] = sums[i] + (q - 1) / 2 modulo q, for i < count. count >= 1. */
+void wattle_sntrup_reduce_lane(wattle_u16 *values, const sntrup_sum *sums, uint16_t count,
+                               const sntrup_modulus *modulus);
+
+/* The comb modulo 3 has rows of the same size. */
+#define SNTRUP_ROW_WORDS (SNTRUP_ROW_BYTES / (int)sizeof(sntrup_trits))
+
+typedef sntrup_trits sntrup_row3[SNTRUP_ROW_WORDS];
+
+/* table[d0 + 3 d1 + 9 d2 + 27 d3][g] = the sum of (dk - 1) * block[4g + k]. */
+void wattle_sntrup_tabulate3(sntrup_row3 *table, const sntrup_trits *block);
+
+/* sums[j + g] += table[patterns[j]][g], for every g and for j < steps. 1 <= steps <= 248, and the row of the
+ * zero pattern is zero. */
+void wattle_sntrup_sweep3(sntrup_trits *sums, const uint8_t *patterns, uint8_t steps, const void *table);
+
+/* The radix sort keeps its words in a list. A link is the offset of a node from the first one in memory, or
+ * on an 8-bit processor its address. */
 #define SNTRUP_BUCKETS (1 << WATTLE_SNTRUP_RADIX_BITS_)
 
 typedef struct WATTLE_MAY_ALIAS {
@@ -87,8 +105,11 @@ typedef struct WATTLE_MAY_ALIAS {
     uint8_t word[4];
 } sntrup_node;
 
+/* Mark the p words at `nodes` with sntrup_mark, and spread them in place into a list. 0 < w < p. */
+void wattle_sntrup_make_list(sntrup_node *nodes, uint16_t p, uint16_t w);
+
 /* Deal the list of `count` nodes at the link `first` into buckets, by their digit at `bit`. A bucket is a
- * list too, known by where its last link is: tails[digit] holds that offset. The links are secret. */
+ * list too, known by where its last link is: tails[digit] is a link to that. The links are secret. */
 void wattle_sntrup_deal(sntrup_node *nodes, wattle_u16 *tails, uint16_t first, uint16_t count, uint8_t bit);
 
 #else

@@ -34,7 +34,7 @@ static int generate(const sntrup_call *call, uint8_t *pk, uint8_t *sk, const wat
     /* h = g / 3f. A product takes its large operand encoded, so pk holds 1 / 3f on the way. */
     wattle_sntrup_invert(call, f);
     wattle_sntrup_encode(&set->key, pk, call->scratch);
-    WATTLE_TRY(wattle_sntrup_multiply(call, &set->key, &key, g));
+    WATTLE_TRY(wattle_sntrup_multiply(call, wattle_sntrup_read_coded, &set->key, &key, g));
     wattle_sntrup_encode(&set->key, pk, call->scratch);
     WATTLE_DECLASSIFY(pk, key.len); /* the public key */
 
@@ -49,6 +49,9 @@ int wattle_sntrup_keygen(const wattle_sntrup_set *set, uint8_t *pk, size_t pk_ca
     const size_t *sizes = call.set.sizes.of;
 
     WATTLE_TRY(wattle_sntrup_open(&call, set, WATTLE_KEYGEN_WORK, work, work_len));
+    if (sntrup_is_prepared(&call.set)) {
+        return WATTLE_ERR_KEY;
+    }
     if (pk_cap < sizes[WATTLE_PUBLIC_KEY_BYTES] || sk_cap < sizes[WATTLE_PRIVATE_KEY_BYTES]) {
         return WATTLE_ERR_SIZE;
     }

@@ -9,14 +9,24 @@
 
 #if WATTLE_SECRET_INDEXING
 
-WATTLE_INLINE sntrup_node *node_at(sntrup_node *nodes, uint16_t link)
+WATTLE_STATIC_ASSERT(node_is_laid_out_for_assembly, offsetof(sntrup_node, next) == SNTRUP_AT_NODE_NEXT &&
+                                                        offsetof(sntrup_node, word) == SNTRUP_AT_NODE_WORD);
+
+/* The link to the first node in memory. */
+WATTLE_INLINE uint16_t origin(const sntrup_node *nodes)
 {
-    return (sntrup_node *)(void *)((uint8_t *)nodes + link);
+    return WATTLE_8_BIT ? (uint16_t)(uintptr_t)nodes : 0;
 }
 
-WATTLE_INLINE wattle_u16 *link_at(sntrup_node *nodes, uint16_t offset)
+WATTLE_INLINE sntrup_node *node_at(sntrup_node *nodes, uint16_t link)
 {
-    return (wattle_u16 *)(void *)((uint8_t *)nodes + offset);
+    return (sntrup_node *)(void *)((uint8_t *)nodes + (uint16_t)(link - origin(nodes)));
+}
+
+/* The link that another leads to: a node's own, or the first of a bucket. */
+WATTLE_INLINE wattle_u16 *link_at(sntrup_node *nodes, uint16_t link)
+{
+    return (wattle_u16 *)(void *)node_at(nodes, link);
 }
 
 #if WATTLE_NEEDS_TWIN(wattle_sntrup_deal)
@@ -34,11 +44,12 @@ void WATTLE_TWIN(wattle_sntrup_deal)(sntrup_node *nodes, wattle_u16 *tails, uint
 }
 #endif
 
-/* Spread the words into a list of nodes, in place, from the last one down. */
-static void make_list(sntrup_node *nodes, uint16_t p, uint16_t w)
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_make_list)
+/* From the last word down, so that none is overwritten. */
+void WATTLE_TWIN(wattle_sntrup_make_list)(sntrup_node *nodes, uint16_t p, uint16_t w)
 {
     const uint8_t *word = (const uint8_t *)nodes + 4 * p;
-    uint16_t next = (uint16_t)(p * sizeof *nodes);
+    uint16_t next = (uint16_t)(origin(nodes) + p * sizeof *nodes);
 
     for (sntrup_node *node = nodes + p; p-- != 0; next -= sizeof *nodes) {
         node--;
@@ -49,6 +60,7 @@ static void make_list(sntrup_node *nodes, uint16_t p, uint16_t w)
         node->next = next;
     }
 }
+#endif
 
 /* Sort the list by one digit, keeping the order of equal ones. Returns its new first link. */
 static uint16_t sort_by_digit(sntrup_node *nodes, uint16_t p, uint16_t first, uint8_t bit)
@@ -56,7 +68,7 @@ static uint16_t sort_by_digit(sntrup_node *nodes, uint16_t p, uint16_t first, ui
     wattle_u16 *heads = (wattle_u16 *)(void *)(nodes + p), *tails = heads + SNTRUP_BUCKETS;
 
     for (unsigned i = 0; i < SNTRUP_BUCKETS; i++) {
-        tails[i] = (uint16_t)(p * sizeof *nodes + i * sizeof *heads);
+        tails[i] = (uint16_t)(origin(nodes) + p * sizeof *nodes + i * sizeof *heads);
     }
     wattle_sntrup_deal(nodes, tails, first, p, bit);
 
@@ -81,9 +93,9 @@ int WATTLE_TWIN(wattle_sntrup_shuffle)(const sntrup_call *call, uint8_t *small)
 {
     const uint16_t p = call->set.p;
     sntrup_node *nodes = call->scratch;
-    uint16_t link = 0;
+    uint16_t link = origin(nodes);
 
-    make_list(nodes, p, call->set.w);
+    wattle_sntrup_make_list(nodes, p, call->set.w);
     for (uint8_t bit = 0; bit < 32; bit += WATTLE_SNTRUP_RADIX_BITS_) {
         WATTLE_TRY(wattle_sntrup_heartbeat(call));
         link = sort_by_digit(nodes, p, link, bit);

@@ -1,8 +1,8 @@
 /* Sampling, products and inverses. All coefficients are secret, and every function uses the scratch memory.
  *
  * Where a secret may index RAM, a small polynomial becomes a list of indices into a table of multiples
- * (sntrup_comb.c, sntrup_r3.c), and the sort is a radix sort (sntrup_radix.c). Elsewhere products are dense
- * (sntrup_dense.c) and the sort is a network (sntrup_network.c). The scheme sees no difference.
+ * (sntrup_comb.c, sntrup_comb3.c), and the sort is a radix sort (sntrup_radix.c). Elsewhere products are
+ * dense (sntrup_dense.c) and the sort is a network (sntrup_network.c). The scheme sees no difference.
  */
 #ifndef WATTLE_SNTRUP_RING_H
 #define WATTLE_SNTRUP_RING_H
@@ -24,10 +24,13 @@ WATTLE_INLINE uint8_t sntrup_mark(uint8_t low_byte, uint16_t i, uint16_t w)
     return i < w ? low_byte & 0xfe : (low_byte & 0xfc) | 1;
 }
 
-/* Decode `a`, multiply it by `small` modulo q, and leave the values at the start of the scratch memory.
+/* Read `a`, multiply it by `small` modulo q, and leave the values at the start of the scratch memory.
  * Returns WATTLE_OK or WATTLE_ERR_IO. */
-int wattle_sntrup_multiply(const sntrup_call *call, const sntrup_code *code, const wattle_source *a,
-                           const uint8_t *small);
+int wattle_sntrup_multiply(const sntrup_call *call, sntrup_reader *read, const sntrup_code *code,
+                           const wattle_source *a, const uint8_t *small);
+
+/* The readers: of a polynomial in a mixed-radix code, and of h in a prepared key, which needs no code. */
+sntrup_reader wattle_sntrup_read_coded, wattle_sntrup_read_prepared;
 
 /* a = a * b modulo 3. Both are small. */
 void wattle_sntrup_multiply3(const sntrup_call *call, uint8_t *a, const uint8_t *b);

@@ -1,6 +1,7 @@
 /* The six parameter sets, each with the shape of its two mixed-radix codes. */
 #include "../core/rom.h"
-#include "sntrup_call.h"
+#include "sntrup_prepared.h"
+#include "sntrup_ring.h"
 
 /* The inverse of an odd q modulo 2^16. q is its own inverse modulo 8, and each step doubles the bits. */
 #define NEWTON(q, x) ((x) * (2 - (q) * (x)))
@@ -12,10 +13,15 @@
 
 #define CODE(levels, scale) {levels, sizeof(levels) / sizeof(sntrup_level), scale}
 
-#define SET(p, q, w)                                                                \
-    const wattle_sntrup_set wattle_sntrup##p WATTLE_FLASH(wattle_sntrup##p) = {     \
-        WATTLE_KEM_SIZES(WATTLE_SNTRUP##p), CODE(key##p, 1), CODE(body##p, 3),      \
-        p, q, w, (UINT32_C(1) << 28) / (q), (uint16_t)(0 - INVERSE(q))}
+#define FORM(name, MACROS, open_key, read_key, p, q, w)                                    \
+    const wattle_sntrup_set name WATTLE_FLASH(name) = {                                    \
+        WATTLE_KEM_SIZES(MACROS), open_key, read_key, CODE(key##p, 1), CODE(body##p, 3),   \
+        WATTLE_SNTRUP##p##_PUBLIC_KEY_BYTES, p, q, w, (UINT32_C(1) << 28) / (q), (uint16_t)(0 - INVERSE(q))}
+
+#define SET(p, q, w)                                                                                     \
+    FORM(wattle_sntrup##p, WATTLE_SNTRUP##p, wattle_sntrup_hash_key, wattle_sntrup_read_coded, p, q, w); \
+    FORM(wattle_sntrup##p##_prepared, WATTLE_SNTRUP##p##_PREPARED, wattle_sntrup_open_prepared,          \
+         wattle_sntrup_read_prepared, p, q, w)
 
 static const sntrup_level key653[] WATTLE_FLASH(key653) = {
     LEVEL( 653,  4621,  4621, 2, 0,    0), LEVEL( 327,   326,  4621, 1, 0,  652),

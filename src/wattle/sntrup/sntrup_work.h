@@ -15,7 +15,7 @@
 /* The width of the comb's sums, the steps in a turn of its loop, and the radix sort's digit. */
 #if WATTLE_8_BIT
 #define WATTLE_SNTRUP_SUM_BYTES_  2
-#define WATTLE_SNTRUP_UNROLL_     7
+#define WATTLE_SNTRUP_UNROLL_     4
 #define WATTLE_SNTRUP_RADIX_BITS_ 4
 #else
 #define WATTLE_SNTRUP_SUM_BYTES_  4

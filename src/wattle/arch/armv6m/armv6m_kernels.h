@@ -50,7 +50,7 @@
 
 #define wattle_sntrup_tabulate_KERNEL  WATTLE_ALWAYS
 #define wattle_sntrup_sweep_KERNEL     WATTLE_ALWAYS
-#define wattle_sntrup_add_rows_KERNEL  WATTLE_ALWAYS
+#define wattle_sntrup_sweep3_KERNEL    WATTLE_ALWAYS
 #define wattle_sntrup_deal_KERNEL      WATTLE_ALWAYS
 #define wattle_sntrup_eliminate_KERNEL WATTLE_ALWAYS
 

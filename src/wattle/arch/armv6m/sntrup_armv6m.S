@@ -1,6 +1,7 @@
 /* The kernels of Streamlined NTRU Prime. sntrup_kernels.h says what each does. */
 #include "../kernel.inc"
 #if WATTLE_ARMV6M && WATTLE_SECRET_INDEXING
+#include "../../sntrup/sntrup_offsets.h"
 
 /* term = coefficient k of groups 2 * pair and 2 * pair + 1, from the block at r5. */
 .macro load_terms term, pair
@@ -145,47 +146,52 @@ routine wattle_sntrup_sweep
     restore_all_and_return
 end_routine wattle_sntrup_sweep
 
-/* Add the next two words at `pointer` to 32 coefficients modulo 3. The sum's `nonzero` bits end in the
- * register of the `negative` ones, and the other way round. 9 cycles. */
-.macro add_trits nonzero, negative, pointer
-    ldm     \pointer!, {r6, r7}
-    eors    \nonzero, r7
-    eors    r6, \negative
+/* Add r3:r2, which it destroys, to 32 coefficients modulo 3. The sum's `nonzero` bits end in the register of
+ * the `negative` ones, and the other way round. 6 cycles. */
+.macro add_trits nonzero, negative
+    eors    \nonzero, r3
+    eors    r2, \negative
     eors    \negative, \nonzero
-    eors    r7, r6
-    ands    \nonzero, r6
-    orrs    \negative, r7
+    eors    r3, r2
+    ands    \nonzero, r2
+    orrs    \negative, r3
 .endm
 
-/* 24 cycles. */
-.macro add_two_words
-    ldm     r3!, {r4, r5}
-    add_trits r4, r5, r1
-    add_trits r5, r4, r2
-    stm     r0!, {r4, r5}
-.endm
-
-/* void wattle_sntrup_add_rows(sntrup_trits *sum, const sntrup_trits *a, const sntrup_trits *b, uint8_t count)
+/* void wattle_sntrup_sweep3(sntrup_trits *sums, const uint8_t *patterns, uint8_t steps, const void *table)
  *
- * Secret     the coefficients, and the addresses a and b.
- * Registers  r3, r0  read and write sum, up to r12    r1  walks a    r2  walks b
+ * Secret     sums, patterns and the table. Patterns index the table, which is in RAM.
+ * Registers  r0  walks the sums    r1  walks the patterns, up to lr    r12  table    r4-r7  a row
+ *            r3:r2  the second word of the row before
  * Stack      20 bytes.
- * Cycles     52 for two words, and about 20.
+ * Cycles     35 a step, and 35.
  */
-routine wattle_sntrup_add_rows
+routine wattle_sntrup_sweep3
     push    {r4-r7, lr}
-    lsls    r4, r3, #3
-    adds    r4, r0
-    mov     r12, r4
-    lsrs    r3, #1
-    mov     r3, r0
-    bcs     2f                          /* an odd count */
-1:  add_two_words
-2:  add_two_words
-    cmp     r0, r12
+    mov     r12, r3
+    adds    r2, r1
+    mov     lr, r2
+    movs    r2, #0
+    movs    r3, #0
+1:  ldrb    r7, [r1]
+    adds    r1, #1
+    lsls    r7, #4
+    add     r7, r12
+    ldm     r7, {r4-r7}
+    add_trits r4, r5
+    ldr     r2, [r0]
+    ldr     r3, [r0, #4]
+    add_trits r5, r4
+    stm     r0!, {r4, r5}
+    movs    r2, r6
+    movs    r3, r7
+    cmp     r1, lr
     bne     1b
+    ldr     r5, [r0]
+    ldr     r4, [r0, #4]
+    add_trits r5, r4
+    stm     r0!, {r4, r5}
     pop     {r4-r7, pc}
-end_routine wattle_sntrup_add_rows
+end_routine wattle_sntrup_sweep3
 
 /* void wattle_sntrup_deal(sntrup_node *nodes, wattle_u16 *tails, uint16_t first, uint16_t count, uint8_t bit)
  *
@@ -199,7 +205,7 @@ routine wattle_sntrup_deal
     push    {r4-r6, lr}
     ldr     r4, [sp, #16]
     lsrs    r4, #3
-    adds    r4, #2
+    adds    r4, #SNTRUP_AT_NODE_WORD
     adds    r4, r0
 1:  ldrb    r5, [r4, r2]
     lsls    r5, #1
@@ -211,12 +217,6 @@ routine wattle_sntrup_deal
     bne     1b
     pop     {r4-r6, pc}
 end_routine wattle_sntrup_deal
-
-/* Offsets in sntrup_divstep. */
-#define SWAP            0
-#define X_FACTOR        2
-#define Q               6
-#define MINUS_Q_INVERSE 8
 
 /* The loop, for x and y at those offsets from their outputs. 24 cycles a coefficient. */
 .macro eliminate_all x_offset, y_offset
@@ -259,13 +259,13 @@ routine wattle_sntrup_eliminate
     mov     r12, r4
     subs    r3, r2
     subs    r6, r2, r0
-    ldrh    r2, [r7, #SWAP]
+    ldrh    r2, [r7, #SNTRUP_AT_STEP_SWAP]
     sxth    r2, r2
     ands    r2, r3
     adds    r2, r6
-    ldrh    r3, [r7, #X_FACTOR]
-    ldrh    r4, [r7, #Q]
-    ldrh    r5, [r7, #MINUS_Q_INVERSE]
+    ldrh    r3, [r7, #SNTRUP_AT_STEP_X_FACTOR]
+    ldrh    r4, [r7, #SNTRUP_AT_STEP_Q]
+    ldrh    r5, [r7, #SNTRUP_AT_STEP_MINUS_Q_INVERSE]
     cmp     r6, #0
     bne     2f
     eliminate_all 0, 2
