@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "../core/bytes.h"
-#include "../core/callback.h"
+#include "../core/ct.h"
 #include "../core/spills.h"
 #include "node_record.h"
 
@@ -10,33 +10,33 @@
 #define ANSWERABLE_FRAMES 4
 #define ASK_EVERY         4
 
-/* Forget the stage's key, and stand before the record's stage. */
-static void stand_before(wattle_node *node, const node_record *record)
+/* Forget all that is in RAM, and stand before the record's stage. */
+WATTLE_NOINLINE static void start_afresh(wattle_node *node, const node_record *record)
 {
-    wattle_wipe(node->key, sizeof node->key);
-    memcpy(node->counter, record->stage, NODE_STAGE_BYTES);
-    node->counter[SEQUENCE] = 0;
+    wattle_wipe(node, offsetof(wattle_node, config));
     node->silence = record->silence;
     node->state = record->flags & RECORD_ACKNOWLEDGE;
+    memcpy(node->counter, record->stage, NODE_STAGE_BYTES);
 }
 
-static int wake(wattle_node *node, wattle_journal *journal, void *unused)
+/* The checksum covers the newest record's check, so it stays only if RAM and storage are both as they were.
+ */
+static wattle_outcome wake(wattle_node *node, node_record *record, void *unused)
 {
-    uint32_t checksum = wattle_node_checksum(node);
-
     (void)unused;
-    if (!wattle_node_same(&checksum, &node->checksum, sizeof checksum) ||
-        !wattle_node_same(node->record_check, journal->slot.check, sizeof node->record_check)) {
-        wattle_wipe(node, offsetof(wattle_node, config));
-        stand_before(node, wattle_node_record(journal));
+    wattle_node_follow(node, record);
+    uint16_t change = wattle_node_stamp(node);
+    WATTLE_DECLASSIFY(&change, sizeof change); /* 0, or a sum of what is lost anyway */
+    if (change != 0) {
+        start_afresh(node, record);
     }
     return WATTLE_OK;
 }
 
-int wattle_node_begin(wattle_node *node, const wattle_node_config *config)
+WATTLE_NOINLINE int wattle_node_begin(wattle_node *node, const wattle_node_config *config)
 {
     node->config = config;
-    int result = wattle_node_run(node, wake, NULL);
+    wattle_outcome result = wattle_node_run(node, wake, NULL);
     if (result != WATTLE_OK) {
         wattle_wipe(node, offsetof(wattle_node, config));
     }
@@ -63,10 +63,8 @@ unsigned wattle_node_due(const wattle_node *node)
 /* Sending. */
 
 /* Take a stage for the next frames or, once awake, all up to a multiple of 256. */
-static int reserve(wattle_node *node, wattle_journal *journal, void *unused)
+static wattle_outcome reserve(wattle_node *node, node_record *record, void *unused)
 {
-    node_record *record = wattle_node_record(journal);
-
     (void)unused;
     if (!wattle_node_has_id(record)) {
         return WATTLE_ERR_STORE;
@@ -85,167 +83,170 @@ static int reserve(wattle_node *node, wattle_journal *journal, void *unused)
             record->flags &= (uint8_t)~RECORD_AHEAD;
         }
     }
-    WATTLE_TRY(wattle_node_save_taken(journal));
-    node->state |= STATE_KEYED;
-    return WATTLE_OK;
+    return wattle_node_save_taken(record);
 }
 
 /* The frame just sealed was its stage's last. */
 static void end_stage(wattle_node *node)
 {
-    uint8_t *stage = node->counter;
-
-    wattle_node_step(node->key, node->key, LABEL_NEXT);
-    if (++stage[2] == 0 && ++stage[1] == 0) {
-        stage[0]++;
-    }
-    if (stage[2] == 0 || !(node->state & STATE_AWAKE)) {
+    wattle_node_advance(node->key);
+    wattle_node_count(node->counter);
+    if (node->counter[2] == 0 || !(node->state & STATE_AWAKE)) {
         node->state &= (uint8_t)~STATE_KEYED;
     }
     node->state |= STATE_AWAKE;
 }
 
-WATTLE_NOINLINE static int send(wattle_node *node, uint8_t *frame, size_t frame_cap, size_t *frame_len,
-                                const uint8_t *text, size_t len, uint8_t type)
+/* Use up a counter, and write the header that has it. */
+WATTLE_NOINLINE static wattle_outcome begin_frame(wattle_node *node, uint8_t *frame)
+{
+    if (!(node->state & STATE_KEYED)) {
+        wattle_outcome outcome = wattle_node_run(node, reserve, NULL);
+
+        if (outcome != WATTLE_OK) {
+            return outcome;
+        }
+        node->state |= STATE_KEYED;
+    }
+    uint8_t type = NODE_READING | (node->state & STATE_AWAKE);
+    if ((node->state & STATE_RENEWED) && ++node->silence >= SILENCE_TO_ASK &&
+        node->silence % ASK_EVERY == 0) {
+        type |= FRAME_ASK;
+    }
+    frame[0] = type;
+    memcpy(frame + 1, (const uint8_t *)node + offsetof(wattle_node, id), NODE_HEADER_BYTES - 1);
+    node->counter[SEQUENCE]++; /* if a reset now keeps the RAM, the checksum is wrong */
+    return WATTLE_OK;
+}
+
+/* A poll is told by its text, which is the node's own command number. */
+WATTLE_NOINLINE int wattle_node_seal(wattle_node *node, uint8_t *frame, size_t frame_cap, size_t *frame_len,
+                                     const uint8_t *reading, size_t len)
 {
     *frame_len = 0;
     if (len > WATTLE_NODE_MAX_FRAME_BYTES - WATTLE_NODE_OVERHEAD_BYTES ||
         len + WATTLE_NODE_OVERHEAD_BYTES > frame_cap) {
         return WATTLE_ERR_SIZE;
     }
-    if (!(node->state & STATE_KEYED)) {
-        WATTLE_TRY(wattle_node_run(node, reserve, NULL));
+    wattle_outcome outcome = begin_frame(node, frame);
+    if (outcome != WATTLE_OK) {
+        return outcome;
     }
-    if (type & FRAME_POLL) {
+    *frame_len = len + WATTLE_NODE_OVERHEAD_BYTES;
+    if (reading == node->command) {
+        frame[0] |= FRAME_POLL;
         node->state &= (uint8_t)~STATE_ACKNOWLEDGE;
     }
-    if ((node->state & STATE_RENEWED) && ++node->silence >= SILENCE_TO_ASK &&
-        node->silence % ASK_EVERY == 0) {
-        type |= FRAME_ASK;
-    }
-    frame[0] = type | (node->state & STATE_AWAKE);
-    memcpy(frame + 1, (const uint8_t *)node + offsetof(wattle_node, id), NODE_HEADER_BYTES - 1);
-
-    /* Count first: if a reset now keeps the RAM, the checksum is wrong. */
-    uint8_t sequence = ++node->counter[SEQUENCE];
-    wattle_node_encrypt(frame, NODE_HEADER_BYTES, node->key, text, len);
-    if (sequence == 0) {
+    (void)wattle_node_cipher(frame, node->key, reading, len, NODE_HEADER_BYTES);
+    if (node->counter[SEQUENCE] == 0) {
         end_stage(node);
     }
-    node->checksum = wattle_node_checksum(node);
+    (void)wattle_node_stamp(node);
     wattle_wipe_spills(WATTLE_SCALAR_SPILLS);
-    *frame_len = len + WATTLE_NODE_OVERHEAD_BYTES;
     return WATTLE_OK;
-}
-
-int wattle_node_seal(wattle_node *node, uint8_t *frame, size_t frame_cap, size_t *frame_len,
-                     const uint8_t *reading, size_t len)
-{
-    return send(node, frame, frame_cap, frame_len, reading, len, NODE_READING);
 }
 
 int wattle_node_poll(wattle_node *node, uint8_t *frame, size_t frame_cap, size_t *frame_len)
 {
-    return send(node, frame, frame_cap, frame_len, node->command, sizeof node->command,
-                NODE_READING | FRAME_POLL);
+    return wattle_node_seal(node, frame, frame_cap, frame_len, node->command, sizeof node->command);
 }
 
 /* Receiving. */
 
 typedef struct {
     const uint8_t *frame;
+    size_t len; /* of its ciphertext */
     uint8_t *command;
     size_t command_cap;
-    size_t len; /* of the ciphertext; afterwards, of the command that is handed over */
+    size_t command_len;
 } reply;
 
-WATTLE_NOINLINE static uint32_t number_at(const uint8_t *bytes)
+WATTLE_NOINLINE static uint8_t opens(const node_record *record, const reply *in, uint8_t *text)
 {
-    return wattle_load32_be(bytes);
+    return wattle_node_cipher(in->frame, record->top, text, in->len, REPLY_HEADER_BYTES | CIPHER_CHECK);
 }
 
-static uint8_t answers_recent_frame(const wattle_node *node, const uint8_t *frame)
+WATTLE_NOINLINE static uint8_t answers_recent_frame(const wattle_node *node, const uint8_t *frame)
 {
     uint8_t sent = node->counter[SEQUENCE];
     uint16_t reach = ANSWERABLE_FRAMES;
 
-    if (sent < ANSWERABLE_FRAMES && !(node->state & STATE_AWAKE)) {
-        reach = (uint16_t)((ANSWERABLE_FRAMES - sent) << 8 | sent); /* whole stages, from before the boot */
+    if (sent < ANSWERABLE_FRAMES && !(node->state & STATE_AWAKE)) { /* whole stages, from before the boot */
+        reach = (uint16_t)((unsigned)(uint8_t)(ANSWERABLE_FRAMES - sent) << 8 | sent);
     }
-    return number_at(node->counter) - number_at(frame + REPLY_COUNTER) <= reach;
+    return wattle_load32_be(node->counter) - wattle_load32_be(frame + REPLY_COUNTER) <= reach;
 }
 
-static int confirm(wattle_node *node, wattle_journal *journal, const uint8_t *frame)
+/* The frame does not open in the current session. */
+static wattle_outcome confirm(wattle_node *node, node_record *record, const reply *in)
 {
-    node_record *record = wattle_node_record(journal);
-
-    /* The record in RAM is dropped after a refusal, so its old key can make room. */
-    wattle_node_reply_key(record->top, record->root, frame[REPLY_COUNTER]);
-    if (!wattle_node_decrypt(NULL, record->top, frame, REPLY_HEADER_BYTES, 0)) {
+    if (in->frame[0] != NODE_CONFIRMATION || !(record->flags & RECORD_ROOTED)) {
         return WATTLE_ERR_DECRYPT;
     }
-    wattle_node_adopt(journal, frame + CONFIRMATION_ID);
-    uint8_t acknowledge = node->state & STATE_ACKNOWLEDGE;
-    stand_before(node, record);
-    node->state = acknowledge;
-    return wattle_node_save(journal);
+    /* The record in RAM is dropped after a refusal, so its old key can make room. */
+    wattle_node_reply_key(record->top, record->root, in->frame[REPLY_COUNTER]);
+    if (!opens(record, in, NULL)) {
+        return WATTLE_ERR_DECRYPT;
+    }
+    wattle_node_adopt(record, in->frame + CONFIRMATION_ID);
+    start_afresh(node, record);
+    return wattle_node_save(record);
 }
 
-static int receive(wattle_node *node, wattle_journal *journal, void *context)
+/* Note a reply's command, new or repeated. It is stored only if that changes something, so that neither a
+ * talkative gateway nor a replay wears the storage. */
+WATTLE_NOINLINE static wattle_outcome take_command(node_record *record, reply *in)
 {
-    node_record *record = wattle_node_record(journal);
-    reply *in = context;
-    const uint8_t *frame = in->frame;
-    size_t len = in->len;
-
-    in->len = 0;
-    if (!wattle_node_has_id(record) ||
-        !wattle_node_decrypt(NULL, record->top, frame, REPLY_HEADER_BYTES, len)) {
-        if (frame[0] != NODE_CONFIRMATION || len != 0 || !(record->flags & RECORD_ROOTED)) {
-            return WATTLE_ERR_DECRYPT;
-        }
-        return confirm(node, journal, frame);
-    }
-    if (frame[0] != NODE_REPLY || !answers_recent_frame(node, frame)) {
-        return WATTLE_OK;
-    }
     uint8_t changed = record->silence >= SILENCE_TO_ASK;
-    if (len != 0) {
-        if (number_at(frame + REPLY_NUMBER) > number_at(record->command)) {
-            if (len > in->command_cap) {
-                return WATTLE_ERR_SIZE;
-            }
-            memcpy(record->command, frame + REPLY_NUMBER, NODE_NUMBER_BYTES);
-            (void)wattle_node_decrypt(in->command, record->top, frame, REPLY_HEADER_BYTES, len);
-            in->len = len;
-            changed = 1;
-        }
+
+    record->silence = 0;
+    if (in->len != 0) {
         changed |= ~record->flags & RECORD_ACKNOWLEDGE;
         record->flags |= RECORD_ACKNOWLEDGE;
+        if (wattle_journal_above(in->frame + REPLY_NUMBER, record->command)) {
+            if (in->len > in->command_cap) {
+                return WATTLE_ERR_SIZE;
+            }
+            in->command_len = in->len;
+            wattle_journal_copy(record->command, in->frame + REPLY_NUMBER);
+            changed = opens(record, in, in->command);
+        }
     }
-    record->silence = 0;
-    if (changed && wattle_node_save(journal) != WATTLE_OK) {
-        wattle_wipe(in->command, in->len);
-        return WATTLE_ERR_STORE;
+    return changed ? wattle_node_save(record) : WATTLE_OK;
+}
+
+static wattle_outcome receive(wattle_node *node, node_record *record, void *context)
+{
+    reply *in = context;
+
+    if (!wattle_node_has_id(record) || !opens(record, in, NULL)) {
+        return confirm(node, record, in);
     }
-    node->silence = 0;
-    if (len != 0) {
-        node->state |= STATE_ACKNOWLEDGE;
+    if (in->frame[0] != NODE_REPLY || !answers_recent_frame(node, in->frame)) {
+        return WATTLE_OK;
     }
-    return WATTLE_OK;
+    wattle_outcome outcome = take_command(record, in);
+    if (outcome == WATTLE_OK) {
+        node->silence = 0;
+        node->state |= in->len != 0 ? STATE_ACKNOWLEDGE : 0;
+    }
+    return outcome;
 }
 
 int wattle_node_open(wattle_node *node, uint8_t *command, size_t command_cap, size_t *command_len,
                      const uint8_t *frame, size_t frame_len)
 {
-    reply in = {frame, command, command_cap, frame_len - WATTLE_NODE_REPLY_OVERHEAD_BYTES};
+    reply in = {frame, frame_len - WATTLE_NODE_REPLY_OVERHEAD_BYTES, command, command_cap, 0};
+    wattle_outcome outcome = WATTLE_ERR_DECRYPT;
 
-    *command_len = 0;
-    if (in.len > WATTLE_NODE_MAX_FRAME_BYTES - WATTLE_NODE_REPLY_OVERHEAD_BYTES ||
-        (frame[0] != NODE_REPLY && frame[0] != NODE_CONFIRMATION)) {
-        return WATTLE_ERR_DECRYPT;
+    if (in.len <= WATTLE_NODE_MAX_FRAME_BYTES - WATTLE_NODE_REPLY_OVERHEAD_BYTES &&
+        (frame[0] == NODE_REPLY || frame[0] == NODE_CONFIRMATION)) {
+        outcome = wattle_node_run(node, receive, &in);
     }
-    WATTLE_TRY(wattle_node_run(node, receive, &in));
-    *command_len = in.len;
-    return WATTLE_OK;
+    if (outcome != WATTLE_OK && in.command_len != 0) {
+        wattle_wipe(in.command, in.command_len);
+        in.command_len = 0;
+    }
+    *command_len = in.command_len;
+    return outcome;
 }

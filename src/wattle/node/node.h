@@ -31,7 +31,7 @@
 
 /* The workspace of wattle_node_announce, from a set's _STREAM_WORK. Nothing is kept in it between calls.
  * Before and after the KEM it holds the key schedule and the stored record. */
-#define WATTLE_NODE_WORK(stream_work) WATTLE_HPKE_MAX_(stream_work, WATTLE_HPKE_KDF_WORK + 384)
+#define WATTLE_NODE_WORK(stream_work) WATTLE_HPKE_MAX_(stream_work, WATTLE_HPKE_KDF_WORK + 480)
 
 typedef struct {
     wattle_storage storage;
@@ -52,9 +52,9 @@ typedef struct {
     uint8_t record_check[4]; /* of the journal's newest record */
     uint8_t state;
     uint8_t silence;
-    uint8_t wait;      /* calls until the next piece is due */
-    uint16_t piece;    /* its number */
-    uint32_t checksum; /* of all above */
+    uint8_t wait;         /* calls until the next piece is due */
+    uint16_t piece;       /* its number */
+    uint16_t checksum[2]; /* of all above */
     const wattle_node_config *config;
 } wattle_node;
 

@@ -7,9 +7,9 @@
 
 #include "../core/callback.h"
 #include "../core/ct.h"
-#include "../core/rom.h"
+#include "../core/set.h"
 #include "../core/spills.h"
-#include "../hpke/suite.h"
+#include "../hpke/export_only.h"
 #include "node_record.h"
 
 #define ENTROPY_BYTES   32
@@ -22,25 +22,24 @@
 
 typedef struct {
     uint8_t *frames;
-    size_t frame_bytes;
-    size_t column;  /* where in a piece's data the message's next byte goes */
-    uint16_t drawn; /* bytes of randomness */
-    uint8_t count;  /* of pieces */
-    const wattle_sink *heartbeat;
-    void *work;
+    size_t width;  /* of a piece's data */
+    size_t column; /* where in it the message's next byte goes */
+    uint8_t count; /* of pieces */
+    uint8_t drawn; /* bytes of `block` that have been used */
+    uint8_t nonce[3];
+    wattle_node *node;
     uint8_t coins[NODE_KEY_BYTES];
-    wattle_hpke hpke;
+    uint8_t block[NODE_KEY_BYTES]; /* of randomness; later the greeting */
+    uint8_t secret[HPKE_SECRET_BYTES];
 } announcement;
 
 /* The workspace before and after the KEM. */
 typedef struct WATTLE_MAY_ALIAS {
-    uint8_t kdf[WATTLE_HPKE_KDF_WORK];
-    wattle_journal journal;
-    wattle_hpke_exporter exporter;
-    uint8_t psk[2 * NODE_KEY_BYTES];
+    wattle_hpke_inputs inputs;
     uint8_t info[NAME_BYTES + 1 + NODE_ADDRESS_BYTES];
-    uint8_t root[NODE_KEY_BYTES];
-    uint8_t greeting[NODE_KEY_BYTES];
+    uint8_t psk[2 * NODE_KEY_BYTES];
+    wattle_journal journal;
+    wattle_hpke_export_scratch hpke;
 } scratch;
 
 WATTLE_STATIC_ASSERT(scratch_fits, sizeof(scratch) <= WATTLE_NODE_WORK(0));
@@ -48,22 +47,26 @@ WATTLE_STATIC_ASSERT(scratch_fits, sizeof(scratch) <= WATTLE_NODE_WORK(0));
 /* Starting. */
 
 /* Store new coins, in place of any others. */
-static int start(wattle_node *node, wattle_journal *journal)
+WATTLE_NOINLINE static wattle_outcome start(wattle_node *node, node_record *record)
 {
-    node_record *record = wattle_node_record(journal);
-    uint8_t *entropy = record->coins, *key = record->top, mixed[NODE_KEY_BYTES];
+    uint8_t *entropy = record->coins;                    /* over `coins` and `root` */
+    uint8_t *mixed = wattle_node_journal(record)->chunk; /* idle until the record is saved */
 
     if (wattle_node_exhausted(record)) {
         return WATTLE_ERR_LIMIT;
     }
-    WATTLE_TRY(wattle_draw(&node->config->entropy, entropy, ENTROPY_BYTES)); /* over `coins` and `root` */
+    if (wattle_draw(&node->config->entropy, entropy, ENTROPY_BYTES) != WATTLE_OK) {
+        return WATTLE_ERR_RNG;
+    }
+    node->state &= (uint8_t)~STATE_ANNOUNCED;
     if (record->flags & RECORD_CLAIMED) {
         wattle_node_take(record, NULL);
     }
-    memcpy(record->address, record->id, NODE_ADDRESS_BYTES);
+    record->flags = (record->flags & (uint8_t)~RECORD_ROOTED) | RECORD_ANNOUNCING | RECORD_CLAIMED;
     mixed[0] = LABEL_MIX;
-    memcpy(mixed + 1, record->address, NODE_ADDRESS_BYTES);
-    wattle_node_derive(mixed, key, mixed, 1 + NODE_ADDRESS_BYTES);
+    memcpy(mixed + 1, (uint8_t *)record + offsetof(node_record, id), NODE_ADDRESS_BYTES);
+    memcpy(record->address, mixed + 1, NODE_ADDRESS_BYTES);
+    wattle_node_derive(mixed, record->top, mixed, 1 + NODE_ADDRESS_BYTES);
     wattle_node_derive(mixed, mixed, entropy, NODE_KEY_BYTES);
     wattle_node_derive(record->coins, mixed, entropy + NODE_KEY_BYTES, NODE_KEY_BYTES);
     if (!wattle_node_has_id(record)) {
@@ -71,80 +74,64 @@ static int start(wattle_node *node, wattle_journal *journal)
         memcpy(record->address, mixed, NODE_ADDRESS_BYTES);
         WATTLE_DECLASSIFY(record->address, NODE_ADDRESS_BYTES); /* it goes on the air */
     }
-    wattle_wipe(mixed, sizeof mixed);
     wattle_wipe(record->root, sizeof record->root);
-    record->piece[0] = record->piece[1] = record->wait = 0;
-    record->flags = (record->flags & (uint8_t)~RECORD_ROOTED) | RECORD_ANNOUNCING | RECORD_CLAIMED;
-    node->state &= (uint8_t)~STATE_ANNOUNCED;
-    return wattle_node_save(journal);
+    wattle_wipe(record->piece, sizeof *record - offsetof(node_record, piece));
+    return wattle_node_save(record);
 }
 
-static int start_unless_started(wattle_node *node, wattle_journal *journal, void *unused)
+static wattle_outcome start_unless_started(wattle_node *node, node_record *record, void *unused)
 {
     (void)unused;
-    return wattle_node_record(journal)->flags & RECORD_ANNOUNCING ? WATTLE_OK : start(node, journal);
-}
-
-static int check_gateway(const wattle_node *node)
-{
-    if (node->config == NULL) {
-        return WATTLE_ERR_STORE;
-    }
-    const wattle_link_gateway *gateway = node->config->gateway;
-    return gateway == NULL || gateway->kem == NULL || gateway->kdf == NULL ? WATTLE_ERR_KEY : WATTLE_OK;
+    return record->flags & RECORD_ANNOUNCING ? WATTLE_OK : start(node, record);
 }
 
 int wattle_node_renew(wattle_node *node)
 {
-    if (node->config != NULL && node->config->entropy.fill == NULL) {
+    const wattle_node_config *config = node->config;
+
+    if (config != NULL && config->entropy.fill == NULL) {
         return WATTLE_ERR_RNG;
     }
-    WATTLE_TRY(check_gateway(node));
+    if (config != NULL && config->gateway == NULL) {
+        return WATTLE_ERR_KEY;
+    }
     return wattle_node_run(node, start_unless_started, NULL);
 }
 
 /* Before the KEM. */
 
-static uint16_t stored_piece(const node_record *record)
+WATTLE_NOINLINE static uint16_t stored_piece(const node_record *record)
 {
     return (uint16_t)((unsigned)record->piece[0] << 8 | record->piece[1]);
 }
 
-/* Fetch the coins and write the pieces' headers, or set their count to 0. */
-static int plan(wattle_node *node, wattle_journal *journal, void *context)
+/* Fetch the coins, and lower the count of pieces to what is due. */
+static wattle_outcome plan(wattle_node *node, node_record *record, void *context)
 {
-    node_record *record = wattle_node_record(journal);
     announcement *out = context;
-    uint8_t first_call = !(node->state & STATE_ANNOUNCED);
 
-    if (first_call) {
+    if (!(record->flags & RECORD_ANNOUNCING) || stored_piece(record) >= PIECE_LIMIT) {
+        wattle_outcome outcome = start(node, record);
+
+        if (outcome != WATTLE_OK) {
+            return outcome;
+        }
+    }
+    memcpy(out->coins, record->coins, sizeof out->coins);
+    uint8_t state = node->state;
+    if (!(state & STATE_ANNOUNCED)) {
         node->piece = stored_piece(record);
         node->wait = record->wait;
     }
-    if (!(record->flags & RECORD_ANNOUNCING) || node->piece >= PIECE_LIMIT) {
-        WATTLE_TRY(start(node, journal));
-        node->piece = node->wait = 0;
+    if (node->wait == 0) {
+        out->count = node->piece < EAGER_PIECES ? out->count : 1;
+        return WATTLE_OK;
     }
-    if (node->wait !=
-        0) { /* only the first call of a boot is stored, or a busy loop would wear the storage */
-        out->count = 0;
-        record->wait = --node->wait;
-        node->state |= STATE_ANNOUNCED;
-        return first_call ? wattle_node_append(journal) : WATTLE_OK;
-    }
-    if (node->piece >= EAGER_PIECES) {
-        out->count = 1;
-    }
-    memcpy(out->coins, record->coins, sizeof out->coins);
-    uint8_t type = wattle_node_has_id(record) ? NODE_RENEWAL_PIECE : NODE_JOIN_PIECE, *frame = out->frames;
-    for (uint16_t number = node->piece; number != node->piece + out->count; number++) {
-        wattle_wipe(frame, out->frame_bytes);
-        frame[0] = type | (uint8_t)(number >> 8);
-        memcpy(frame + 1, record->address, NODE_ADDRESS_BYTES);
-        frame[PIECE_NUMBER] = (uint8_t)number;
-        frame += out->frame_bytes;
-    }
-    return WATTLE_OK;
+    out->count = 0;
+    record->wait = --node->wait;
+    node->state = state | STATE_ANNOUNCED;
+    /* Only the first call of a boot is stored, or a busy loop would wear the storage. */
+    return state & STATE_ANNOUNCED ? WATTLE_OK : wattle_node_append(record);
 }
 
 /* During the KEM. */
@@ -153,177 +140,220 @@ static int plan(wattle_node *node, wattle_journal *journal, void *context)
 static int draw_coins(void *context, uint8_t *out, size_t len)
 {
     announcement *from = context;
-    uint8_t block[NODE_KEY_BYTES];
 
-    for (size_t i = 0; i < len; i++, from->drawn++) {
-        uint8_t at = from->drawn % NODE_KEY_BYTES;
-
-        if (i == 0 || at == 0) {
-            wattle_node_block(block, from->coins, LABEL_COINS, from->drawn / NODE_KEY_BYTES);
+    for (; len != 0; len--) {
+        if (from->drawn == 0) {
+            wattle_node_derive(from->block, from->coins, from->nonce, sizeof from->nonce);
+            wattle_node_count(from->nonce); /* no KEM draws the megabyte that would reach the label */
         }
-        out[i] = block[at];
+        *out++ = from->block[from->drawn];
+        from->drawn = (from->drawn + 1) % NODE_KEY_BYTES;
     }
-    wattle_wipe(block, sizeof block);
     return WATTLE_OK;
 }
 
-/* The sink: one step of Horner's rule in each piece, for each byte of the message. */
-static int encode(void *context, const uint8_t *data, size_t len)
+/* One step of Horner's rule in each piece. Returns whether a block is left unfinished. */
+WATTLE_NOINLINE static uint8_t encode_byte(announcement *out, uint8_t byte)
+{
+    uint8_t *sum = out->frames + NODE_HEADER_BYTES + out->column;
+    uint8_t x = (uint8_t)out->node->piece;
+
+    for (uint8_t left = out->count; left != 0; left--, sum += out->width + WATTLE_NODE_OVERHEAD_BYTES) {
+        *sum = wattle_node_multiply(*sum, x++) ^ byte;
+    }
+    if (++out->column != out->width) {
+        return 1;
+    }
+    out->column = 0;
+    return 0;
+}
+
+/* The sink. */
+WATTLE_NOINLINE static int encode(void *context, const uint8_t *data, size_t len)
 {
     announcement *out = context;
 
-    (void)wattle_heartbeat(out->heartbeat);
-    for (; len != 0; len--, data++) {
-        uint8_t *frame = out->frames;
-
-        for (uint8_t left = out->count; left != 0; left--, frame += out->frame_bytes) {
-            uint8_t *sum = frame + NODE_HEADER_BYTES + out->column;
-
-            *sum = wattle_node_multiply(*sum, frame[PIECE_NUMBER]) ^ *data;
-        }
-        if (++out->column == out->frame_bytes - WATTLE_NODE_OVERHEAD_BYTES) {
-            out->column = 0;
-        }
+    (void)wattle_heartbeat(&out->node->config->heartbeat);
+    for (; len != 0; len--) {
+        (void)encode_byte(out, *data++);
     }
     return WATTLE_OK;
 }
 
 /* After the KEM. */
 
-WATTLE_NOINLINE static int export_root(const wattle_hpke_kdf *kdf, announcement *out)
+WATTLE_INLINE uint8_t piece_type(const node_record *record)
+{
+    return wattle_node_has_id(record) ? NODE_RENEWAL_PIECE : NODE_JOIN_PIECE;
+}
+
+/* Put the new session's root in out->coins. */
+WATTLE_NOINLINE static void export_root(scratch *work, announcement *out, uint8_t type)
 {
     static const uint8_t name[] WATTLE_FLASH(node_name) = "wattle-node";
-    scratch *work = out->work;
     const node_record *record = wattle_node_record(&work->journal);
-    wattle_hpke_inputs inputs = {work->info, sizeof work->info, work->psk, 0, record->id, 0};
+    uint8_t *address = work->info + NAME_BYTES + 1;
 
-    wattle_rom_copy(work->info, name, NAME_BYTES);
-    memcpy(work->info + NAME_BYTES, out->frames, 1 + NODE_ADDRESS_BYTES);
-    work->info[NAME_BYTES] &= 0xf0;
-    if (wattle_node_has_id(record)) {
-        wattle_node_block(work->psk, record->renewal_key, LABEL_PSK, 0x0000);
-        wattle_node_block(work->psk + NODE_KEY_BYTES, record->renewal_key, LABEL_PSK, 0x0100);
-        inputs.psk_len = sizeof work->psk;
-        inputs.psk_id_len = NODE_ID_BYTES;
+    work->inputs = (wattle_hpke_inputs){work->info, sizeof work->info, work->psk, 0, address, 0};
+    if (type == NODE_RENEWAL_PIECE) {
+        work->inputs.psk_len = sizeof work->psk;
+        work->inputs.psk_id_len = NODE_ID_BYTES;
     }
-    WATTLE_TRY(wattle_hpke_schedule(kdf, &out->hpke, &work->exporter, &inputs, work->kdf, sizeof work->kdf));
-    (void)wattle_heartbeat(out->heartbeat);
-    return wattle_hpke_export(kdf, &work->exporter, work->root, sizeof work->root, NULL, 0, work->kdf,
-                              sizeof work->kdf);
+    work->info[0] = LABEL_PSK;
+    work->info[1] = 1;
+    wattle_node_derive(work->psk, record->renewal_key, work->info, 1);
+    wattle_node_derive(work->psk + NODE_KEY_BYTES, record->renewal_key, work->info, 2);
+    wattle_rom_copy(work->info, name, NAME_BYTES);
+    work->info[NAME_BYTES] = type;
+    memcpy(address, record->address, NODE_ADDRESS_BYTES);
+    wattle_hpke_export_only(&work->hpke, out->node->config->gateway, out->secret, &work->inputs, out->coins,
+                            NODE_KEY_BYTES);
 }
 
-/* Complete the pieces, and store the root and their numbers. If the coins have met another public key, the
- * pieces are dropped with them, and `count` is 0. */
-static int complete(wattle_node *node, wattle_journal *journal, void *context)
+/* End the message, and give each piece its header and its tag. */
+WATTLE_NOINLINE static void seal_pieces(announcement *out, node_record *record)
 {
-    node_record *record = wattle_node_record(journal);
-    announcement *out = context;
-    scratch *work = out->work;
-    uint8_t rooted = record->flags & RECORD_ROOTED;
+    uint8_t *frame = out->frames, type = piece_type(record);
 
-    /* A torn record that was valid a moment ago may be gone. */
-    if (!(record->flags & RECORD_ANNOUNCING) ||
-        !wattle_node_same(record->coins, out->coins, NODE_KEY_BYTES)) {
-        out->count = 0;
+    wattle_node_step(out->block, record->root, LABEL_GREETING);
+    (void)encode(out, out->block, sizeof out->block);
+    while (out->column != 0 && encode_byte(out, 0)) {
+    }
+    for (uint8_t left = out->count; left != 0; left--, frame += out->width + WATTLE_NODE_OVERHEAD_BYTES) {
+        uint16_t number = out->node->piece++;
+
+        frame[0] = type | (uint8_t)(number >> 8);
+        frame[PIECE_NUMBER] = (uint8_t)number;
+        memcpy(frame + 1, record->address, NODE_ADDRESS_BYTES);
+        wattle_journal_beat(wattle_node_journal(record));
+        (void)wattle_node_cipher(frame, type == NODE_JOIN_PIECE ? record->root : record->renewal_key, NULL,
+                                 out->width, NODE_HEADER_BYTES | CIPHER_IN_CLEAR);
+    }
+}
+
+/* Store the root if it is new, and the pieces' numbers unless they are reserved. */
+WATTLE_NOINLINE static wattle_outcome count_pieces(wattle_node *node, node_record *record)
+{
+    uint16_t next = node->piece;
+    uint8_t flags = record->flags, state = node->state;
+
+    if (next >= EAGER_PIECES) {
+        node->wait = next < EAGER_PIECES + LONGEST_WAIT ? (uint8_t)(next - (EAGER_PIECES - 1)) : LONGEST_WAIT;
+    }
+    node->state = state | STATE_ANNOUNCED;
+    if ((flags & RECORD_ROOTED) && node->piece <= stored_piece(record)) {
         return WATTLE_OK;
     }
-    WATTLE_TRY(export_root(node->config->gateway->kdf, out));
-    if (rooted && !wattle_node_same(record->root, work->root, NODE_KEY_BYTES)) {
-        out->count = 0;
-        return start(node, journal);
-    }
-    memcpy(record->root, work->root, NODE_KEY_BYTES);
-    wattle_node_step(work->greeting, work->root, LABEL_GREETING);
-    (void)encode(out, work->greeting, sizeof work->greeting);
-    while (out->column != 0) {
-        const uint8_t zero = 0;
-
-        (void)encode(out, &zero, 1);
-    }
-    const uint8_t *key = wattle_node_has_id(record) ? record->renewal_key : record->root;
-    uint8_t *frame = out->frames;
-    for (uint8_t left = out->count; left != 0; left--, frame += out->frame_bytes) {
-        (void)wattle_heartbeat(out->heartbeat);
-        wattle_node_tag_piece(frame + out->frame_bytes - NODE_TAG_BYTES, key, frame, out->frame_bytes);
-    }
-
-    uint16_t next = node->piece += out->count;
-    uint16_t late = next >= EAGER_PIECES ? next - (EAGER_PIECES - 1) : 0;
-    record->wait = node->wait = late < LONGEST_WAIT ? (uint8_t)late : LONGEST_WAIT;
-    if (!rooted || next > stored_piece(record)) {
-        next += node->state & STATE_ANNOUNCED ? RESERVED_PIECES - 1 : 0;
-        record->piece[0] = (uint8_t)(next >> 8);
-        record->piece[1] = (uint8_t)next;
-        record->flags |= RECORD_ROOTED;
-        WATTLE_TRY(rooted ? wattle_node_append(journal) : wattle_node_save(journal));
-    }
-    node->state |= STATE_ANNOUNCED;
-    return WATTLE_OK;
+    next = node->piece + (node->state == state ? RESERVED_PIECES - 1 : 0);
+    record->piece[0] = (uint8_t)(next >> 8);
+    record->piece[1] = (uint8_t)next;
+    record->wait = node->wait;
+    record->flags |= RECORD_ROOTED;
+    return flags & RECORD_ROOTED ? wattle_node_append(record) : wattle_node_save(record);
 }
 
-WATTLE_NOINLINE static int announce(wattle_node *node, uint8_t *frames, size_t frames_cap, size_t *frames_len,
-                                    void *work, size_t work_len, uint8_t most)
+/* If the coins have met another public key, the pieces are dropped with them. So they are if the coins came
+ * from a torn record that is no longer valid. */
+static wattle_outcome complete(wattle_node *node, node_record *record, void *context)
 {
-    announcement out;
+    scratch *work = (scratch *)(void *)((uint8_t *)wattle_node_journal(record) - offsetof(scratch, journal));
+    announcement *out = context;
+
+    if ((record->flags & RECORD_ANNOUNCING) && wattle_node_same(record->coins, out->coins, NODE_KEY_BYTES)) {
+        export_root(work, out, piece_type(record));
+        if (!(record->flags & RECORD_ROOTED) || wattle_node_same(record->root, out->coins, NODE_KEY_BYTES)) {
+            memcpy(record->root, out->coins, NODE_KEY_BYTES);
+            seal_pieces(out, record);
+            return count_pieces(node, record);
+        }
+    }
+    out->count = 0;
+    return start(node, record);
+}
+
+/* Make up to `most` pieces in `frames`, which has room for them. */
+WATTLE_NOINLINE static int announce(wattle_node *node, uint8_t *frames, size_t *frames_len, uint8_t most,
+                                    void *work, size_t work_len)
+{
+    node_record *record = wattle_node_record(&((scratch *)work)->journal);
+    const wattle_link_gateway *gateway = node->config->gateway;
+    size_t frame_bytes = node->config->frame_bytes;
+    announcement out = {0};
     const wattle_sink enc = {encode, &out};
     const wattle_rng rng = {draw_coins, &out};
-    size_t len = 0;
 
-    *frames_len = 0;
+    out.frames = frames;
+    out.width = frame_bytes - WATTLE_NODE_OVERHEAD_BYTES;
+    out.count = most;
+    out.nonce[0] = LABEL_COINS;
+    out.node = node;
+    wattle_wipe(frames, most * frame_bytes);
+    wattle_outcome outcome = wattle_node_run_in(node, plan, &out, record);
+    if (outcome == WATTLE_OK && out.count != 0) {
+        outcome = wattle_hpke_encap_only(gateway, &enc, out.secret, &rng, work, work_len);
+        if (outcome == WATTLE_OK) {
+            outcome = wattle_node_run_in(node, complete, &out, record);
+        }
+    }
+    if (outcome == WATTLE_OK && out.count != 0) {
+        *frames_len = out.count * frame_bytes;
+        WATTLE_DECLASSIFY(frames, *frames_len); /* they go on the air */
+    } else {
+        wattle_wipe(frames, most * frame_bytes);
+    }
+    wattle_wipe(&out, sizeof out);
+    wattle_wipe_work(work, sizeof(scratch));
+    return outcome;
+}
+
+/* Check a call's arguments, if a piece may be due. Returns 1 to go ahead. */
+WATTLE_INLINE int check_call(const wattle_node *node, size_t frames_cap, const void *work, size_t work_len)
+{
     if (!(wattle_node_due(node) & WATTLE_NODE_DUE_ANNOUNCE)) {
         return WATTLE_OK;
     }
-    WATTLE_TRY(check_gateway(node));
-    const wattle_link_gateway *gateway = node->config->gateway;
-    out.frames = frames;
-    out.frame_bytes = node->config->frame_bytes;
-    out.heartbeat = &node->config->heartbeat;
-    out.work = work;
-    out.column = out.drawn = 0;
-    for (out.count = 0; out.count != most && frames_cap - len >= out.frame_bytes; out.count++) {
-        len += out.frame_bytes;
+    const wattle_node_config *config = node->config;
+    if (config->gateway->kem == NULL || config->gateway->kdf == NULL) {
+        return WATTLE_ERR_KEY;
     }
-    if (out.count == 0 || out.frame_bytes < WATTLE_NODE_MIN_FRAME_BYTES ||
-        out.frame_bytes > WATTLE_NODE_MAX_FRAME_BYTES) {
+    if (config->frame_bytes < WATTLE_NODE_MIN_FRAME_BYTES ||
+        config->frame_bytes > WATTLE_NODE_MAX_FRAME_BYTES || config->frame_bytes > frames_cap) {
         return WATTLE_ERR_SIZE;
     }
-    WATTLE_TRY(wattle_hpke_check_sender_work(gateway->kem, WATTLE_NODE_WORK(0), work, work_len));
-
-    wattle_journal *journal = &((scratch *)work)->journal;
-    int result = wattle_node_run_in(node, plan, &out, journal);
-    if (result == WATTLE_OK && out.count != 0) {
-        result = wattle_hpke_encap(gateway->kem, &out.hpke, &enc, &gateway->public_key, &rng, work, work_len);
-        if (result == WATTLE_OK) {
-            result = wattle_node_run_in(node, complete, &out, journal);
-        }
-    }
-    size_t made = result == WATTLE_OK ? out.count * out.frame_bytes : 0;
-    wattle_wipe(frames + made, len - made);
-    WATTLE_DECLASSIFY(frames, made); /* they go on the air */
-    *frames_len = made;
-    wattle_wipe(&out, sizeof out);
-    wattle_wipe_work(work, sizeof(scratch));
-    return result;
+    WATTLE_TRY(wattle_check_work(WATTLE_NODE_WORK(0), work, work_len));
+    return 1;
 }
 
 int wattle_node_announce(wattle_node *node, uint8_t *frame, size_t frame_cap, size_t *frame_len, void *work,
                          size_t work_len)
 {
-    return announce(node, frame, frame_cap, frame_len, work, work_len, 1);
+    int verdict = check_call(node, frame_cap, work, work_len);
+
+    *frame_len = 0;
+    return verdict <= 0 ? verdict : announce(node, frame, frame_len, 1, work, work_len);
 }
 
 int wattle_node_announce_several(wattle_node *node, uint8_t *frames, size_t frames_cap, size_t *frames_len,
                                  void *work, size_t work_len)
 {
-    return announce(node, frames, frames_cap, frames_len, work, work_len, MOST_AT_ONCE);
+    int verdict = check_call(node, frames_cap, work, work_len);
+    uint8_t most = 0;
+
+    *frames_len = 0;
+    if (verdict <= 0) {
+        return verdict;
+    }
+    for (; most != MOST_AT_ONCE && frames_cap >= node->config->frame_bytes; most++) {
+        frames_cap -= node->config->frame_bytes;
+    }
+    return announce(node, frames, frames_len, most, work, work_len);
 }
 
 /* The code of a join. */
 
-static int write_code(wattle_node *node, wattle_journal *journal, void *context)
+static wattle_outcome write_code(wattle_node *node, node_record *record, void *context)
 {
     static const uint8_t digits[] WATTLE_FLASH(node_digits) = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
-    node_record *record = wattle_node_record(journal);
     const uint8_t *bits = record->root;
     char *code = context;
 

@@ -27,11 +27,9 @@ WATTLE_NOINLINE void wattle_node_step(uint8_t *out, const uint8_t *key, uint8_t 
     wattle_node_derive(out, key, &label, 1);
 }
 
-void wattle_node_block(uint8_t *out, const uint8_t *key, uint8_t label, uint16_t index)
+WATTLE_NOINLINE void wattle_node_advance(uint8_t *key)
 {
-    const uint8_t nonce[] = {label, (uint8_t)(index >> 8), (uint8_t)index};
-
-    wattle_node_derive(out, key, nonce, sizeof nonce);
+    wattle_node_step(key, key, LABEL_NEXT);
 }
 
 void wattle_node_reply_key(uint8_t *out, const uint8_t *root, uint8_t top_digit)
@@ -42,54 +40,41 @@ void wattle_node_reply_key(uint8_t *out, const uint8_t *root, uint8_t top_digit)
     } while (top_digit-- != 0);
 }
 
-WATTLE_NOINLINE void wattle_node_encrypt(uint8_t *frame, uint8_t header_len, const uint8_t *key,
-                                         const uint8_t *text, size_t len)
+WATTLE_NOINLINE uint8_t wattle_node_cipher(const uint8_t *frame, const uint8_t *key, const uint8_t *text,
+                                           size_t len, uint8_t how)
 {
+    uint8_t *body = (uint8_t *)frame + (how & CIPHER_HEADER);
     wattle_ascon ascon;
 
-    set_nonce(&ascon, frame, header_len);
-    frame += header_len;
+    set_nonce(&ascon, frame, how & CIPHER_HEADER);
+    if (how & CIPHER_IN_CLEAR) {
+        wattle_ascon_nonce(&ascon)[NODE_HEADER_BYTES] = (uint8_t)((len + WATTLE_NODE_OVERHEAD_BYTES) >> 8);
+        wattle_ascon_nonce(&ascon)[NODE_HEADER_BYTES + 1] = (uint8_t)(len + WATTLE_NODE_OVERHEAD_BYTES);
+    }
     wattle_ascon_start(&ascon, key);
-    wattle_ascon_encrypt(&ascon, frame, text, len);
-    memcpy(frame + len, wattle_ascon_tag(&ascon), NODE_TAG_BYTES);
+    if (how & CIPHER_IN_CLEAR) {
+        wattle_ascon_absorb(&ascon, body, len);
+        body += len;
+        len = 0;
+    }
+    if (how & CIPHER_CHECK) {
+        wattle_ascon_decrypt(&ascon, (uint8_t *)text, body, len);
+        how = wattle_node_same(body + len, wattle_ascon_tag(&ascon), NODE_TAG_BYTES);
+    } else {
+        wattle_ascon_encrypt(&ascon, body, text, len);
+        memcpy(body + len, wattle_ascon_tag(&ascon), NODE_TAG_BYTES);
+        WATTLE_DECLASSIFY(body, len + NODE_TAG_BYTES); /* it goes on the air */
+    }
     wattle_wipe(&ascon, sizeof ascon);
-    WATTLE_DECLASSIFY(frame, len + NODE_TAG_BYTES); /* it goes on the air */
+    return how;
 }
 
-WATTLE_NOINLINE uint8_t wattle_node_decrypt(uint8_t *text, const uint8_t *key, const uint8_t *frame,
-                                            uint8_t header_len, size_t len)
-{
-    wattle_ascon ascon;
-
-    set_nonce(&ascon, frame, header_len);
-    frame += header_len;
-    wattle_ascon_start(&ascon, key);
-    wattle_ascon_decrypt(&ascon, text, frame, len);
-    uint8_t authentic = wattle_node_same(frame + len, wattle_ascon_tag(&ascon), NODE_TAG_BYTES);
-    wattle_wipe(&ascon, sizeof ascon);
-    return authentic;
-}
-
-WATTLE_NOINLINE void wattle_node_tag_piece(uint8_t *tag, const uint8_t *key, const uint8_t *frame, size_t len)
-{
-    wattle_ascon ascon;
-
-    set_nonce(&ascon, frame, NODE_HEADER_BYTES);
-    wattle_ascon_nonce(&ascon)[NODE_HEADER_BYTES] = (uint8_t)(len >> 8);
-    wattle_ascon_nonce(&ascon)[NODE_HEADER_BYTES + 1] = (uint8_t)len;
-    wattle_ascon_start(&ascon, key);
-    wattle_ascon_absorb(&ascon, frame + NODE_HEADER_BYTES, len - WATTLE_NODE_OVERHEAD_BYTES);
-    wattle_ascon_encrypt(&ascon, tag, tag, 0);
-    memcpy(tag, wattle_ascon_tag(&ascon), NODE_TAG_BYTES);
-    wattle_wipe(&ascon, sizeof ascon);
-}
-
-WATTLE_NOINLINE uint8_t wattle_node_same(const void *a, const void *b, size_t len)
+WATTLE_NOINLINE uint8_t wattle_node_same(const void *a, const void *b, uint8_t len)
 {
     uint8_t differ = wattle_ct_differ(a, b, len);
 
     WATTLE_DECLASSIFY(&differ, sizeof differ);
-    return differ == 0;
+    return (uint8_t)(differ + 1);
 }
 
 uint8_t wattle_node_multiply(uint8_t a, uint8_t x)

@@ -52,25 +52,28 @@ void wattle_node_derive(uint8_t *out, const uint8_t *key, const uint8_t *nonce, 
 /* out = F(key, label). */
 void wattle_node_step(uint8_t *out, const uint8_t *key, uint8_t label);
 
-/* out = F(key, label || index), where the index has two bytes. */
-void wattle_node_block(uint8_t *out, const uint8_t *key, uint8_t label, uint16_t index);
+/* key = F(key, NEXT). */
+void wattle_node_advance(uint8_t *key);
 
 /* The reply key of the stages whose first byte is `top_digit`. */
 void wattle_node_reply_key(uint8_t *out, const uint8_t *root, uint8_t top_digit);
 
-/* Put the ciphertext of `text`, and the tag, after the frame's header. `text` may already lie there. */
-void wattle_node_encrypt(uint8_t *frame, uint8_t header_len, const uint8_t *key, const uint8_t *text,
-                         size_t len);
+/* The steps of wattle_node_cipher, after the length of the frame's header. */
+enum {
+    CIPHER_HEADER = 0x1f,
+    CIPHER_IN_CLEAR = 0x20, /* the body is associated data, as in a piece */
+    CIPHER_CHECK = 0x40     /* the frame is only read */
+};
 
-/* Whether the frame's tag is right. `text` receives `len` bytes in any case, unless it is NULL. */
-uint8_t wattle_node_decrypt(uint8_t *text, const uint8_t *key, const uint8_t *frame, uint8_t header_len,
-                            size_t len);
-
-/* The tag of a piece of `len` bytes. It may go to its place in the frame. */
-void wattle_node_tag_piece(uint8_t *tag, const uint8_t *key, const uint8_t *frame, size_t len);
+/* Seal or open a frame whose body has `len` bytes.
+ *
+ * Sealing encrypts `text`, which may be the body itself, and writes the tag. With CIPHER_CHECK it returns
+ * whether the tag is right; `text` then receives the plaintext in any case, unless it is NULL. */
+uint8_t wattle_node_cipher(const uint8_t *frame, const uint8_t *key, const uint8_t *text, size_t len,
+                           uint8_t how);
 
 /* Whether two byte strings are equal. They may be secret; the answer is released. */
-uint8_t wattle_node_same(const void *a, const void *b, size_t len);
+uint8_t wattle_node_same(const void *a, const void *b, uint8_t len);
 
 /* a * x in GF(256). The time depends on x, which is public. */
 uint8_t wattle_node_multiply(uint8_t a, uint8_t x);

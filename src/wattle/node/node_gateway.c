@@ -19,7 +19,9 @@ static uint8_t fits(size_t len, size_t least)
 
 void wattle_node_gateway_derive(uint8_t out[16], const uint8_t key[16], unsigned label, unsigned index)
 {
-    wattle_node_block(out, key, (uint8_t)label, (uint16_t)(index << 8));
+    const uint8_t nonce[] = {(uint8_t)label, (uint8_t)index};
+
+    wattle_node_derive(out, key, nonce, sizeof nonce);
     wattle_wipe_spills(WATTLE_SCALAR_SPILLS);
 }
 
@@ -62,7 +64,7 @@ int wattle_node_gateway_open(uint8_t *text, const uint8_t root[16], uint8_t *mem
     }
     len -= WATTLE_NODE_OVERHEAD_BYTES;
     find_stage_key(key, root, memo, frame + READING_STAGE);
-    uint8_t authentic = wattle_node_decrypt(text, key, frame, NODE_HEADER_BYTES, len);
+    uint8_t authentic = wattle_node_cipher(frame, key, text, len, NODE_HEADER_BYTES | CIPHER_CHECK);
     if (!authentic) {
         wattle_wipe(text, len);
     } else if (memo != NULL) {
@@ -83,22 +85,20 @@ int wattle_node_gateway_reply(uint8_t *frame, size_t len, const uint8_t root[16]
         return WATTLE_ERR_SIZE;
     }
     wattle_node_reply_key(key, root, frame[REPLY_COUNTER]);
-    wattle_node_encrypt(frame, REPLY_HEADER_BYTES, key, frame + REPLY_HEADER_BYTES,
-                        len - WATTLE_NODE_REPLY_OVERHEAD_BYTES);
+    (void)wattle_node_cipher(frame, key, frame + REPLY_HEADER_BYTES, len - WATTLE_NODE_REPLY_OVERHEAD_BYTES,
+                             REPLY_HEADER_BYTES);
     wattle_wipe_work(key, sizeof key);
     return WATTLE_OK;
 }
 
 int wattle_node_gateway_check_piece(const uint8_t key[16], const uint8_t *frame, size_t len)
 {
-    uint8_t tag[NODE_TAG_BYTES];
-
     if (!fits(len, WATTLE_NODE_MIN_FRAME_BYTES)) {
         return WATTLE_ERR_DECRYPT;
     }
-    wattle_node_tag_piece(tag, key, frame, len);
-    uint8_t authentic = wattle_node_same(tag, frame + len - NODE_TAG_BYTES, sizeof tag);
-    wattle_wipe_work(tag, sizeof tag);
+    uint8_t authentic = wattle_node_cipher(frame, key, NULL, len - WATTLE_NODE_OVERHEAD_BYTES,
+                                           NODE_HEADER_BYTES | CIPHER_IN_CLEAR | CIPHER_CHECK);
+    wattle_wipe_spills(WATTLE_SCALAR_SPILLS);
     return authentic ? WATTLE_OK : WATTLE_ERR_DECRYPT;
 }
 

@@ -1,9 +1,7 @@
 /* Provisioning, its cable, and forgetting. */
 #include <string.h>
 
-#include "../core/bytes.h"
 #include "../core/callback.h"
-#include "../core/crc32.h"
 #include "../core/spills.h"
 #include "node_record.h"
 
@@ -14,28 +12,29 @@
 /* A status frame's second byte. */
 enum { CABLE_BLANK, CABLE_PROVISIONED, CABLE_DAMAGED };
 
-WATTLE_OWN_FRAME static int take_identity(wattle_journal *journal, const uint8_t *identity)
+WATTLE_NOINLINE static wattle_outcome take_identity(node_record *record, const uint8_t *identity)
 {
-    node_record *record = wattle_node_record(journal);
+    const wattle_journal *journal = wattle_node_journal(record);
     const uint8_t *id = identity + IDENTITY_ID;
-    uint8_t *check = journal->slot.check;
 
-    wattle_store32_be(check, wattle_crc32(0, identity, IDENTITY_CHECK));
+    wattle_journal_copy(record->low, identity + IDENTITY_CHECK);
     if (identity[0] != NODE_IDENTITY || (id[0] | id[1] | id[2]) == 0 ||
-        !wattle_node_same(check, identity + IDENTITY_CHECK, WATTLE_NODE_IDENTITY_BYTES - IDENTITY_CHECK)) {
+        !wattle_journal_stamp(record->low, identity, IDENTITY_CHECK)) {
         return WATTLE_ERR_KEY;
     }
-    WATTLE_TRY(wattle_node_load(journal));
+    wattle_outcome outcome = wattle_node_load(record);
+    if (outcome != WATTLE_OK) {
+        return outcome;
+    }
     if (wattle_node_has_id(record)) {
         return WATTLE_ERR_STORE;
     }
-    wattle_node_blank(record);
     memcpy(record->root, identity + IDENTITY_ROOT, NODE_KEY_BYTES);
-    wattle_node_adopt(journal, id);
-    if (journal->empty && journal->storage->erase == NULL) {
-        record->flags &= (uint8_t)~RECORD_PURGE; /* there is nothing older, and no page to leave */
+    wattle_node_adopt(record, id);
+    if (journal->empty && !(WATTLE_STORAGE_FLASH && journal->storage->erase != NULL)) {
+        record->flags = 0; /* no purge: there is nothing older, and no page to leave */
     }
-    return wattle_node_save(journal);
+    return wattle_node_save(record);
 }
 
 /* Out of line, or with LTO a program's main() would keep the journal for ever. */
@@ -51,7 +50,7 @@ WATTLE_NOINLINE int wattle_node_provision(const wattle_storage *blank, const uin
     }
     journal.storage = blank;
     journal.heartbeat = NULL;
-    int result = take_identity(&journal, identity);
+    wattle_outcome result = take_identity(wattle_node_record(&journal), identity);
     wattle_wipe_work(&journal, sizeof journal);
     return result;
 }
@@ -60,18 +59,20 @@ int wattle_node_cable(wattle_node *node, uint8_t status[WATTLE_NODE_STATUS_BYTES
                       size_t frame_len)
 {
     const wattle_node_config *config = node->config;
-    int refusal = WATTLE_OK;
+    wattle_outcome refusal = WATTLE_OK;
 
-    if (config != NULL && frame != NULL && frame_len != 0 && frame[0] == NODE_IDENTITY) {
-        refusal = wattle_node_provision(&config->storage, frame, frame_len);
+    if (frame != NULL && frame_len != 0 && frame[0] == NODE_IDENTITY) {
+        refusal = wattle_node_provision(config != NULL ? &config->storage : NULL, frame, frame_len);
     }
-    int result = wattle_node_begin(node, config);
+    wattle_outcome outcome = wattle_node_begin(node, config);
     status[0] = NODE_STATUS;
-    status[1] = result != WATTLE_OK         ? CABLE_DAMAGED
-                : wattle_node_id(node) != 0 ? CABLE_PROVISIONED
-                                            : CABLE_BLANK;
     memcpy(status + 2, node->id, NODE_ID_BYTES);
-    return result != WATTLE_OK ? result : refusal;
+    if (outcome != WATTLE_OK) {
+        status[1] = CABLE_DAMAGED;
+        return outcome;
+    }
+    status[1] = node->id[0] | node->id[1] | node->id[2] ? CABLE_PROVISIONED : CABLE_BLANK;
+    return refusal;
 }
 
 /* Erasing a sound journal could be cut with only an old record left, whose stages have been used. So it gets
@@ -83,14 +84,14 @@ WATTLE_NOINLINE static int erase_identity(const wattle_node_config *config)
 
     journal.storage = &config->storage;
     journal.heartbeat = &config->heartbeat;
-    int result = wattle_node_load(&journal);
+    int result = wattle_node_load(record);
     if (result == WATTLE_ERR_STORE) {
         wattle_journal_clear(&journal);
         result = WATTLE_OK; /* the next load tells */
     } else if (result == WATTLE_OK && !journal.empty) {
         wattle_node_blank(record);
         record->flags = RECORD_PURGE;
-        result = wattle_node_save_taken(&journal);
+        result = wattle_node_save_taken(record);
     }
     wattle_wipe_work(&journal, sizeof journal);
     return result;

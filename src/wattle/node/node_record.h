@@ -54,16 +54,28 @@ WATTLE_INLINE node_record *wattle_node_record(wattle_journal *journal)
     return (node_record *)(void *)journal->slot.record;
 }
 
+/* Every node_record lies in a journal. */
+WATTLE_INLINE wattle_journal *wattle_node_journal(node_record *record)
+{
+    return (wattle_journal *)(void *)((uint8_t *)record - offsetof(wattle_journal, slot.record));
+}
+
 /* The stages whose first byte is 0xff are never used: they are room for leaps over spoilt slots. */
 WATTLE_INLINE uint8_t wattle_node_exhausted(const node_record *record)
 {
     return record->stage[0] == UINT8_MAX;
 }
 
-uint8_t wattle_node_has_id(const node_record *record);
+WATTLE_INLINE uint8_t wattle_node_has_id(const node_record *record)
+{
+    return record->id[0] | record->id[1] | record->id[2];
+}
 
 /* Make the record that of a node without an identity. */
 void wattle_node_blank(node_record *record);
+
+/* Add 1 to a stage. */
+void wattle_node_count(uint8_t stage[NODE_STAGE_BYTES]);
 
 /* Use up one stage. Its key goes to `key`, unless that is NULL. */
 void wattle_node_take(node_record *record, uint8_t *key);
@@ -72,28 +84,32 @@ void wattle_node_take(node_record *record, uint8_t *key);
 void wattle_node_leap(node_record *record);
 
 /* Begin the session of record->root at the record's stage. A node without an identity takes `id`. */
-void wattle_node_adopt(wattle_journal *journal, const uint8_t *id);
+void wattle_node_adopt(node_record *record, const uint8_t *id);
 
-/* Read the state from journal->storage. journal->slot.check is then that of the newest record. */
-WATTLE_MUST_CHECK int wattle_node_load(wattle_journal *journal);
+/* Read the state from the journal's storage. */
+WATTLE_MUST_CHECK wattle_outcome wattle_node_load(node_record *record);
 
 /* Store the state once, which will do for a change that may be lost. */
-WATTLE_MUST_CHECK int wattle_node_append(wattle_journal *journal);
+WATTLE_MUST_CHECK wattle_outcome wattle_node_append(node_record *record);
 
-/* Store the state as a pair. The record is then one take further on, and of no more use. */
-WATTLE_MUST_CHECK int wattle_node_save(wattle_journal *journal);
+/* Store the state as a pair. The record is then one take further on. */
+WATTLE_MUST_CHECK wattle_outcome wattle_node_save(node_record *record);
 
 /* The same after exactly one take, or with RECORD_AHEAD cleared. It first purges, if that is due. */
-WATTLE_MUST_CHECK int wattle_node_save_taken(wattle_journal *journal);
+WATTLE_MUST_CHECK wattle_outcome wattle_node_save_taken(node_record *record);
 
 /* Load the state, run `operation` on it, bring the node into step with what is then stored, and wipe the
  * journal. The first form keeps that on the stack. */
-typedef int wattle_node_operation(wattle_node *node, wattle_journal *journal, void *context);
-int wattle_node_run(wattle_node *node, wattle_node_operation *operation, void *context);
-int wattle_node_run_in(wattle_node *node, wattle_node_operation *operation, void *context,
-                       wattle_journal *journal);
+typedef wattle_outcome wattle_node_operation(wattle_node *node, node_record *record, void *context);
+wattle_outcome wattle_node_run(wattle_node *node, wattle_node_operation *operation, void *context);
+wattle_outcome wattle_node_run_in(wattle_node *node, wattle_node_operation *operation, void *context,
+                                  node_record *record);
 
-/* The checksum of a node in RAM. It is quick, because it follows every frame. */
-uint32_t wattle_node_checksum(const wattle_node *node);
+/* Copy what the node keeps of its record. */
+void wattle_node_follow(wattle_node *node, node_record *record);
+
+/* Renew the node's checksum, and return the bits that changed, which are secret. It is quick, because it
+ * follows every frame. */
+uint16_t wattle_node_stamp(wattle_node *node);
 
 #endif

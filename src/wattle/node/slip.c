@@ -5,9 +5,10 @@
 
 enum { SLIP_END = 0xc0, SLIP_ESCAPE = 0xdb, SLIP_ESCAPED_END = 0xdc, SLIP_ESCAPED_ESCAPE = 0xdd };
 
-static int put(const wattle_sink *line, uint8_t byte)
+/* Returns whether the line failed. */
+WATTLE_NOINLINE static uint8_t put(const wattle_sink *line, uint8_t byte)
 {
-    return wattle_write(line, &byte, 1);
+    return wattle_write(line, &byte, 1) != WATTLE_OK;
 }
 
 int wattle_slip_write(void *sink, const uint8_t *frame, size_t len)
@@ -15,17 +16,17 @@ int wattle_slip_write(void *sink, const uint8_t *frame, size_t len)
     if (len == 0) {
         return wattle_heartbeat(sink);
     }
-    WATTLE_TRY(put(sink, SLIP_END));
-    for (const uint8_t *end = frame + len; frame != end; frame++) {
-        uint8_t byte = *frame; /* public: it goes on the air */
+    uint8_t failed = put(sink, SLIP_END);
+    for (; len != 0 && !failed; len--) {
+        uint8_t byte = *frame++; /* public: it goes on the air */
 
         if (byte == SLIP_END || byte == SLIP_ESCAPE) {
-            WATTLE_TRY(put(sink, SLIP_ESCAPE));
             byte = byte == SLIP_END ? SLIP_ESCAPED_END : SLIP_ESCAPED_ESCAPE;
+            failed = put(sink, SLIP_ESCAPE);
         }
-        WATTLE_TRY(put(sink, byte));
+        failed = failed || put(sink, byte);
     }
-    return put(sink, SLIP_END);
+    return failed || put(sink, SLIP_END) ? WATTLE_ERR_IO : WATTLE_OK;
 }
 
 /* wattle_slip_reader.state */

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "../core/bytes.h"
 #include "../core/callback.h"
 #include "../core/crc32.h"
 #include "../core/ct.h"
@@ -11,46 +10,104 @@
 #define SLOT_BYTES     WATTLE_STORAGE_SLOT_BYTES
 #define MAX_UNIT_BYTES 256
 #define LEAD_BYTES     (JOURNAL_HEAD_BYTES + JOURNAL_RETIRED_BYTES)
-#define CHUNK_BYTES    16
+#define CHECKED_HEAD   (JOURNAL_HEAD_BYTES - offsetof(wattle_journal_slot, length))
 #define FILLER         0xff
 #define NOWHERE        1 /* no page starts there */
 
 /* A torn write may look blank and yet refuse the next one. The search for spoilt slots passes this many. */
 #define TORN_BLANKS 3
 
+#if WATTLE_STORAGE_FLASH
+#define IS_FLASH(journal)    ((journal)->storage->erase != NULL)
+#define STRIDE(journal)      ((journal)->slot_bytes)
+#define PAGE_OF(journal, at) ((at) & (0 - (journal)->page_bytes))
+#define PAGE_BYTES(journal)  ((journal)->page_bytes)
+#else
+#define IS_FLASH(journal)    0
+#define STRIDE(journal)      SLOT_BYTES
+#define PAGE_OF(journal, at) (at)
+#define PAGE_BYTES(journal)  SLOT_BYTES
+#endif
+
 WATTLE_STATIC_ASSERT(slot_has_no_padding, sizeof(wattle_journal_slot) == SLOT_BYTES);
 
-WATTLE_INLINE uint8_t is_flash(const wattle_journal *journal)
+/* Numbers. */
+
+WATTLE_NOINLINE uint8_t wattle_journal_above(const uint8_t *a, const uint8_t *b)
 {
-    return journal->storage->erase != NULL;
+    uint8_t left = JOURNAL_NUMBER_BYTES, x, y;
+
+    do {
+        x = *a++;
+        y = *b++;
+    } while (x == y && --left != 0);
+    return x > y;
 }
 
-WATTLE_INLINE size_t page_of(const wattle_journal *journal, size_t at)
+WATTLE_NOINLINE static void count(uint8_t *number)
 {
-    return at & (0 - journal->page_bytes);
+    for (uint8_t *digit = number + JOURNAL_NUMBER_BYTES; digit != number && ++*--digit == 0;) {
+    }
 }
 
-static size_t slot_after(const wattle_journal *journal, size_t at)
+WATTLE_NOINLINE void wattle_journal_copy(uint8_t *to, const uint8_t *from)
 {
-    at += journal->slot_bytes;
-    return at == journal->end ? 0 : at;
+    for (uint8_t left = JOURNAL_NUMBER_BYTES; left != 0; left--) {
+        *to++ = *from++;
+    }
 }
 
-/* Talking to the medium. Each of these returns whether it succeeded. */
-
-static uint8_t read_bytes(const wattle_journal *journal, void *out, size_t at, size_t len)
+/* Whether no bit differed, which is released: it says whether the medium is sound. */
+WATTLE_INLINE uint8_t none(uint8_t differences)
 {
-    const wattle_storage *storage = journal->storage;
+    uint8_t differ = wattle_ct_nonzero8(differences);
 
-    return storage->read != NULL && storage->read(storage->ctx, out, at, len) == 0;
+    WATTLE_DECLASSIFY(&differ, sizeof differ);
+    return (uint8_t)(differ + 1);
 }
 
-static uint8_t write_bytes(const wattle_journal *journal, const void *data, size_t at, size_t len)
+WATTLE_NOINLINE uint8_t wattle_journal_stamp(uint8_t check[JOURNAL_NUMBER_BYTES], const uint8_t *data,
+                                             uint8_t len)
 {
-    const wattle_storage *storage = journal->storage;
+    uint32_t crc = wattle_crc32(0, data, len);
+    uint8_t differences = 0;
 
+    for (uint8_t *digit = check + JOURNAL_NUMBER_BYTES; digit != check; crc >>= 8) {
+        differences |= *--digit ^ (uint8_t)crc;
+        *digit = (uint8_t)crc;
+    }
+    return none(differences);
+}
+
+/* The slot in hand. Each function that talks to the medium returns whether it succeeded. */
+
+WATTLE_NOINLINE void wattle_journal_beat(const wattle_journal *journal)
+{
     (void)wattle_heartbeat(journal->heartbeat);
-    return storage->write != NULL && storage->write(storage->ctx, data, at, len) == 0;
+}
+
+/* Move on round the ring. Returns 0 on reaching the newest record. */
+WATTLE_NOINLINE static uint8_t advance(wattle_journal *journal)
+{
+    size_t at = journal->at + STRIDE(journal);
+
+    journal->at = at = at == journal->end ? 0 : at;
+    return at != journal->newest;
+}
+
+WATTLE_NOINLINE static uint8_t read_slot(const wattle_journal *journal, void *out, uint8_t from, uint8_t len)
+{
+    const wattle_storage *storage = journal->storage;
+
+    return storage->read(storage->ctx, out, journal->at + from, len) == 0;
+}
+
+WATTLE_NOINLINE static uint8_t write_slot(const wattle_journal *journal, const void *data, uint8_t from,
+                                          size_t len)
+{
+    const wattle_storage *storage = journal->storage;
+
+    return storage->write(storage->ctx, data, journal->at + from, len) == 0;
 }
 
 /* A failure shows when a slot is not blank, or does not keep a write. */
@@ -58,73 +115,52 @@ static void erase_page(const wattle_journal *journal, size_t page)
 {
     const wattle_storage *storage = journal->storage;
 
-    for (size_t done = 0; done < journal->page_bytes; done += storage->page_bytes) {
-        (void)wattle_heartbeat(journal->heartbeat);
+    for (size_t done = 0; done < PAGE_BYTES(journal); done += storage->page_bytes) {
+        wattle_journal_beat(journal);
         (void)storage->erase(storage->ctx, page + done);
     }
 }
 
-/* Whether the medium has `expected` there or, if that is NULL, is blank. The answer is released: it says
- * whether the medium is sound. */
-WATTLE_NOINLINE static uint8_t holds(const wattle_journal *journal, const uint8_t *expected, size_t at,
-                                     uint8_t len)
+/* Whether the slot's first `len` bytes are those of journal->slot or, with `blank`, each 0x00 or 0xff. */
+WATTLE_NOINLINE static uint8_t holds(wattle_journal *journal, uint8_t len, uint8_t blank)
 {
-    uint8_t chunk[CHUNK_BYTES], differ = 0;
+    uint8_t differences = 0;
 
-    for (uint8_t i = 0; i < len; i++) {
-        if (i % CHUNK_BYTES == 0 && !read_bytes(journal, chunk, at + i, CHUNK_BYTES)) {
-            differ = 1;
-            break;
+    for (uint8_t i = 0; i != len; i++) {
+        uint8_t within = i % sizeof journal->chunk;
+
+        if (within == 0 && !read_slot(journal, journal->chunk, i, sizeof journal->chunk)) {
+            return 0;
         }
-        uint8_t byte = chunk[i % CHUNK_BYTES];
-        differ |= expected != NULL ? byte ^ expected[i] : (uint8_t)(byte + 1) & 0xfe;
+        uint8_t byte = journal->chunk[within];
+        differences |= blank ? (uint8_t)(byte + 1) & 0xfe : byte ^ ((const uint8_t *)&journal->slot)[i];
     }
-    wattle_wipe(chunk, sizeof chunk);
-    differ = wattle_ct_nonzero8(differ);
-    WATTLE_DECLASSIFY(&differ, sizeof differ);
-    return differ == 0;
+    return none(differences);
 }
 
-static uint8_t is_blank(const wattle_journal *journal, size_t at, uint8_t len)
+#define is_blank(journal, len) holds(journal, len, 1)
+
+WATTLE_NOINLINE static uint8_t stamp(wattle_journal_slot *slot)
 {
-    return holds(journal, NULL, at, len);
+    return wattle_journal_stamp(slot->check, &slot->length, (uint8_t)(CHECKED_HEAD + slot->length));
 }
 
-/* Slots in RAM. */
-
-static void compute_check(uint8_t check[JOURNAL_CHECK_BYTES], const wattle_journal_slot *slot)
+/* Reading a record takes two steps, so that the search can skip the second. */
+WATTLE_NOINLINE static uint8_t read_head(wattle_journal *journal)
 {
-    uint32_t crc = wattle_crc32(0, slot->record, slot->length);
-
-    wattle_store32_be(check, wattle_crc32(crc, slot, offsetof(wattle_journal_slot, check)));
+    return read_slot(journal, &journal->slot, 0, JOURNAL_HEAD_BYTES) && journal->slot.version == VERSION &&
+           journal->slot.length <= JOURNAL_RECORD_BYTES;
 }
 
-static void count_generation(wattle_journal *journal)
+WATTLE_NOINLINE static uint8_t read_record(wattle_journal *journal)
 {
-    uint8_t *digit = journal->slot.generation + sizeof journal->slot.generation;
-
-    while (digit != journal->slot.generation && ++*--digit == 0) {
-    }
+    return read_slot(journal, journal->slot.record, JOURNAL_HEAD_BYTES, journal->slot.length) &&
+           stamp(&journal->slot);
 }
 
-/* The generation of the slot at `at`, if it is valid and that is above `floor`; else 0. */
-static uint32_t load(wattle_journal *journal, size_t at, uint32_t floor)
+WATTLE_NOINLINE static uint8_t is_older(const wattle_journal *journal)
 {
-    wattle_journal_slot *slot = &journal->slot;
-    uint8_t check[JOURNAL_CHECK_BYTES];
-
-    if (!read_bytes(journal, slot, at, JOURNAL_HEAD_BYTES) || slot->version != VERSION ||
-        slot->length > JOURNAL_RECORD_BYTES) {
-        return 0;
-    }
-    uint32_t generation = wattle_load32_be(slot->generation);
-    if (generation <= floor || !read_bytes(journal, slot->record, at + JOURNAL_HEAD_BYTES, slot->length)) {
-        return 0;
-    }
-    compute_check(check, slot);
-    uint8_t differ = wattle_ct_differ(check, slot->check, sizeof check);
-    WATTLE_DECLASSIFY(&differ, sizeof differ); /* it says whether the medium is sound */
-    return differ ? 0 : generation;
+    return wattle_journal_above(journal->generation, journal->slot.generation);
 }
 
 /* Opening. */
@@ -134,69 +170,80 @@ WATTLE_INLINE uint8_t is_power_of_two(size_t x)
     return x != 0 && (x & (x - 1)) == 0;
 }
 
-static int measure(wattle_journal *journal)
+/* Returns whether the geometry will do. */
+static uint8_t measure(wattle_journal *journal)
 {
     const wattle_storage *storage = journal->storage;
     size_t slot = SLOT_BYTES, page = SLOT_BYTES, spare = SLOT_BYTES;
 
-    if (is_flash(journal)) {
+    if (storage->erase != NULL) {
         size_t unit = storage->unit_bytes;
 
         page = storage->page_bytes;
-        if (!is_power_of_two(page) || !is_power_of_two(unit) || unit > MAX_UNIT_BYTES || unit > page) {
-            return WATTLE_ERR_SIZE;
+        if (!WATTLE_STORAGE_FLASH || !is_power_of_two(page) || !is_power_of_two(unit) ||
+            unit > MAX_UNIT_BYTES || unit > page) {
+            return 0;
         }
         slot = unit > slot ? unit : slot;
         page = page > slot ? page : slot;
         spare = 3 * slot; /* while a page is erased, two records stay and one slot is about to be written */
     }
+#if WATTLE_STORAGE_FLASH
     journal->slot_bytes = slot;
     journal->page_bytes = page;
-    journal->end = page_of(journal, storage->len);
-    journal->reach = LEAD_BYTES;
-    return journal->end < page + spare ? WATTLE_ERR_SIZE : WATTLE_OK;
+#endif
+    journal->end = storage->len & (0 - page);
+    return journal->end >= page + spare;
 }
 
-/* There is no valid record. A cut in the first append explains the last slot of EEPROM, or one page of flash
- * that is half erased, but not the head of a record in a slot where a first one never goes. */
-static int open_empty(wattle_journal *journal)
+/* The valid record with the highest generation below the ceiling. Backwards, so that few are read whole. */
+WATTLE_NOINLINE static void find_newest(wattle_journal *journal)
 {
-    size_t first = journal->end - journal->slot_bytes, torn = first;
+    wattle_wipe(journal->generation, sizeof journal->generation);
+    journal->empty = 1;
+    journal->at = journal->end;
+    do {
+        journal->at -= STRIDE(journal);
+        if (read_head(journal) && !is_older(journal) &&
+            wattle_journal_above(journal->ceiling, journal->slot.generation) && read_record(journal)) {
+            wattle_journal_copy(journal->generation, journal->slot.generation);
+            journal->newest = journal->at;
+            journal->empty = 0;
+        }
+    } while (journal->at != 0);
+}
 
-    if (is_flash(journal)) {
-        first -= journal->slot_bytes;
-        torn = NOWHERE;
+/* There is no valid record. A cut in the first append explains anything from that slot's page on. */
+WATTLE_NOINLINE static wattle_outcome open_empty(wattle_journal *journal)
+{
+    size_t first = journal->end - STRIDE(journal);
+
+    if (IS_FLASH(journal)) {
+        first -= STRIDE(journal); /* so that two records end a page */
     }
-    for (size_t at = 0; at != journal->end; at += journal->slot_bytes) {
-        if (is_blank(journal, at, SLOT_BYTES)) {
-            continue;
-        }
-        if (torn == NOWHERE) {
-            torn = page_of(journal, at);
-        }
-        if (page_of(journal, at) != torn ||
-            (at < first && read_bytes(journal, &journal->slot, at, JOURNAL_HEAD_BYTES) &&
-             journal->slot.version == VERSION && journal->slot.generation[0] == 0)) {
+    journal->newest = first - STRIDE(journal);
+    for (journal->at = PAGE_OF(journal, first); journal->at != 0;) {
+        journal->at -= STRIDE(journal);
+        if (!is_blank(journal, SLOT_BYTES)) {
             return WATTLE_ERR_STORE;
         }
     }
-    wattle_wipe(&journal->slot, sizeof journal->slot);
-    journal->newest = first - journal->slot_bytes;
-    journal->empty = 1;
+    wattle_journal_copy(journal->check, journal->generation);
     return WATTLE_OK;
 }
 
 /* Walk on from the newest record, up to blank slots or an older record. */
-static void count_spoilt(wattle_journal *journal, uint32_t newest_generation)
+WATTLE_NOINLINE static void count_spoilt(wattle_journal *journal)
 {
-    uint8_t flash = is_flash(journal), blanks = 0;
+    uint8_t blanks = 0;
 
-    for (size_t at = journal->newest; (at = slot_after(journal, at)) != journal->newest;) {
-        if (is_blank(journal, at, flash ? SLOT_BYTES : LEAD_BYTES)) {
-            if (!flash || ++blanks > TORN_BLANKS) {
+    journal->at = journal->newest;
+    while (advance(journal) && journal->spoilt != UINT8_MAX) {
+        if (is_blank(journal, IS_FLASH(journal) ? SLOT_BYTES : LEAD_BYTES)) {
+            if (!IS_FLASH(journal) || ++blanks > TORN_BLANKS) {
                 return;
             }
-        } else if (load(journal, at, 0) - 1 < newest_generation - 1 || journal->spoilt == UINT8_MAX) {
+        } else if (read_head(journal) && is_older(journal) && read_record(journal)) {
             return;
         } else {
             journal->spoilt++;
@@ -205,169 +252,178 @@ static void count_spoilt(wattle_journal *journal, uint32_t newest_generation)
     }
 }
 
-int wattle_journal_open(wattle_journal *journal)
+WATTLE_NOINLINE wattle_outcome wattle_journal_open(wattle_journal *journal)
 {
-    WATTLE_TRY(measure(journal));
-    journal->empty = 0;
-
-    /* A torn record may be valid at one reading and not at the next: then search again, below it. */
-    for (uint32_t ceiling = UINT32_MAX;;) {
-        uint32_t best = 0;
-
-        for (size_t at = journal->end; at != 0;) { /* backwards, so that few checks are computed */
-            at -= journal->slot_bytes;
-            uint32_t generation = load(journal, at, best);
-            if (generation != 0 && generation < ceiling) {
-                best = generation;
-                journal->newest = at;
-            }
-        }
+    if (journal->storage->read == NULL || journal->storage->write == NULL) {
+        journal->end = 0;
+        return WATTLE_ERR_STORE;
+    }
+    if (!measure(journal)) {
+        return WATTLE_ERR_SIZE;
+    }
+    journal->reach = LEAD_BYTES;
+    memset(journal->ceiling, UINT8_MAX, sizeof journal->ceiling);
+    do { /* a torn record may be valid at one reading and not at the next: then search again, below it */
         journal->spoilt = 0;
-        if (best == 0) {
+        find_newest(journal);
+        if (journal->empty) {
             return open_empty(journal);
         }
-        count_spoilt(journal, best);
-        if (load(journal, journal->newest, 0) == best) {
-            break;
-        }
-        ceiling = best;
-    }
-    for (uint8_t i = journal->spoilt; i != 0; i--) {
-        count_generation(journal); /* so that the next record wins if a spoilt one turns valid */
+        count_spoilt(journal);
+        wattle_journal_copy(journal->ceiling, journal->generation);
+        journal->at = journal->newest;
+    } while (!read_head(journal) || !read_record(journal));
+    wattle_journal_copy(journal->check, journal->slot.check);
+    for (uint8_t left = journal->spoilt; left != 0; left--) {
+        count(journal->generation); /* so that the next record wins if a spoilt one turns valid */
     }
     return WATTLE_OK;
 }
 
-uint8_t wattle_journal_step_back(wattle_journal *journal)
+WATTLE_NOINLINE uint8_t wattle_journal_step_back(wattle_journal *journal)
 {
-    size_t at = (journal->newest != 0 ? journal->newest : journal->end) - journal->slot_bytes;
-    uint32_t wanted = wattle_load32_be(journal->slot.generation) - 1;
-
-    if (wanted == 0 || load(journal, at, 0) != wanted) {
+    journal->at = (journal->newest != 0 ? journal->newest : journal->end) - STRIDE(journal);
+    if (!read_head(journal) || !is_older(journal) || !read_record(journal)) {
         return 0;
     }
-    count_generation(journal);
-    return 1;
+    count(journal->slot.generation);
+    return !is_older(journal);
 }
 
 /* Appending. */
 
-WATTLE_NOINLINE static void overwrite(const wattle_journal *journal, size_t at)
+WATTLE_NOINLINE static void overwrite(const wattle_journal *journal)
 {
     uint8_t filler[LEAD_BYTES];
+    uint8_t from = 0;
 
     memset(filler, FILLER, sizeof filler);
-    for (uint8_t left = journal->reach, len; left != 0; left -= len, at += len) {
-        len = left < sizeof filler ? left : sizeof filler;
-        (void)write_bytes(journal, filler, at, len);
-    }
+    do {
+        uint8_t len = journal->reach - from;
+
+        wattle_journal_beat(journal);
+        (void)write_slot(journal, filler, from, len < sizeof filler ? len : sizeof filler);
+        from += sizeof filler;
+    } while (from < journal->reach);
 }
 
-/* Destroy the records outside two pages. What is too worn to change is left. */
-static void retire(const wattle_journal *journal, size_t kept, size_t also_kept)
+/* Destroy the records outside the newest one's page and another. What is too worn to change is left. */
+WATTLE_NOINLINE static void retire(wattle_journal *journal, size_t kept)
 {
-    size_t erased = NOWHERE;
+    for (size_t erased = NOWHERE; journal->at != journal->end; journal->at += STRIDE(journal)) {
+        size_t page = PAGE_OF(journal, journal->at);
 
-    for (size_t at = 0; at != journal->end; at += journal->slot_bytes) {
-        size_t page = page_of(journal, at);
-
-        if (page == kept || page == also_kept || page == erased || is_blank(journal, at, journal->reach)) {
+        if (page == kept || page == PAGE_OF(journal, journal->newest) ||
+            (IS_FLASH(journal) && page == erased) || is_blank(journal, journal->reach)) {
             continue;
         }
-        if (is_flash(journal)) {
+        if (IS_FLASH(journal)) {
             erase_page(journal, page);
             erased = page;
         } else {
-            overwrite(journal, at);
+            overwrite(journal);
         }
     }
-}
-
-/* Apart, so that only storage with such units pays this stack. */
-WATTLE_NOINLINE static uint8_t write_large_unit(const wattle_journal *journal, size_t at)
-{
-    uint8_t unit[MAX_UNIT_BYTES];
-
-    memset(unit, FILLER, sizeof unit);
-    memcpy(unit, &journal->slot, SLOT_BYTES);
-    uint8_t written = write_bytes(journal, unit, at, sizeof unit);
-    wattle_wipe(unit, SLOT_BYTES);
-    return written;
-}
-
-/* Write the slot under the next generation, and read it back. */
-static uint8_t write_slot(wattle_journal *journal, size_t at)
-{
-    wattle_journal_slot *slot = &journal->slot;
-    size_t len = JOURNAL_HEAD_BYTES + slot->length;
-
-    memset(slot->record + slot->length, FILLER, SLOT_BYTES - len);
-    slot->version = VERSION;
-    count_generation(journal);
-    compute_check(slot->check, slot);
-    if (is_flash(journal)) {
-        len = ((len - 1) | (journal->storage->unit_bytes - 1)) + 1;
-    } else if (journal->reach == SLOT_BYTES) {
-        len = SLOT_BYTES;
-    }
-    return (len > SLOT_BYTES ? write_large_unit(journal, at) : write_bytes(journal, slot, at, len)) &&
-           holds(journal, (const uint8_t *)slot, at, len > SLOT_BYTES ? SLOT_BYTES : (uint8_t)len);
 }
 
 void wattle_journal_clear(wattle_journal *journal)
 {
     journal->reach = SLOT_BYTES;
-    retire(journal, NOWHERE, NOWHERE);
+    journal->newest = journal->end;
+    journal->at = 0;
+    retire(journal, NOWHERE);
 }
 
-int wattle_journal_append(wattle_journal *journal)
+/* Apart, so that only storage with such units pays this stack. */
+WATTLE_NOINLINE static uint8_t write_large_unit(const wattle_journal *journal)
 {
-    size_t at = journal->newest, newest_page = page_of(journal, at);
-    uint8_t flash = is_flash(journal), went_back = 0;
+    uint8_t unit[MAX_UNIT_BYTES];
 
-    if (flash && journal->empty) {
-        wattle_journal_clear(journal); /* first, so that a cut leaves only one page torn */
-        erase_page(journal, page_of(journal, slot_after(journal, at)));
-    }
-    while ((at = slot_after(journal, at)) != journal->newest) {
-        if (flash) {
-            size_t next = slot_after(journal, at);
+    memset(unit, FILLER, sizeof unit);
+    memcpy(unit, &journal->slot, SLOT_BYTES);
+    uint8_t written = write_slot(journal, unit, 0, sizeof unit);
+    wattle_wipe(unit, SLOT_BYTES);
+    return written;
+}
 
-            if (next == newest_page) { /* every slot since the newest is spoilt: start this page again */
-                if (went_back++) {
-                    break;
-                }
-                next = at = page_of(journal, at);
-                erase_page(journal, at);
-            }
-            if (!is_blank(journal, at, SLOT_BYTES)) {
-                continue;
-            }
-            if (next != at && page_of(journal, next) == next) {
-                erase_page(journal,
-                           next); /* whatever is then found in this slot proves that this has ended */
-            }
+/* Write the record under the next generation, and read it back. */
+WATTLE_NOINLINE static uint8_t write_record(wattle_journal *journal)
+{
+    wattle_journal_slot *slot = &journal->slot;
+
+    memset(slot->record + slot->length, FILLER, (uint8_t)(JOURNAL_RECORD_BYTES - slot->length));
+    slot->version = VERSION;
+    count(journal->generation);
+    wattle_journal_copy(slot->generation, journal->generation);
+    (void)stamp(slot);
+    wattle_journal_beat(journal);
+
+    uint8_t len = JOURNAL_HEAD_BYTES + slot->length;
+    if (IS_FLASH(journal)) {
+        if (journal->storage->unit_bytes > SLOT_BYTES) {
+            return write_large_unit(journal) && holds(journal, SLOT_BYTES, 0);
         }
-        if (write_slot(journal, at)) {
-            journal->newest = at;
-            journal->empty = 0;
-            retire(journal, page_of(journal, at), newest_page);
+        len = (uint8_t)(((len - 1u) | (journal->storage->unit_bytes - 1)) + 1);
+    } else if (journal->reach == SLOT_BYTES) {
+        len = SLOT_BYTES;
+    }
+    return write_slot(journal, slot, 0, len) && holds(journal, len, 0);
+}
+
+/* Do the erasing that must come before a write to the slot in hand. Returns 0 if there is nowhere to go. */
+static uint8_t prepare_page(wattle_journal *journal, uint8_t *went_back)
+{
+    size_t next = journal->at + STRIDE(journal);
+
+    next = next == journal->end ? 0 : next;
+    if (next == PAGE_OF(journal, journal->newest)) { /* every slot since is spoilt: start this page again */
+        if ((*went_back)++) {
+            return 0;
+        }
+        next = journal->at = PAGE_OF(journal, journal->at);
+    }
+    if (next == PAGE_OF(journal, next)) {
+        erase_page(journal, next); /* a valid record in a page's last slot proves that this ended */
+    }
+    return 1;
+}
+
+WATTLE_NOINLINE wattle_outcome wattle_journal_append(wattle_journal *journal)
+{
+    uint8_t went_back = 0;
+
+    if (IS_FLASH(journal) && journal->empty) {
+        erase_page(journal, PAGE_OF(journal, journal->newest + STRIDE(journal)));
+    }
+    journal->at = journal->newest;
+    while (advance(journal) && (!IS_FLASH(journal) || prepare_page(journal, &went_back))) {
+        if (IS_FLASH(journal) && !is_blank(journal, SLOT_BYTES)) {
+            continue;
+        }
+        if (write_record(journal)) {
+            size_t previous = PAGE_OF(journal, journal->newest);
+
+            journal->newest = journal->at;
+            journal->at = journal->empty = 0;
+            retire(journal, previous);
+            wattle_journal_copy(journal->check, journal->slot.check);
             return WATTLE_OK;
         }
-        count_generation(journal); /* so that this slot never passes for the next record's predecessor */
+        count(journal->generation); /* so that this slot never passes for the next record's predecessor */
     }
     return WATTLE_ERR_STORE;
 }
 
-int wattle_journal_purge(wattle_journal *journal)
+wattle_outcome wattle_journal_purge(wattle_journal *journal)
 {
-    size_t old_page = page_of(journal, journal->newest);
+    size_t old_page = PAGE_OF(journal, journal->newest);
+    wattle_outcome outcome;
 
     journal->reach = SLOT_BYTES;
     do {
-        WATTLE_TRY(wattle_journal_append(journal));
-    } while (page_of(journal, journal->newest) == old_page);
+        outcome = wattle_journal_append(journal);
+    } while (outcome == WATTLE_OK && IS_FLASH(journal) && PAGE_OF(journal, journal->newest) == old_page);
 
     /* Flash retires whole pages in any case. EEPROM must not depend on an append that a cut may stop. */
-    return is_flash(journal) ? WATTLE_OK : wattle_journal_append(journal);
+    return outcome != WATTLE_OK || IS_FLASH(journal) ? outcome : wattle_journal_append(journal);
 }

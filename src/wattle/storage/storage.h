@@ -7,6 +7,16 @@
 /* The room of one record, unless a write unit is larger. More slots last longer. */
 #define WATTLE_STORAGE_SLOT_BYTES 128
 
+/* Whether storage may be flash that is erased by pages. A sketch for a small AVR, which has an EEPROM and no
+ * room to spare, does without that code unless this is defined as 1. */
+#ifndef WATTLE_STORAGE_FLASH
+#if defined(ARDUINO) && WATTLE_SMALL && WATTLE_8_BIT
+#define WATTLE_STORAGE_FLASH 0
+#else
+#define WATTLE_STORAGE_FLASH 1
+#endif
+#endif
+
 /* Callbacks return 0 on success, and offsets count from the start of this storage.
  *
  * EEPROM, FRAM or a file: `erase` is NULL, and `len` is at least 256; give it 384 or more if you can.

@@ -1,0 +1,47 @@
+/* A sender that only exports one secret, in less flash and stack than hpke.h's calls need. It checks nothing
+ * that the KEM does not: the descriptors must be there, and the inputs must fit a mode. */
+#ifndef WATTLE_EXPORT_ONLY_H
+#define WATTLE_EXPORT_ONLY_H
+
+#include "../core/rom.h"
+#include "gateway_key.h"
+#include "suite.h"
+
+typedef struct WATTLE_MAY_ALIAS {
+    wattle_hpke_exporter exporter;
+    wattle_hpke context;
+    WATTLE_WORKSPACE(kdf, WATTLE_HPKE_KDF_WORK);
+} wattle_hpke_export_scratch;
+
+/* As wattle_hpke_encap, but it gives the KEM's secret alone. */
+WATTLE_INLINE int wattle_hpke_encap_only(const wattle_link_gateway *gateway, const wattle_sink *enc,
+                                         uint8_t secret[HPKE_SECRET_BYTES], const wattle_rng *rng, void *work,
+                                         size_t work_len)
+{
+    wattle_hpke_sender_kem sender;
+
+    wattle_rom_copy(&sender, gateway->kem, sizeof sender);
+    return sender.encap(sender.set, enc, secret, &gateway->public_key, rng, work, work_len);
+}
+
+/* The schedule, then an export with an empty context. The caller wipes the scratch. */
+WATTLE_INLINE void wattle_hpke_export_only(wattle_hpke_export_scratch *scratch,
+                                           const wattle_link_gateway *gateway,
+                                           const uint8_t secret[HPKE_SECRET_BYTES],
+                                           const wattle_hpke_inputs *inputs, uint8_t *out, size_t out_len)
+{
+    static const uint8_t blank[HPKE_SUITE_BYTES] WATTLE_FLASH(hpke_blank_suite) = {
+        'H', 'P', 'K', 'E', 0, 0, 0, 0, 0, HPKE_AEAD_ID};
+    uint8_t *suite = scratch->exporter.suite;
+    wattle_hpke_kdf kdf;
+
+    wattle_rom_copy(&kdf, gateway->kdf, sizeof kdf);
+    wattle_rom_copy(suite, blank, sizeof blank);
+    wattle_hpke_store16(suite + 4, wattle_rom_u16(&gateway->kem->id));
+    wattle_hpke_store16(suite + 6, kdf.id);
+    memcpy(scratch->context.key, secret, HPKE_SECRET_BYTES);
+    kdf.schedule(&scratch->context, scratch->exporter.secret, suite, inputs, scratch->kdf);
+    kdf.derive(&scratch->exporter, out, out_len, NULL, 0, scratch->kdf);
+}
+
+#endif
