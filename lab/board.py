@@ -22,8 +22,19 @@ class Board:
 
     def __init__(self, elf: Path, target: str = "atmega328p", eeprom: bytes = b"") -> None:
         self.program = build.load(elf)
+        self._target = TARGETS[target]
+        self._boot(eeprom)
+
+    def reset(self, *, keep_ram: bool = False) -> None:
+        """Start again with the same EEPROM, as after a power cut or, with the RAM kept, a reset."""
+        ram = self._chip.read(self._chip.ram.start, len(self._chip.ram))
+        self._boot(self.eeprom)
+        if keep_ram:
+            self._chip.write(self._chip.ram.start, ram)
+
+    def _boot(self, eeprom: bytes) -> None:
         self.halted = False  # asleep with interrupts off
-        self._chip = chip = Chip(TARGETS[target], self.program)
+        self._chip = chip = Chip(self._target, self.program)
         self._unsent = b""
         chip.write(chip.static_end, bytes([UNWRITTEN]) * (chip.ram.stop - chip.static_end))
         chip.state.stack_floor = chip.static_end - 1
@@ -31,7 +42,7 @@ class Board:
         size = ctypes.c_uint32()
         self._eeprom = library().sim_board_eeprom(chip.handle, size), size.value
         if len(eeprom) > size.value:
-            raise LabError(f"the image has {len(eeprom)} bytes; the EEPROM of {target} has {size.value}")
+            raise LabError(f"the image has {len(eeprom)} bytes; the EEPROM has {size.value}")
         ctypes.memmove(self._eeprom[0], eeprom, len(eeprom))
 
     @property
@@ -49,6 +60,16 @@ class Board:
         chip = self._chip
         gap = chip.read(chip.static_end, max(chip.state.lowest_sp + 1 - chip.static_end, 0))
         return len(gap) - len(gap.lstrip(bytes([UNWRITTEN])))
+
+    @property
+    def led(self) -> bool:
+        """Whether an Uno drives its built-in LED."""
+        ddrb, portb = (library().sim_board_register(self._chip.handle, address) for address in (0x24, 0x25))
+        return bool(ddrb & portb & 1 << 5)
+
+    def set_jitter(self, seed: int) -> None:
+        """Make the watchdog's periods uneven until the next reset, in a way that `seed` fixes."""
+        library().sim_board_jitter(self._chip.handle, seed)
 
     def set_analog(self, channel: int, millivolts: int) -> None:
         """The supply and the reference are at 5 V."""

@@ -70,6 +70,8 @@ def library() -> ctypes.CDLL:
         ("sim_board_send", c_size_t, (sim, c_char_p, c_size_t)),
         ("sim_board_receive", c_size_t, (sim, c_char_p, c_size_t)),
         ("sim_board_analog", None, (sim, c_int, c_uint32)),
+        ("sim_board_jitter", None, (sim, c_uint32)),
+        ("sim_board_register", ctypes.c_uint8, (sim, ctypes.c_uint16)),
         ("sim_board_eeprom", c_void_p, (sim, POINTER(c_uint32))),
     ):
         function = getattr(loaded, name)

@@ -8,15 +8,12 @@
 #include <simavr/avr_uart.h>
 #include <simavr/sim_avr.h>
 #include <simavr/sim_core.h>
-#include <simavr/sim_time.h>
 
+#include "avr_peripherals.h"
 #include "core.h"
 
 /* simavr reports an access beyond memory and then makes it, so both memories span their address space. */
 enum { DATA_SPACE = 1 << 16, FLASH_SPACE = 1 << 24, RECEIVED_CAP = 1 << 16 };
-
-/* The EEPROM's control register and two of its bits, on every chip that the lab knows. */
-enum { EECR = 0x3f, EEPE = 1 << 1, EEMPE = 1 << 2, EEPROM_WRITE_US = 3300 };
 
 typedef enum { PLAIN, STORE, SKIP, MULTIPLY, OUT_SPH, OUT_SPL, CALL_SHORT, CALL_LONG, RETURN } kind;
 
@@ -26,7 +23,7 @@ typedef struct {
     int has_mul;
     int sp_torn; /* SPH is written and SPL is not yet */
     int uart_ready;
-    avr_cycle_count_t eeprom_ready; /* the cycle at which its last write ends */
+    sim_peripherals peripherals;
     size_t received_len;
     uint8_t received[RECEIVED_CAP];
 } chip;
@@ -269,19 +266,14 @@ uint8_t *sim_board_eeprom(sim *s, uint32_t *size)
     return whole.ee;
 }
 
-/* simavr writes a byte of EEPROM at once. These two keep the chip's busy bit set for the real time. */
-static void on_eeprom_command(avr_t *avr, avr_io_addr_t address, uint8_t value, void *context)
+void sim_board_jitter(sim *s, uint32_t seed)
 {
-    (void)address;
-    if ((value & (EEPE | EEMPE)) == (EEPE | EEMPE)) {
-        ((chip *)context)->eeprom_ready = avr->cycle + avr_usec_to_cycles(avr, EEPROM_WRITE_US);
-    }
+    ((chip *)s)->peripherals.jitter = seed;
 }
 
-static uint8_t on_eeprom_status(avr_t *avr, avr_io_addr_t address, void *context)
+uint8_t sim_board_register(sim *s, uint16_t address)
 {
-    return (uint8_t)((avr->data[address] & ~EEPE) |
-                     (avr->cycle < ((chip *)context)->eeprom_ready ? EEPE : 0));
+    return ((chip *)s)->avr->data[address];
 }
 
 static void close_chip(sim *s)
@@ -338,8 +330,7 @@ sim *sim_open_avr(const char *core, uint32_t flash_size, uint32_t ram_size)
     for (int line = UART_IRQ_OUTPUT; line <= UART_IRQ_OUT_XOFF; line++) {
         avr_irq_register_notify(uart_line(c, line), on_uart, c);
     }
-    avr_register_io_write(avr, EECR, on_eeprom_command, c);
-    avr_register_io_read(avr, EECR, on_eeprom_status, c);
+    sim_attach_peripherals(avr, &c->peripherals);
     c->base.flash = avr->flash;
     c->base.flash_size = flash_size;
     c->base.ram = avr->data + c->base.ram_start;

@@ -86,5 +86,7 @@ size_t sim_board_send(sim *s, const uint8_t *data, size_t len);
 size_t sim_board_receive(sim *s, uint8_t *out, size_t cap);
 void sim_board_analog(sim *s, int channel, uint32_t millivolts);
 uint8_t *sim_board_eeprom(sim *s, uint32_t *size);
+void sim_board_jitter(sim *s, uint32_t seed); /* of the watchdog's oscillator; 0 for none */
+uint8_t sim_board_register(sim *s, uint16_t address);
 
 #endif

@@ -16,6 +16,14 @@ static bool sendFrame(const uint8_t *, size_t len)
 WattleLink<GATEWAY_KEY_WORK> cable(gateway_key, Serial);
 WattleLink<GATEWAY_KEY_WORK, 32> radio(gateway_key, sendFrame);
 
+#if WATTLE_BOARD_STORAGE_BYTES
+WattleNode<GATEWAY_KEY_WORK> node(gateway_key, Serial);
+#else
+static const wattle_storage storage = {};
+WattleNode<GATEWAY_KEY_WORK> node(gateway_key, Serial, storage);
+#endif
+WattleNode<0, 32> plain(sendFrame, nullptr, wattle_storage());
+
 template <class Device> static void sendEachForm(Device &device)
 {
     uint8_t bytes[] = {1, 0, 2, 0};
@@ -33,9 +41,15 @@ void setup()
 {
     cable.provision(Serial);
     radio.start();
+    node.provision(Serial);
+    node.renew();
+    node.join(wattle_rng());
+    plain.sendDue();
 }
 
 void loop()
 {
     sendEachForm(cable);
+    sendEachForm(node);
+    node.listen(1000);
 }

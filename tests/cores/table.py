@@ -112,8 +112,8 @@ CORES = {
     "uno-r4": Core(
         ARM,
         kernels=False,
-        everywhere=f"-mcpu=cortex-m4 {HARD_FLOAT} {SMALL} -fsigned-char -DARDUINO_ARCH_RENESAS -DARDUINO_MINIMA"
-        " -DARDUINO_FSP -D_XOPEN_SOURCE=700",
+        everywhere=f"-mcpu=cortex-m4 {HARD_FLOAT} {SMALL} -fsigned-char -DARDUINO_ARCH_RENESAS"
+        " -DARDUINO_MINIMA -DARDUINO_FSP -D_XOPEN_SOURCE=700",
         c_and_cpp="-mthumb -nostdlib -fno-builtin -DF_CPU=48000000 -DARDUINO_UNOR4_MINIMA -D_RENESAS_RA_",
         c="-std=gnu11",
         cpp="-std=gnu++17 -fno-use-cxa-atexit -fno-rtti -fno-exceptions",
@@ -124,8 +124,8 @@ CORES = {
     "nano-every": Core(
         "avr-",
         kernels=True,
-        everywhere=f"-mmcu=avrxmega3 -D__AVR_ATmega4809__ -D__AVR_DEVICE_NAME__=atmega4809 -I{STAND_IN}/atmega4809"
-        " -flto -DF_CPU=16000000L -DARDUINO_ARCH_MEGAAVR -DARDUINO_AVR_NANO_EVERY",
+        everywhere="-mmcu=avrxmega3 -D__AVR_ATmega4809__ -D__AVR_DEVICE_NAME__=atmega4809"
+        f" -I{STAND_IN}/atmega4809 -flto -DF_CPU=16000000L -DARDUINO_ARCH_MEGAAVR -DARDUINO_AVR_NANO_EVERY",
         c_and_cpp=SMALL,
         c="-std=gnu11 -fno-fat-lto-objects",
         cpp="-std=gnu++11 -fpermissive -fno-exceptions -fno-threadsafe-statics",

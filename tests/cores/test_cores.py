@@ -1,4 +1,4 @@
-"""The whole library builds and links with each Arduino core's own flags, against stand-ins for its headers."""
+"""The library builds and links with each Arduino core's own flags, against stand-ins for its headers."""
 
 from pathlib import Path
 

@@ -86,7 +86,7 @@ def test_every_form_of_a_reading_arrives_whole_or_is_refused_in_words(rig, forms
     assert refusals.decode().splitlines() == [too_long, too_long, too_long, no_ram, no_ram, too_long]
     assert status == b"\x1c\3\0\0\0"
     assert stores.decode().splitlines() == [
-        *["this board has no store: call useStore"] * 2,
+        *["this board has no store: supply one"] * 2,
         *("the store is blank or damaged", "unknown result", "unknown result", "done"),
     ]
 

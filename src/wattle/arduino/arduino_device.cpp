@@ -3,17 +3,22 @@
 
 #include "../node/slip.h"
 
-namespace
+extern "C" {
+#include "../core/rom.h"
+#include "../hpke/suite.h"
+}
+
+WATTLE_NOINLINE void WattleDevice::openWindow(uint32_t ms)
 {
+    window_end_ = millis() + (ms < INT32_MAX ? ms : INT32_MAX);
+}
 
-struct SlipLine {
-    Print &line;
-    const WattleDevice &device;
-};
+WATTLE_NOINLINE bool WattleDevice::windowIsOpen() const
+{
+    return static_cast<int32_t>(millis() - window_end_) < 0;
+}
 
-} // namespace
-
-void WattleDevice::beat() const
+WATTLE_NOINLINE void WattleDevice::beat() const
 {
     WATTLE_BOARD_FEED();
     if (heartbeat_ != nullptr) {
@@ -21,60 +26,89 @@ void WattleDevice::beat() const
     }
 }
 
-int WattleDevice::readMedium(void *self, uint8_t *out, size_t offset, size_t len)
+#if WATTLE_BOARD_EEPROM_BYTES
+int WattleDevice::readEeprom(void *self, uint8_t *out, size_t offset, size_t len)
+{
+    const WattleDevice *device = static_cast<WattleDevice *>(self);
+
+    wattle_eeprom_read(nullptr, out, device->eeprom_start_ + offset, len);
+    device->beat();
+    return 0;
+}
+
+int WattleDevice::writeEeprom(void *self, const uint8_t *data, size_t offset, size_t len)
+{
+    const WattleDevice *device = static_cast<WattleDevice *>(self);
+
+    for (offset += device->eeprom_start_; len != 0; len--) {
+        wattle_eeprom_write(nullptr, data++, offset++, 1);
+        device->beat();
+    }
+    return 0;
+}
+#endif
+
+/* wattle_slip_write gives one byte at a time, and a slow line holds up each. */
+int WattleDevice::writeByte(void *self, const uint8_t *byte, size_t)
 {
     const WattleDevice *device = static_cast<WattleDevice *>(self);
 
     device->beat();
-    return !device->hasStore() || device->medium_.read(device->medium_.ctx, out, offset, len) != 0;
+    return device->line_->write(*byte) == 0;
 }
 
-int WattleDevice::writeMedium(void *self, const uint8_t *data, size_t offset, size_t len)
+WATTLE_NOINLINE int WattleDevice::writeSlip(Print &line, const uint8_t *frame, size_t len)
 {
-    const WattleDevice *device = static_cast<WattleDevice *>(self);
-    const Medium &medium = device->medium_;
-    size_t piece = len;
+    wattle_sink bytes = {writeByte, this};
+    Print *own = line_;
 
-#if WATTLE_BOARD_EEPROM_BYTES
-    /* A byte takes over 3 ms. Other media get whole writes, since pieces might wear them more. */
-    if (medium.write == wattle_eeprom_write) {
-        piece = 1;
-    }
-#endif
-    for (size_t done = 0; done != len; done += piece) {
-        device->beat();
-        if (!device->hasStore() || medium.write(medium.ctx, data + done, offset + done, piece) != 0) {
-            return 1;
+    line_ = &line;
+    int result = wattle_slip_write(&bytes, frame, len);
+    line_ = own;
+    return result;
+}
+
+size_t WattleDevice::readSlip(Stream &line, uint8_t *frame, size_t cap) const
+{
+    const uint16_t POLL_US = 100;
+    uint16_t patience = 5000; /* polls for the rest of a frame: half a second */
+    wattle_slip_reader reader = {frame, cap, 0, 0};
+    size_t len = 0;
+
+    while (len == 0) {
+        int byte = line.read();
+
+        idle();
+        if (byte >= 0) {
+            len = wattle_slip_read(&reader, static_cast<uint8_t>(byte));
+        } else if (!windowIsOpen()) {
+            if (reader.len == 0 || --patience == 0) {
+                break;
+            }
+            delayMicroseconds(POLL_US);
         }
     }
-    return 0;
+    return len;
 }
 
-int WattleDevice::writeSlip(Print &line, const uint8_t *frame, size_t len) const
+bool WattleDevice::needsKeccakOnly(const wattle_link_gateway &gateway)
 {
-    SlipLine slip = {line, *this};
-    wattle_sink bytes = {[](void *context, const uint8_t *data, size_t count) -> int {
-                             const SlipLine *to = static_cast<SlipLine *>(context);
-
-                             to->device.beat(); /* a slow line holds up each byte */
-                             return to->line.write(data, count) != count;
-                         },
-                         &slip};
-
-    return wattle_slip_write(&bytes, frame, len);
+    return gateway.kem != nullptr && gateway.kdf != nullptr && wattle_rom_u8(&gateway.kem->keccak_only) &&
+           wattle_rom_u16(&gateway.kdf->id) == HPKE_SHAKE256_ID;
 }
 
 int WattleDevice::writeFrame(void *self, const uint8_t *frame, size_t len)
 {
-    const WattleDevice *device = static_cast<WattleDevice *>(self);
+    WattleDevice *device = static_cast<WattleDevice *>(self);
 
-    device->beat();
     if (len == 0) {
+        device->beat();
         return 0;
     }
     if (device->line_ != nullptr) {
         return device->writeSlip(*device->line_, frame, len);
     }
+    device->beat();
     return device->send_frame_ == nullptr || !device->send_frame_(frame, len);
 }
 
@@ -91,12 +125,12 @@ const __FlashStringHelper *WattleDevice::explain(int result) const
                                         "the store is blank or damaged\0"
                                         "counters used up: provision again\0"
                                         "too little free RAM\0"
-                                        "this board has no store: call useStore\0"
+                                        "this board has no store: supply one\0"
                                         "unknown result";
     const int NO_STORE = WATTLE_ERR_MEMORY - 1, UNKNOWN = NO_STORE - 1;
     const char *text = words;
 
-    if (result == WATTLE_ERR_STORE && !hasStore()) {
+    if (result == WATTLE_ERR_STORE && !has_store_) {
         result = NO_STORE;
     } else if (result > WATTLE_OK || result < WATTLE_ERR_MEMORY) {
         result = UNKNOWN;

@@ -5,6 +5,7 @@
 #include <Arduino.h>
 
 #include "../boards/board.h"
+#include "../hpke/gateway_key.h"
 
 class WattleDevice
 {
@@ -26,33 +27,71 @@ class WattleDevice
     WattleDevice &operator=(const WattleDevice &) = delete;
 
   protected:
-    /* The callbacks of the memory that holds the store. */
-    struct Medium {
-        int (*read)(void *ctx, uint8_t *out, size_t offset, size_t len);
-        int (*write)(void *ctx, const uint8_t *data, size_t offset, size_t len);
-        void *ctx;
-    };
+    static const uint32_t FOREVER = 0xffffffff;
+
+    /* A status frame's second byte. */
+    enum { STORE_BLANK, STORE_PROVISIONED, STORE_DAMAGED, STORE_MISSING };
 
     /* Frames go to `line` in SLIP, or without one to `send_frame`. */
-    WattleDevice(Print *line, FrameFunction send_frame)
-        : medium_(), line_(line), send_frame_(send_frame), heartbeat_()
+    WattleDevice(Print *line, FrameFunction send_frame) : line_(line), send_frame_(send_frame), heartbeat_()
     {
     }
 
-    /* Callbacks for the library, with a WattleDevice as their context. Each gives heartbeats. */
-    static int readMedium(void *self, uint8_t *out, size_t offset, size_t len);
-    static int writeMedium(void *self, const uint8_t *data, size_t offset, size_t len);
+    /* Take note of a wattle_store or a wattle_storage of at least `least` bytes. If it is the chip's EEPROM,
+     * whose bytes take over 3 ms each, give it callbacks with heartbeats. */
+    template <class Store> __attribute__((always_inline)) void adopt(Store &store, size_t least)
+    {
+        has_store_ = store.read != nullptr && store.write != nullptr && store.len >= least;
+#if WATTLE_BOARD_EEPROM_BYTES
+        if (store.read == wattle_eeprom_read && store.write == wattle_eeprom_write) {
+            eeprom_start_ = reinterpret_cast<size_t>(store.ctx);
+            store.read = readEeprom;
+            store.write = writeEeprom;
+            store.ctx = this;
+        }
+#endif
+    }
+
+    /* A sink's callback, with a WattleDevice as its context. */
     static int writeFrame(void *self, const uint8_t *frame, size_t len);
 
+    /* A span of time from now, of 24 days at most. */
+    void openWindow(uint32_t ms);
+    bool windowIsOpen() const;
+
+    /* Count a blank store's wait for its identity against the time left. False once none is. */
+    bool openStatusWindow(uint32_t &ms_left)
+    {
+        const uint16_t INTERVAL_MS = 500;
+
+        if (ms_left == 0) {
+            return false;
+        }
+        if (ms_left != FOREVER) {
+            ms_left -= ms_left < INTERVAL_MS ? ms_left : INTERVAL_MS;
+        }
+        openWindow(INTERVAL_MS);
+        return true;
+    }
+
     /* Send a frame in SLIP. Returns 0 if the line took it. */
-    int writeSlip(Print &line, const uint8_t *frame, size_t len) const;
+    int writeSlip(Print &line, const uint8_t *frame, size_t len);
+
+    /* Wait for a frame in SLIP, and return its length, or 0 once the window has closed. A frame that is
+     * arriving by then is heard out. */
+    size_t readSlip(Stream &line, uint8_t *frame, size_t cap) const;
 
     void beat() const;
 
-    bool hasStore() const
+    /* The same while waiting, when the core's own tasks may run too. */
+    void idle() const
     {
-        return medium_.read != nullptr && medium_.write != nullptr;
+        beat();
+        yield();
     }
+
+    /* Whether the suite hashes with Keccak alone, which takes the least stack. */
+    static bool needsKeccakOnly(const wattle_link_gateway &gateway);
 
     /* False only if the stack is known not to have that room. */
     static bool stackHas(size_t bytes)
@@ -60,12 +99,18 @@ class WattleDevice
         return !WATTLE_BOARD_KNOWS_STACK || wattle_board_stack_left() >= bytes;
     }
 
-    Medium medium_;
+    bool has_store_;
+    Print *line_;
 
   private:
-    Print *line_;
+    static int readEeprom(void *self, uint8_t *out, size_t offset, size_t len);
+    static int writeEeprom(void *self, const uint8_t *data, size_t offset, size_t len);
+    static int writeByte(void *self, const uint8_t *byte, size_t len);
+
     FrameFunction send_frame_;
     void (*heartbeat_)();
+    size_t eeprom_start_;
+    uint32_t window_end_;
 };
 
 #endif

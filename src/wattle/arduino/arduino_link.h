@@ -7,6 +7,7 @@
 #define WATTLE_ARDUINO_LINK_H
 
 #include "../link/link.h"
+#include "arduino_node.h"
 #include "arduino_send.h"
 
 /* All of WattleLink that does not depend on the workspace's size. */
@@ -15,7 +16,7 @@ class WattleLinkBase : public WattleDevice
   public:
     /* Report the store's state over a trusted cable. If it is blank, wait for `wattle provision` to fill it.
      * Returns WATTLE_OK once the device has an identity, else WATTLE_ERR_STORE. */
-    int provision(Stream &cable, uint32_t timeout_ms = 0xffffffff);
+    int provision(Stream &cable, uint32_t timeout_ms = FOREVER);
 
     /* The device's id, or 0 if its store is blank or damaged. */
     uint32_t id() const;
@@ -33,13 +34,10 @@ class WattleLinkBase : public WattleDevice
     }
 
     /* On AVR the store is at first eeprom(0, WATTLE_STORE_BYTES(5)). Other boards must give one. */
-    void useStore(const wattle_store &store)
+    __attribute__((always_inline)) void useStore(const wattle_store &store)
     {
-        medium_ = {store.read, store.write, store.ctx};
-        config_.store.len = store.len;
-        if (store.len < WATTLE_STORE_BYTES(2)) {
-            medium_.read = nullptr; /* too small to count as a store */
-        }
+        config_.store = store;
+        adopt(config_.store, WATTLE_STORE_BYTES(2));
     }
 
 #if WATTLE_BOARD_EEPROM_BYTES
@@ -55,7 +53,7 @@ class WattleLinkBase : public WattleDevice
     wattle_link link_;
 
   private:
-    uint8_t reportStatus(Print &cable) const;
+    uint8_t reportStatus(Print &cable);
 
     wattle_link_config config_;
 };
@@ -98,9 +96,21 @@ class WattleLink
 
     static const size_t WORK_BYTES = WATTLE_LINK_WORK(KEM_WORK, FRAME_BYTES);
 
-    int sendBytes(const uint8_t *reading, size_t len)
+    int sendBytes(const void *reading, size_t len, bool in_flash)
     {
-        return hasRoom(WORK_BYTES) ? sendInWorkspace(reading, len) : WATTLE_ERR_MEMORY;
+        if (!hasRoom(WORK_BYTES + (in_flash ? FRAME_BYTES : 0))) {
+            return WATTLE_ERR_MEMORY;
+        }
+        return in_flash ? sendCopy(reading, len)
+                        : sendInWorkspace(static_cast<const uint8_t *>(reading), len);
+    }
+
+    __attribute__((noinline)) int sendCopy(const void *text, size_t len)
+    {
+        uint8_t copy[FRAME_BYTES - WATTLE_LINK_OVERHEAD_BYTES];
+
+        memcpy_P(copy, text, len);
+        return sendInWorkspace(copy, len);
     }
 
     __attribute__((noinline)) int sendInWorkspace(const uint8_t *reading, size_t len)

@@ -1,4 +1,4 @@
-/* The forms of `send`, for a class with `int sendBytes(const uint8_t *, size_t)` and readings of at most
+/* The forms of `send`, for a class with `int sendBytes(reading, len, in_flash)` and readings of at most
  * MOST_BYTES. Arduino compiles with -fpermissive, which would let a number or an array of bytes pass for
  * text, and F() for bytes in RAM. So each has an overload of its own. */
 #ifndef WATTLE_ARDUINO_SEND_H
@@ -11,10 +11,7 @@ template <class Device, size_t MOST_BYTES> class WattleSend
   public:
     int send(const void *reading, size_t len)
     {
-        if (len > MOST_BYTES || (reading == nullptr && len != 0)) {
-            return WATTLE_ERR_SIZE;
-        }
-        return static_cast<Device *>(this)->sendBytes(static_cast<const uint8_t *>(reading), len);
+        return sendFrom(reading, len, false);
     }
 
     int send(const char *text)
@@ -43,10 +40,7 @@ template <class Device, size_t MOST_BYTES> class WattleSend
 
     template <class = void> int send(const __FlashStringHelper *text, size_t len)
     {
-        if (len > MOST_BYTES || text == nullptr) {
-            return WATTLE_ERR_SIZE;
-        }
-        return Device::stackHas(MOST_BYTES + COPY_STACK) ? sendCopy(text, len) : WATTLE_ERR_MEMORY;
+        return sendFrom(text, len, true);
     }
 
     template <class = void> int send(const volatile void *reading, size_t len)
@@ -61,14 +55,12 @@ template <class Device, size_t MOST_BYTES> class WattleSend
     }
 
   private:
-    static const size_t COPY_STACK = 64; /* sendCopy's own frame, and an interrupt */
-
-    __attribute__((noinline)) int sendCopy(const __FlashStringHelper *text, size_t len)
+    int sendFrom(const void *reading, size_t len, bool in_flash)
     {
-        uint8_t copy[MOST_BYTES];
-
-        memcpy_P(copy, reinterpret_cast<const char *>(text), len);
-        return send(copy, len);
+        if (len > MOST_BYTES || (reading == nullptr && len != 0)) {
+            return WATTLE_ERR_SIZE;
+        }
+        return static_cast<Device *>(this)->sendBytes(reading, len, in_flash);
     }
 };
 

@@ -20,7 +20,6 @@ size_t wattle_board_stack_left(void)
 
 int wattle_eeprom_read(void *start, uint8_t *out, size_t offset, size_t len)
 {
-    WATTLE_BOARD_FEED();
     for (const uint8_t *from = (uint8_t *)start + offset; len != 0; len--) {
         *out++ = eeprom_read_byte(from++);
     }

@@ -11,6 +11,19 @@
 #define WATTLE_BOARD_EEPROM_BYTES (E2END + 1)
 #endif
 
+/* A node takes up to the first 1,024 bytes, so that one image fits an Uno and a Mega. */
+#if defined(WATTLE_BOARD_EEPROM_BYTES) && WATTLE_BOARD_EEPROM_BYTES >= 256
+#define WATTLE_BOARD_STORAGE_BYTES (WATTLE_BOARD_EEPROM_BYTES < 1024 ? WATTLE_BOARD_EEPROM_BYTES : 1024)
+#endif
+
+#if defined(WDTCSR) && defined(WDIE) && defined(ADCSRA) && defined(REFS1)
+#define WATTLE_BOARD_HAS_NOISE 1
+#endif
+
+#if defined(RAMSTART) && defined(RAMEND)
+#define WATTLE_BOARD_RAM_BYTES (RAMEND - RAMSTART + 1UL)
+#endif
+
 #define WATTLE_BOARD_KNOWS_STACK 1
 #define WATTLE_BOARD_FEED()      __asm__ volatile("wdr")
 

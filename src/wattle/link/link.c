@@ -76,15 +76,13 @@ static int draw_coins(void *stream, uint8_t *out, size_t len)
     wattle_chacha20 cipher = {coins->key, (uint32_t)(coins->offset / WATTLE_CHACHA20_BLOCK_BYTES), {0}};
     wattle_chacha20_buffer block;
 
-    while (len != 0) {
-        size_t used = coins->offset % sizeof block;
-        size_t piece = len < sizeof block - used ? len : sizeof block - used;
+    for (size_t i = 0; i < len; i++) {
+        size_t at = coins->offset++ % sizeof block;
 
-        wattle_chacha20_block(&cipher, &block);
-        memcpy(out, block.bytes + used, piece);
-        coins->offset += piece;
-        out += piece;
-        len -= piece;
+        if (i == 0 || at == 0) {
+            wattle_chacha20_block(&cipher, &block);
+        }
+        out[i] = block.bytes[at];
     }
     wattle_wipe(&block, sizeof block);
     return WATTLE_OK;
@@ -94,7 +92,7 @@ static int draw_coins(void *stream, uint8_t *out, size_t len)
 static int open_store(wattle_link *link, wattle_store_header *header)
 {
     WATTLE_TRY(wattle_store_open(&link->config->store, header));
-    if (wattle_load24_be(header->id) != wattle_load24_be(link->address)) {
+    if (memcmp(header->id, link->address, LINK_ID_BYTES) != 0) {
         link->state = NEEDS_SESSION;
         return WATTLE_ERR_STORE;
     }
@@ -162,8 +160,8 @@ WATTLE_NOINLINE static int seal(wattle_link *link, const uint8_t *reading, size_
 {
     frame[0] = FRAME_READING;
     memcpy(frame + 1, link->address, LINK_ADDRESS_BYTES);
-    wattle_store24_be(frame + READING_SEQUENCE, link->sequence);
     wattle_store32_be(link->hpke.seq + 4, link->sequence);
+    memcpy(frame + READING_SEQUENCE, link->hpke.seq + 5, READING_HEADER_BYTES - READING_SEQUENCE);
     if (++link->sequence == LINK_COUNTER_LIMIT) {
         link->state = NEEDS_SESSION;
     }

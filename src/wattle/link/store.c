@@ -13,7 +13,6 @@
 #define MIN_RECORDS   2
 #define MAX_RECORDS   255
 #define ERASED        0xff
-#define NO_SESSION    (LINK_COUNTER_LIMIT - 1) /* what an erased record says */
 
 #define HEADER_BYTES sizeof(wattle_store_header)
 #define RECORD_BYTES sizeof(wattle_store_record)
@@ -87,11 +86,18 @@ int wattle_store_open(const wattle_store *store, wattle_store_header *header)
     }
     WATTLE_TRY(load(store, header, 0, HEADER_BYTES));
     if (header->magic != STORE_MAGIC || header->version != STORE_VERSION || header->records < MIN_RECORDS ||
-        store->len < record_offset(header->records) || wattle_load24_be(header->id) == 0 ||
+        store->len < record_offset(header->records) || (header->id[0] | header->id[1] | header->id[2]) == 0 ||
         !check_holds(header->check, header_crc(header))) {
         return WATTLE_ERR_STORE;
     }
     return WATTLE_OK;
+}
+
+/* Session numbers stay in their three bytes, since 32-bit arithmetic is bulky on AVR. An erased record's is
+ * never used. */
+static uint8_t is_erased(const uint8_t session[3])
+{
+    return (session[0] & session[1] & session[2]) == ERASED;
 }
 
 /* Copy the valid record with the highest session to scratch->record. Returns its place, or an error. */
@@ -102,9 +108,8 @@ static int find_newest(const wattle_store *store, wattle_store_scratch *scratch)
 
     for (uint8_t place = 0; place < scratch->header.records; place++) {
         WATTLE_TRY(load(store, seen, record_offset(place), RECORD_BYTES));
-        uint32_t session = wattle_load24_be(seen->session);
-        if (session != NO_SESSION && check_holds(seen->check, record_crc(&scratch->header, seen)) &&
-            (newest < 0 || session > wattle_load24_be(scratch->record.session))) {
+        if (!is_erased(seen->session) && check_holds(seen->check, record_crc(&scratch->header, seen)) &&
+            (newest < 0 || memcmp(seen->session, scratch->record.session, sizeof seen->session) > 0)) {
             scratch->record = *seen;
             newest = place;
         }
@@ -164,19 +169,21 @@ int wattle_store_advance(wattle_link *link, wattle_store_scratch *scratch)
     if (newest < 0) {
         return newest;
     }
-    uint32_t session = wattle_load24_be(scratch->record.session) + 1;
-    if (session == NO_SESSION) {
+    uint8_t *session = link->address + LINK_ID_BYTES, *stored = scratch->record.session;
+    if (++stored[2] == 0 && ++stored[1] == 0) {
+        stored[0]++;
+    }
+    if (is_erased(stored)) {
         return WATTLE_ERR_LIMIT;
     }
     /* A record that cannot be erased would stop the session. Find it before wearing out the others. */
     WATTLE_TRY(erase_others(store, scratch, (uint8_t)newest, scratch->drawn));
     WATTLE_TRY(ratchet(scratch, &link->config->entropy));
-    wattle_store24_be(scratch->record.session, session);
+    memcpy(session, stored, sizeof scratch->record.session);
     memcpy(scratch->record.seed, scratch->drawn, WATTLE_LINK_SEED_BYTES);
     WATTLE_TRY(commit(store, scratch, newest + 1 < scratch->header.records ? (uint8_t)(newest + 1) : 0));
 
     memcpy(link->address, scratch->header.id, LINK_ID_BYTES);
-    wattle_store24_be(link->address + LINK_ID_BYTES, session);
     memcpy(link->coins, scratch->drawn + WATTLE_LINK_SEED_BYTES, sizeof link->coins);
     return WATTLE_OK;
 }

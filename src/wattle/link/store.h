@@ -36,7 +36,7 @@ typedef struct WATTLE_MAY_ALIAS {
 /* Read and check the header, which the caller wipes. Returns WATTLE_OK or WATTLE_ERR_STORE. */
 WATTLE_MUST_CHECK int wattle_store_open(const wattle_store *store, wattle_store_header *header);
 
-/* Use up a session number for good, and only then set the link's address and coins.
+/* Use up a session number for good, and only then set the link's id and coins.
  * Returns WATTLE_OK, WATTLE_ERR_STORE, WATTLE_ERR_LIMIT or WATTLE_ERR_RNG. */
 WATTLE_MUST_CHECK int wattle_store_advance(wattle_link *link, wattle_store_scratch *scratch);
 

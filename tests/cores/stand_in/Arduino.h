@@ -42,7 +42,7 @@ class String
 class Print
 {
   public:
-    size_t write(const uint8_t *data, size_t len);
+    size_t write(uint8_t byte);
     size_t print(const __FlashStringHelper *text);
 };
 
@@ -60,7 +60,8 @@ extern Stream Serial;
 
 extern "C" {
 unsigned long millis();
-unsigned long micros();
+void yield();
+void delayMicroseconds(unsigned us);
 void setup();
 void loop();
 }

@@ -20,15 +20,15 @@ unsigned String::length() const
     return port;
 }
 
-size_t Print::write(const uint8_t *data, size_t len)
+size_t Print::write(uint8_t byte)
 {
-    port = *data;
-    return len;
+    port = byte;
+    return 1;
 }
 
 size_t Print::print(const __FlashStringHelper *text)
 {
-    return write(reinterpret_cast<const uint8_t *>(text), 1);
+    return write(*reinterpret_cast<const uint8_t *>(text));
 }
 
 int Stream::read()
@@ -41,9 +41,12 @@ unsigned long millis()
     return port;
 }
 
-unsigned long micros()
+void yield()
 {
-    return port;
+}
+
+void delayMicroseconds(unsigned)
+{
 }
 
 #ifdef __AVR__ /* these come with a device's own library */

@@ -4,6 +4,8 @@
 #define STAND_IN_AVR_IO_H
 
 #define FLASHEND     0xbfff
+#define RAMSTART     0x2800
+#define RAMEND       0x3fff
 #define EEPROM_START 0x1400
 #define EEPROM_SIZE  256
 #define E2END        (EEPROM_START + EEPROM_SIZE - 1)
