@@ -1,8 +1,9 @@
-"""NTRUEncrypt on the AVRs and, for every set, on Cortex-M0."""
+"""NTRUEncrypt on the AVRs and, for every set, on Cortex-M0; two sets in the small build too."""
 
 from . import Bench
 
 AVR_SETS = ("ees443ep1", "ees587ep1", "ees743ep1")
+SMALL_SETS = ("ees443ep1", "ees743ep1")
 SETS = (
     *(
         f"ees{n}ep1"
@@ -12,11 +13,11 @@ SETS = (
     "ees1087ep2",
 )
 
-# The steps of one encryption, as Cheng et al. split them. The product includes unpacking h, twice.
+# The steps of one encryption, as Cheng et al. split them. The product includes unpacking h.
 STEPS = {
     "product": ("wattle_ntru_multiply",),
     "indices": ("hash_seed", "wattle_ntru_sample"),
-    "mask": ("wattle_ntru_make_mask", "wattle_ntru_digits"),
+    "mask": ("wattle_ntru_pack_mod4", "wattle_ntru_make_mask", "wattle_ntru_digits"),
 }
 
 
@@ -33,7 +34,12 @@ def run(bench: Bench) -> None:
         bench.scheme(name, "atmega1284", ["keygen", "stream"])
         bench.flash(name, "atmega1284", ["encrypt", "decrypt"])
         record_steps(bench, name, "atmega1284")
-    bench.scheme("ees443ep1", "atmega328p", ["stream"])
+    for target in ("atmega328p", "atmega328p-fast"):
+        bench.scheme("ees443ep1", target, ["stream"])
+    for name in SMALL_SETS:
+        for target in ("atmega1284-small", "cortex-m0-small"):
+            bench.scheme(name, target, ["keygen", "encrypt", "stream", "decrypt"], profile=False)
+            bench.flash(name, target, ["encrypt", "decrypt"])
     for name in SETS:
         bench.scheme(name, "cortex-m0", ["keygen", "encrypt", "stream", "decrypt"])
         bench.flash(name, "cortex-m0", ["keygen", "encrypt", "decrypt"])

@@ -164,15 +164,15 @@ product library_product __asm__("__real_wattle_ntru_factor_product");
 product study_product __asm__("__wrap_wattle_ntru_factor_product");
 
 void study_product(wattle_ntru_job *job, wattle_u16 *result, wattle_u16 *operand, const wattle_u16 *factor,
-                   uint8_t d, uint8_t add)
+                   uint8_t d, uint8_t how)
 {
     const unsigned n = job->set.n;
 
     if (study_method == LIBRARY) {
-        library_product(job, result, operand, factor, d, add);
+        library_product(job, result, operand, factor, d, how);
         return;
     }
-    if (!add) {
+    if (!(how & NTRU_ADD)) {
         memset(result, 0, n * sizeof *result);
     }
     if (study_method >= UNMIXED) {

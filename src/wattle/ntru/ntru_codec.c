@@ -24,6 +24,11 @@ WATTLE_INLINE unsigned lift(unsigned trit)
     return (trit & 1) - (trit >> 1);
 }
 
+WATTLE_INLINE uint8_t byte_mod4(const wattle_u16 *poly)
+{
+    return (uint8_t)((poly[0] & 3) << 6 | (poly[1] & 3) << 4 | (poly[2] & 3) << 2 | (poly[3] & 3));
+}
+
 #if WATTLE_NEEDS_TWIN(wattle_ntru_pack)
 void WATTLE_TWIN(wattle_ntru_pack)(uint8_t *bytes, const wattle_u16 *poly, uint8_t groups)
 {
@@ -52,10 +57,10 @@ void WATTLE_TWIN(wattle_ntru_pack)(uint8_t *bytes, const wattle_u16 *poly, uint8
 #endif
 
 #if WATTLE_NEEDS_TWIN(wattle_ntru_pack_mod4)
-void WATTLE_TWIN(wattle_ntru_pack_mod4)(uint8_t *bytes, const wattle_u16 *poly, uint8_t count)
+void WATTLE_TWIN(wattle_ntru_pack_mod4)(uint8_t *bytes, const wattle_u16 *poly, uint16_t count)
 {
     for (const uint8_t *end = bytes + count; bytes != end; poly += 4) {
-        *bytes++ = (uint8_t)((poly[0] & 3) << 6 | (poly[1] & 3) << 4 | (poly[2] & 3) << 2 | (poly[3] & 3));
+        *bytes++ = byte_mod4(poly);
     }
 }
 #endif
@@ -121,51 +126,68 @@ void WATTLE_TWIN(wattle_ntru_unpack)(wattle_u16 *poly, const uint8_t *bytes, uin
 }
 #endif
 
-#if WATTLE_NEEDS_TWIN(wattle_ntru_add_message)
-void WATTLE_TWIN(wattle_ntru_add_message)(uint8_t *trits, const uint8_t *message, uint8_t groups)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_mismatch)
+uint8_t WATTLE_TWIN(wattle_ntru_mismatch)(const wattle_u16 *e, const wattle_u16 *poly,
+                                          const uint8_t *blind_mod4, uint16_t count)
 {
-    for (; groups != 0; groups--, message += 3) {
-        uint32_t bits = (uint32_t)message[0] << 24 | (uint32_t)message[1] << 16 | (uint32_t)message[2] << 8;
+    unsigned differences = 0, wrong = 0;
 
-        for (const uint8_t *end = trits + 16; trits != end; trits += 2, bits <<= 3) {
-            unsigned v = (uint8_t)(bits >> 24) >> 5, high = third(v);
-
-            trits[0] = (uint8_t)fold(trits[0] + high);
-            trits[1] = (uint8_t)fold(trits[1] + v - triple(high));
-        }
+    for (const uint8_t *end = blind_mod4 + count; blind_mod4 != end; e += 4, poly += 4) {
+        wrong |= *blind_mod4++ ^ byte_mod4(poly);
+        differences |=
+            (e[0] - poly[0] + 1u) | (e[1] - poly[1] + 1u) | (e[2] - poly[2] + 1u) | (e[3] - poly[3] + 1u);
     }
+    differences = (differences & NTRU_Q_MASK) >> 2;
+    return (uint8_t)(wrong | differences | differences >> 8);
 }
 #endif
 
-#if WATTLE_NEEDS_TWIN(wattle_ntru_add_trits)
-uint16_t WATTLE_TWIN(wattle_ntru_add_trits)(wattle_u16 *poly, const uint8_t *trits, uint8_t count)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_add_message)
+uint16_t WATTLE_TWIN(wattle_ntru_add_message)(wattle_u16 *poly, const uint8_t *mask, const uint8_t *message,
+                                              uint8_t groups)
 {
-    const uint8_t *end = trits + count;
     unsigned ones = 0, twos = 0;
 
-    for (; trits != end; poly++) {
-        unsigned trit = *trits++;
+    for (; groups != 0; groups--, message += 3) {
+        uint32_t bits = (uint32_t)message[0] << 24 | (uint32_t)message[1] << 16 | (uint32_t)message[2] << 8;
 
-        *poly = (uint16_t)(*poly + lift(trit));
-        ones += trit & 1;
-        twos += trit >> 1;
+        for (const uint8_t *end = mask + NTRU_GROUP; mask != end; mask += 2, poly += 2, bits <<= 3) {
+            unsigned v = (uint8_t)(bits >> 24) >> 5, high = third(v);
+            unsigned first = fold(mask[0] + high), second = fold(mask[1] + v - triple(high));
+
+            poly[0] = (uint16_t)(poly[0] + lift(first));
+            poly[1] = (uint16_t)(poly[1] + lift(second));
+            ones += (first & 1) + (second & 1);
+            twos += (first >> 1) + (second >> 1);
+        }
     }
     return (uint16_t)(ones + (twos << 8));
 }
 #endif
 
 #if WATTLE_NEEDS_TWIN(wattle_ntru_take_trits)
-void WATTLE_TWIN(wattle_ntru_take_trits)(wattle_u16 *product, wattle_u16 *e, uint16_t count)
+uint32_t WATTLE_TWIN(wattle_ntru_take_trits)(wattle_u16 *product, const wattle_u16 *e, uint8_t *blind_mod4,
+                                             uint8_t groups)
 {
-    uint8_t *trits = (uint8_t *)product, *end = (uint8_t *)product + count;
+    uint8_t *trits = (uint8_t *)product;
+    unsigned ones = 0, twos = 0;
 
-    for (; trits != end; e++) {
-        unsigned raised = (*e + triple(*product++) + 1024) & NTRU_Q_MASK; /* the centred value plus 1024 */
-        unsigned small = (raised >> 8) + (raised & 0xff) + 2; /* 256 = 1 and -1024 = 2, modulo 3 */
-        unsigned trit = small - triple(third(small));
+    for (const uint8_t *end = trits + NTRU_GROUP * (size_t)groups; trits != end; blind_mod4++) {
+        unsigned blind = 0;
 
-        *e = (uint16_t)(*e - lift(trit));
-        *trits++ = (uint8_t)trit;
+        for (uint8_t i = 0; i < 4; i++, e++) {
+            unsigned raised =
+                (*e + triple(*product++) + 1024) & NTRU_Q_MASK;   /* the centred value plus 1024 */
+            unsigned small = (raised >> 8) + (raised & 0xff) + 2; /* 256 = 1 and -1024 = 2, modulo 3 */
+            unsigned trit = small - triple(third(small));
+
+            blind = blind << 2 | ((*e - lift(trit)) & 3);
+            ones += trit & 1;
+            twos += trit >> 1;
+            *trits++ = (uint8_t)trit;
+        }
+        *blind_mod4 = (uint8_t)blind;
     }
+    return ones | (uint32_t)twos << 16;
 }
 #endif

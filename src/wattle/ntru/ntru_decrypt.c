@@ -2,8 +2,6 @@
  * message's length is branched on. */
 #include <string.h>
 
-#include "../core/bytes.h"
-#include "../core/io.h"
 #include "ntru_product.h"
 #include "ntru_sves.h"
 
@@ -32,11 +30,11 @@ static int check_private_key(const wattle_ntru_set *set, const uint8_t *sk, size
 static uint8_t load_private(wattle_ntru_job *job, const uint8_t *body, uint8_t as_trits)
 {
     const wattle_ntru_set *set = &job->set;
-    wattle_ntru_picker picker;
+    wattle_ntru_indices indices;
     uint8_t stray = 0;
 
-    wattle_ntru_picker_init(job, &picker);
-    wattle_ntru_pick_start(job, &picker);
+    wattle_ntru_indices_init(job, &indices);
+    wattle_ntru_indices_start(job, &indices);
     if (as_trits) {
         uint8_t *trits = (uint8_t *)job->poly;
 
@@ -47,73 +45,56 @@ static uint8_t load_private(wattle_ntru_job *job, const uint8_t *body, uint8_t a
         for (uint16_t i = set->n; i < 5 * set->trit_bytes; i++) {
             stray |= trits[i];
         }
-        wattle_ntru_pick_trits(&picker, trits, 1);
-        stray |= (uint8_t)~wattle_ct_equal(picker.kept, set->d[0]);
-        wattle_ntru_pick_trits(&picker, trits, 2);
+        wattle_ntru_indices_of_trits(&indices, trits, 1);
+        stray |= (uint8_t)~wattle_ct_equal(indices.kept, set->d[0]);
+        wattle_ntru_indices_of_trits(&indices, trits, 2);
     } else {
         uint8_t filler_bits = (uint8_t)(0u - set->terms * set->index_bits) & 7;
 
         stray = body[set->index_bytes - 1] & (uint8_t)((1u << filler_bits) - 1);
-        wattle_ntru_pick(&picker, body, set->terms);
+        wattle_ntru_indices_offer(&indices, body, set->terms);
     }
-    wattle_ntru_pick_finish(&picker);
-    return (uint8_t)(wattle_ct_equal(picker.kept, set->terms) & ~wattle_ct_nonzero8(stray));
+    wattle_ntru_indices_finish(&indices);
+    return (uint8_t)(wattle_ct_equal(indices.kept, set->terms) & ~wattle_ct_nonzero8(stray));
 }
 
-/* From job->poly = F * e and job->spare = e, recover salt || length || message || padding: three bytes for
- * every 16 trits or fewer. The last trit lands in the padding. Returns the mask: all trit pairs are sound. */
-static uint8_t unmask(wattle_ntru_job *job, uint8_t *padded)
+/* From job->poly = F * e and job->spare = e, find the masked message, and r * h modulo 4 as the sender must
+ * have had it. Then recover salt || length || message || padding. The last trit lands in the padding. Returns
+ * the mask: the masked message meets dm0, and all trit pairs are sound. */
+static uint8_t unmask(wattle_ntru_job *job, uint8_t *padded, uint8_t *blind_mod4)
 {
     const uint16_t n = job->set.n;
-    uint8_t *masked = (uint8_t *)job->poly, *mask = (uint8_t *)job->spare;
+    const uint8_t groups = (uint8_t)(n / NTRU_GROUP + 1);
+    uint8_t *masked = (uint8_t *)job->poly, *mask = masked + NTRU_GROUP * groups;
 
-    wattle_ntru_take_trits(job->poly, job->spare, n);
     wattle_ntru_trim(job, job->spare);
-    uint8_t sound = wattle_ntru_make_mask(job, job->spare);
+    uint32_t counts = wattle_ntru_take_trits(job->poly, job->spare, blind_mod4, groups);
+    uint8_t sound = wattle_ntru_meets_dm0(&job->set, (uint16_t)counts, (uint16_t)(counts >> 16));
 
+    sound &= wattle_ntru_make_mask(job, blind_mod4);
     wattle_ntru_digits(mask, wattle_ntru_mask_bytes(job), job->set.trit_bytes);
-    wattle_wipe(masked + n, 16);
-    wattle_wipe(mask + n, 16);
-    return sound & ~wattle_ct_nonzero8(wattle_ntru_take_message(padded, masked, mask, (uint8_t)(n / 16 + 1)));
+    wattle_wipe(mask + n, NTRU_GROUP);
+    return sound & ~wattle_ct_nonzero8(wattle_ntru_take_message(padded, masked, mask, groups));
 }
 
-/* The blinding seed, as encryption hashes it, but for a secret `len`. `msg` is zero from there to the limit.
- * Every block that the longest message needs is hashed, and the state after the true last one is kept. */
-static void hash_seed(wattle_ntru_job *job, const uint8_t *msg, uint8_t len, const uint8_t *h)
+/* The blinding seed, as encryption hashes it, but for a secret `len`. The message is zero from there to the
+ * limit. */
+static void hash_seed(wattle_ntru_job *job, const uint8_t *padded, uint8_t len, const uint8_t *h)
 {
-    enum { BLOCK = WATTLE_MD_BLOCK_BYTES, LENGTH_BYTES = 8 };
     const wattle_ntru_set *set = &job->set;
     const uint8_t most = (uint8_t)set->sizes.of[WATTLE_MESSAGE_BYTES];
-    const uint8_t tail_len = set->salt_bytes + set->trunc_bytes;
-    const uint16_t longest = (uint16_t)(NTRU_OID_BYTES + tail_len + most);
-    const uint16_t padded_len = (uint16_t)WATTLE_NTRU_UP_(longest + 1u + LENGTH_BYTES, BLOCK);
-    const uint16_t data_len = (uint16_t)(NTRU_OID_BYTES + tail_len + len);
-    wattle_md_ctx *hash = wattle_ntru_seed_hash(job);
-    uint8_t *data = (uint8_t *)job->spare, *tail = (uint8_t *)(hash + 1), *seed = wattle_ntru_seed(job);
+    const uint8_t tail_len = set->salt_bytes + set->trunc_bytes, fixed_len = NTRU_OID_BYTES + tail_len;
+    const uint16_t room = (uint16_t)WATTLE_NTRU_HASHED_(fixed_len + most);
+    uint8_t *data = wattle_ntru_seed_data(job), *tail = data + room;
 
-    wattle_wipe(data, padded_len);
+    wattle_wipe(data, room);
     memcpy(data, set->oid + 1, NTRU_OID_BYTES);
-    memcpy(data + NTRU_OID_BYTES, msg, most);
-    memcpy(tail, job->salt, set->salt_bytes);
+    memcpy(data + NTRU_OID_BYTES, padded + set->salt_bytes + 1, most);
+    memcpy(tail, padded, set->salt_bytes);
     memcpy(tail + set->salt_bytes, h, set->trunc_bytes);
     tail[tail_len] = 0x80;
     wattle_ntru_place(job, data + NTRU_OID_BYTES, len, most, tail, tail_len + 1u);
-
-    wattle_u32 *kept = (wattle_u32 *)hash->block;
-    wattle_wipe(kept, set->md.digest_len);
-    set->md.init(hash->state);
-    for (uint8_t block = 0; block < padded_len / BLOCK; block++, data += BLOCK) {
-        uint8_t last = (uint8_t)wattle_ct_equal(block, (data_len + LENGTH_BYTES) / (unsigned)BLOCK);
-
-        /* The true last block ends with the length in bits, big-endian. */
-        data[BLOCK - 2] |= last & (uint8_t)(data_len >> 5);
-        data[BLOCK - 1] |= last & (uint8_t)(data_len << 3);
-        set->md.compress(hash->state, data);
-        wattle_ct_copy_if(last, (uint8_t *)kept, (const uint8_t *)hash->state, set->md.digest_len);
-    }
-    for (uint8_t at = 0; at < set->md.digest_len; at += 4) {
-        wattle_store32_be(seed + at, *kept++);
-    }
+    wattle_ntru_hash(job, wattle_ntru_seed(job), data, fixed_len + len, fixed_len + most);
 }
 
 /* Decrypt into `padded`, whose message has `*len` bytes. Returns the mask: that encrypts to `ct` again. */
@@ -122,29 +103,35 @@ static uint8_t examine(wattle_ntru_job *job, uint8_t *padded, uint8_t *len, cons
 {
     const wattle_ntru_set *set = &job->set;
     const uint8_t most = (uint8_t)set->sizes.of[WATTLE_MESSAGE_BYTES], head = set->salt_bytes + 1u;
-    const uint8_t room = (uint8_t)(3 * (set->n / 16 + 1) - head);
+    const uint8_t room = (uint8_t)(3 * (set->n / NTRU_GROUP + 1) - head);
     const uint8_t *msg = padded + head;
+    uint8_t *blind_mod4 = padded + WATTLE_NTRU_MESSAGE_(set->n);
     wattle_source source = {wattle_ram_read, ct, set->sizes.of[WATTLE_CIPHERTEXT_BYTES]};
 
     wattle_ntru_multiply(job, &source, 0);
-    uint8_t sound = unmask(job, padded);
+    if (!wattle_ntru_keeps_operand(job)) {
+        wattle_ntru_load(job, job->spare, &source, 0, 0, set->n);
+    }
+    uint8_t sound = unmask(job, padded, blind_mod4);
 
-    uint8_t fits = (uint8_t)~wattle_ct_less8(most, msg[-1]), padding = 0;
+    uint8_t fits = (uint8_t)~wattle_ct_less8(most, msg[-1]), wrong = 0;
     *len = msg[-1] & fits;
     for (uint8_t i = 0; i < room; i++) {
-        padding |= msg[i] & (uint8_t)~wattle_ct_less8(i, *len);
+        wrong |= msg[i] & (uint8_t)~wattle_ct_less8(i, *len);
     }
-    sound &= fits & ~wattle_ct_nonzero8(padding);
 
-    /* Encrypt again, under the mask that is known already. With sound pairs and padding this rebuilds the
-     * very trits that were taken from e, so it counts those, and equal bytes mean an equal blind. */
-    memcpy(job->salt, padded, head);
-    hash_seed(job, msg, *len, h);
-    sound &= wattle_ntru_sample(job);
+    hash_seed(job, padded, *len, h);
+    sound &= fits & wattle_ntru_sample(job);
     source.ctx = h;
     wattle_ntru_multiply(job, &source, 0);
-    sound &= wattle_ntru_add_masked(job, msg, most);
-    return sound & ~wattle_ct_differ(wattle_ntru_pack_poly(job), ct, source.len);
+
+    /* e - r * h must be the masked message. Each of its coefficients is, if it agrees modulo 4 and lies
+     * between -1 and 2. Filler bits of e make a coefficient beyond N, a multiple of 16, where r * h has zero.
+     */
+    source.ctx = ct;
+    wattle_ntru_load(job, job->spare, &source, 0, 0, set->n);
+    wrong |= wattle_ntru_mismatch(job->spare, job->poly, blind_mod4, wattle_ntru_mod4_len(job));
+    return sound & ~wattle_ct_nonzero8(wrong);
 }
 
 int wattle_ntru_decrypt(const wattle_ntru_set *set, uint8_t *msg, size_t msg_cap, size_t *msg_len,
@@ -162,10 +149,7 @@ int wattle_ntru_decrypt(const wattle_ntru_set *set, uint8_t *msg, size_t msg_cap
     }
     WATTLE_TRY(check_private_key(&job.set, sk, sk_len, &as_trits));
 
-    /* Unlike in encryption, the mask outlives a product. */
     uint8_t *padded = wattle_ntru_past_list(&job);
-    job.mask = padded + WATTLE_NTRU_MESSAGE_(job.set.n);
-
     uint8_t key_sound = load_private(&job, sk + sizes[WATTLE_PUBLIC_KEY_BYTES], as_trits);
     uint8_t sound = key_sound & examine(&job, padded, &len, ct, sk + NTRU_HEADER_BYTES);
     WATTLE_OPAQUE(key_sound);

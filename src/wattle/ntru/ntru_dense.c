@@ -34,62 +34,62 @@ static void compact(wattle_u32 *items, size_t count)
 }
 
 /* One bit for each index of each factor: 3N bits at most, which N bytes hold with room to round up. */
-static size_t seen_words(const wattle_ntru_picker *picker)
+static size_t seen_words(const wattle_ntru_indices *indices)
 {
-    size_t bits = picker->second == NTRU_NO_FACTOR ? picker->n : 3u * picker->n;
+    size_t bits = indices->second == NTRU_NO_FACTOR ? indices->n : 3u * indices->n;
 
     return WATTLE_NTRU_UP_(bits, 256) / 16;
 }
 
-void wattle_ntru_pick_start(wattle_ntru_job *job, wattle_ntru_picker *picker)
+void wattle_ntru_indices_start(wattle_ntru_job *job, wattle_ntru_indices *indices)
 {
-    picker->kept = 0;
-    picker->offers = scratch(job);
-    picker->offered = 0;
-    memset(picker->seen, 0, 2 * seen_words(picker));
+    indices->kept = 0;
+    indices->offers = scratch(job);
+    indices->offered = 0;
+    memset(indices->seen, 0, 2 * seen_words(indices));
 }
 
-WATTLE_INLINE void offer(wattle_ntru_picker *picker, uint16_t index, uint16_t wanted)
+WATTLE_INLINE void offer(wattle_ntru_indices *indices, uint16_t index, uint16_t wanted)
 {
-    wanted &= wattle_ct_less(picker->kept, picker->full + 1u);
-    picker->offers[picker->offered] = item(index, (uint16_t)(picker->offered - picker->kept), wanted);
-    picker->offered++;
-    picker->kept += wanted & 1;
+    wanted &= wattle_ct_less(indices->kept, indices->full + 1u);
+    indices->offers[indices->offered] = item(index, (uint16_t)(indices->offered - indices->kept), wanted);
+    indices->offered++;
+    indices->kept += wanted & 1;
 }
 
-#if WATTLE_NEEDS_TWIN(wattle_ntru_pick)
-void WATTLE_TWIN(wattle_ntru_pick)(wattle_ntru_picker *picker, const uint8_t *bits, uint16_t count)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_indices_offer)
+void WATTLE_TWIN(wattle_ntru_indices_offer)(wattle_ntru_indices *indices, const uint8_t *bits, uint16_t count)
 {
     for (uint16_t i = 0; i < count; i++) {
-        uint16_t candidate = wattle_bits_get(bits, picker->width, i);
-        uint16_t valid = wattle_ct_less(candidate, picker->limit);
-        uint16_t index = wattle_ntru_candidate_index(picker, candidate & valid), key = index;
+        uint16_t candidate = wattle_bits_get(bits, indices->width, i);
+        uint16_t valid = wattle_ct_less(candidate, indices->limit);
+        uint16_t index = wattle_ntru_candidate_index(indices, candidate & valid), key = index;
 
-        if (picker->second != NTRU_NO_FACTOR) {
-            key += picker->n & ~wattle_ct_less(picker->kept, picker->second);
-            key += picker->n & ~wattle_ct_less(picker->kept, picker->third);
+        if (indices->second != NTRU_NO_FACTOR) {
+            key += indices->n & ~wattle_ct_less(indices->kept, indices->second);
+            key += indices->n & ~wattle_ct_less(indices->kept, indices->third);
         }
-        offer(picker, index, wattle_ntru_mark((wattle_u16 *)picker->seen, seen_words(picker), key, valid));
+        offer(indices, index, wattle_ntru_mark((wattle_u16 *)indices->seen, seen_words(indices), key, valid));
     }
 }
 #endif
 
-void wattle_ntru_pick_trits(wattle_ntru_picker *picker, const uint8_t *trits, uint8_t value)
+void wattle_ntru_indices_of_trits(wattle_ntru_indices *indices, const uint8_t *trits, uint8_t value)
 {
-    for (uint16_t i = 0; i < picker->n; i++) {
-        offer(picker, i, wattle_ct_equal(trits[i], value));
+    for (uint16_t i = 0; i < indices->n; i++) {
+        offer(indices, i, wattle_ct_equal(trits[i], value));
     }
 }
 
-void wattle_ntru_pick_finish(wattle_ntru_picker *picker)
+void wattle_ntru_indices_finish(wattle_ntru_indices *indices)
 {
-    compact(picker->offers, picker->offered);
-    for (uint16_t i = 0; i < picker->full; i++) {
-        picker->list[i] = (uint16_t)picker->offers[i];
+    compact(indices->offers, indices->offered);
+    for (uint16_t i = 0; i < indices->full; i++) {
+        indices->list[i] = (uint16_t)indices->offers[i];
     }
 }
 
-uint16_t wattle_ntru_sift(wattle_ntru_job *job, uint8_t *bytes, uint16_t len)
+uint16_t wattle_ntru_reject_octets(wattle_ntru_job *job, uint8_t *bytes, uint16_t len)
 {
     wattle_u32 *items = scratch(job);
     uint16_t dropped = 0;
@@ -156,22 +156,24 @@ static void split_hankel(wattle_u16 *result, const wattle_u16 *row, const wattle
 }
 
 void wattle_ntru_factor_product(wattle_ntru_job *job, wattle_u16 *result, wattle_u16 *operand,
-                                const wattle_u16 *factor, uint8_t d, uint8_t add)
+                                const wattle_u16 *factor, uint8_t d, uint8_t how)
 {
     const uint16_t n = job->set.n;
     const size_t size = WATTLE_NTRU_PADDED_(n);
     wattle_u16 *weights = scratch(job), *starts = weights + size;
 
     /* operand * x^i starts at N - i in the repeated operand. N <= size - 1, so that fits. */
-    memcpy(operand + n, operand, 2 * (size_t)n);
-    memset(operand + 2 * n, 0, 4 * (size - n));
+    if (!(how & NTRU_SAME_OPERAND)) {
+        memcpy(operand + n, operand, 2 * (size_t)n);
+        memset(operand + 2 * n, 0, 4 * (size - n));
+    }
     for (size_t i = 0; i < 2u * d; i++) {
         starts[i] = (uint16_t)(n - factor[i]);
     }
     memset(weights, 0, 2 * size);
     wattle_ntru_add_at(weights, n + 1u, starts, d, 1);
     wattle_ntru_add_at(weights, n + 1u, starts + d, d, 0xffff);
-    if (!add) {
+    if (!(how & NTRU_ADD)) {
         memset(result, 0, 2 * size);
     }
     split_hankel(result, operand, weights, size, weights + size);

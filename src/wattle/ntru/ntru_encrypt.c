@@ -1,4 +1,5 @@
-#include "../core/io.h"
+#include <string.h>
+
 #include "ntru_product.h"
 #include "ntru_sves.h"
 
@@ -6,9 +7,7 @@ static int check_public_key(wattle_ntru_job *job, const wattle_source *pk)
 {
     uint8_t header[NTRU_HEADER_BYTES], last;
 
-    if (pk->len != job->set.sizes.of[WATTLE_PUBLIC_KEY_BYTES]) {
-        return WATTLE_ERR_SIZE;
-    }
+    WATTLE_TRY(wattle_check_length(pk, job->set.sizes.of[WATTLE_PUBLIC_KEY_BYTES]));
     WATTLE_TRY(wattle_read(pk, header, 0, sizeof header));
     WATTLE_TRY(wattle_read(pk, &last, pk->len - 1, 1));
     return header[0] == NTRU_TAG_PUBLIC && wattle_ntru_key_is_of(&job->set, header, last) ? WATTLE_OK
@@ -16,59 +15,120 @@ static int check_public_key(wattle_ntru_job *job, const wattle_source *pk)
 }
 
 /* The blinding seed: the hash of OID || message || salt || the start of h. */
-static WATTLE_NOINLINE void hash_seed(wattle_ntru_job *job, const uint8_t *msg, uint8_t msg_len,
-                                      const wattle_source *pk)
+static WATTLE_NOINLINE void hash_seed(wattle_ntru_job *job, const uint8_t *msg, const wattle_source *pk)
 {
     const wattle_ntru_set *set = &job->set;
-    wattle_md_ctx *hash = wattle_ntru_seed_hash(job);
-    uint8_t *seed = wattle_ntru_seed(job);
+    const uint8_t msg_len = job->salt[set->salt_bytes];
+    uint8_t *data = wattle_ntru_seed_data(job), *end = data + NTRU_OID_BYTES;
 
-    wattle_md_start(&set->md, hash);
-    wattle_md_update(&set->md, hash, set->oid + 1, NTRU_OID_BYTES);
-    wattle_md_update(&set->md, hash, msg, msg_len);
-    wattle_md_update(&set->md, hash, job->salt, set->salt_bytes);
-    wattle_ntru_read(job, pk, seed, NTRU_HEADER_BYTES, set->trunc_bytes);
-    wattle_md_update(&set->md, hash, seed, set->trunc_bytes);
-    wattle_md_finish(&set->md, hash, seed);
+    memcpy(data, set->oid + 1, NTRU_OID_BYTES);
+    if (msg_len != 0) {
+        memcpy(end, msg, msg_len);
+    }
+    end += msg_len;
+    memcpy(end, job->salt, set->salt_bytes);
+    end += set->salt_bytes;
+    wattle_ntru_read(job, pk, end, NTRU_HEADER_BYTES, set->trunc_bytes);
+    wattle_ntru_hash(job, wattle_ntru_seed(job), data, (uint16_t)(end + set->trunc_bytes - data), 0);
     wattle_ntru_beat(job);
 }
 
-static int try_salts(wattle_ntru_job *job, wattle_ntru_product *multiply, const wattle_sink *ct,
-                     const uint8_t *msg, uint8_t msg_len, const wattle_source *pk, const wattle_rng *rng)
+/* Mask salt || length || message || zeros, and add it to job->poly. Returns the mask: it meets dm0. */
+static WATTLE_NOINLINE uint8_t add_masked(const wattle_ntru_job *job, const uint8_t *msg)
 {
-    job->salt[job->set.salt_bytes] = msg_len;
+    /* 80 trits are 16 bytes of mask and 15 of message. */
+    enum { TRITS = 80, MASK_BYTES = TRITS / 5, MESSAGE_BYTES = 3 * TRITS / NTRU_GROUP };
+    const uint8_t *mask = wattle_ntru_mask_bytes(job), *next = job->salt;
+    uint8_t head = job->set.salt_bytes + 1u, len = next[head - 1];
+    wattle_u16 *poly = job->poly;
+    uint16_t ones = 0, twos = 0;
+    struct {
+        wattle_u32 trits[TRITS / 4];
+        uint8_t message[MESSAGE_BYTES];
+    } local;
+    uint8_t *trits = (uint8_t *)local.trits;
+
+    for (int16_t left = (int16_t)job->set.n; left > 0; left -= TRITS, mask += MASK_BYTES, poly += TRITS) {
+        uint8_t groups = TRITS / NTRU_GROUP;
+        const uint8_t *message = next;
+
+        if (!WATTLE_SMALL && head >= MESSAGE_BYTES) {
+            next += MESSAGE_BYTES;
+            head -= MESSAGE_BYTES;
+        } else {
+            message = local.message;
+            for (uint8_t *out = local.message; out != local.message + MESSAGE_BYTES; out++) {
+                if (head == 0) {
+                    next = msg;
+                    head = len;
+                    len = 0;
+                }
+                *out = 0;
+                if (head != 0) {
+                    *out = *next++;
+                    head--;
+                }
+            }
+        }
+        wattle_ntru_digits(trits, mask, MASK_BYTES);
+        if (left < TRITS) {
+            wattle_wipe(trits + left, (uint8_t)(TRITS - left));
+            groups = (uint8_t)left / NTRU_GROUP + 1;
+        }
+        uint16_t counts = wattle_ntru_add_message(poly, trits, message, groups);
+        ones += counts & 0xff;
+        twos += counts >> 8;
+    }
+    wattle_wipe(&local, sizeof local);
+    return wattle_ntru_meets_dm0(&job->set, ones, twos);
+}
+
+/* job->poly = the ciphertext. */
+static int try_salts(wattle_ntru_job *job, wattle_ntru_product *multiply, const uint8_t *msg,
+                     const wattle_source *pk, const wattle_rng *rng)
+{
     for (uint8_t tries = 0; tries < NTRU_MOST_TRIES; tries++) {
         WATTLE_TRY(wattle_draw(rng, job->salt, job->set.salt_bytes));
-        hash_seed(job, msg, msg_len, pk);
+        hash_seed(job, msg, pk);
         uint8_t accepted = wattle_ntru_sample(job);
         multiply(job, pk, NTRU_HEADER_BYTES);
-        accepted &= wattle_ntru_make_mask(job, job->poly);
-        accepted &= wattle_ntru_add_masked(job, msg, msg_len);
+        wattle_ntru_pack_mod4(wattle_ntru_mask_bytes(job), job->poly, wattle_ntru_mod4_len(job));
+        accepted &= wattle_ntru_make_mask(job, wattle_ntru_mask_bytes(job));
+        accepted &= add_masked(job, msg);
         WATTLE_TRY(job->status);
 
         /* A salt that fails is thrown away, so the number of tries tells nothing. */
         WATTLE_DECLASSIFY(&accepted, sizeof accepted);
         if (accepted) {
-            const uint8_t *packed = wattle_ntru_pack_poly(job);
-            size_t len = job->set.sizes.of[WATTLE_CIPHERTEXT_BYTES];
-
-            WATTLE_DECLASSIFY(packed, len); /* the ciphertext */
-            return wattle_write(ct, packed, len);
+            return WATTLE_OK;
         }
     }
     return WATTLE_ERR_RNG;
 }
 
-/* The one body of both forms. Naming the product here lets the linker drop the one that is not used. */
-static int encrypt(wattle_ntru_job *job, wattle_ntru_product *multiply, const wattle_sink *ct,
-                   const uint8_t *msg, size_t msg_len, const wattle_source *pk, const wattle_rng *rng)
+/* The one body of both forms. The ciphertext goes to `ct`, or without that to job->beat. Naming the product
+ * here lets the linker drop the one that is not used. */
+static int encrypt(wattle_ntru_job *job, wattle_ntru_product *multiply, uint8_t *ct, const uint8_t *msg,
+                   size_t msg_len, const wattle_source *pk, const wattle_rng *rng)
 {
-    if (msg_len > job->set.sizes.of[WATTLE_MESSAGE_BYTES]) {
+    const size_t *sizes = job->set.sizes.of;
+
+    if (msg_len > sizes[WATTLE_MESSAGE_BYTES]) {
         return WATTLE_ERR_SIZE;
     }
     WATTLE_TRY(check_public_key(job, pk));
+    job->salt[job->set.salt_bytes] = (uint8_t)msg_len;
 
-    int result = try_salts(job, multiply, ct, msg, (uint8_t)msg_len, pk, rng);
+    int result = try_salts(job, multiply, msg, pk, rng);
+    if (result == WATTLE_OK) {
+        uint8_t *packed = ct != NULL ? ct : (uint8_t *)job->poly;
+
+        wattle_ntru_store(job, packed);
+        WATTLE_DECLASSIFY(packed, sizes[WATTLE_CIPHERTEXT_BYTES]);
+        if (ct == NULL) {
+            result = wattle_write(job->beat, packed, sizes[WATTLE_CIPHERTEXT_BYTES]);
+        }
+    }
     wattle_ntru_close(job, job->spare != NULL ? WATTLE_ENCRYPT_WORK : WATTLE_STREAM_WORK);
     return result;
 }
@@ -78,16 +138,13 @@ int wattle_ntru_encrypt(const wattle_ntru_set *set, uint8_t *ct, size_t ct_cap, 
                         size_t work_len)
 {
     wattle_ntru_job job;
-    wattle_buffer buffer = {NULL, ct_cap, 0};
-    const wattle_sink sink = {wattle_buffer_write, &buffer};
     const wattle_source source = {wattle_ram_read, pk, pk_len};
 
-    buffer.data = ct;
     WATTLE_TRY(wattle_ntru_open(&job, set, WATTLE_ENCRYPT_WORK, work, work_len));
     if (ct_cap < job.set.sizes.of[WATTLE_CIPHERTEXT_BYTES]) {
         return WATTLE_ERR_SIZE;
     }
-    return encrypt(&job, wattle_ntru_multiply, &sink, msg, msg_len, &source, rng);
+    return encrypt(&job, wattle_ntru_multiply, ct, msg, msg_len, &source, rng);
 }
 
 int wattle_ntru_encrypt_stream(const wattle_ntru_set *set, const wattle_sink *ct, const uint8_t *msg,
@@ -104,5 +161,5 @@ int wattle_ntru_encrypt_stream(const wattle_ntru_set *set, const wattle_sink *ct
         multiply = wattle_ntru_multiply_in_place;
     }
 #endif
-    return encrypt(&job, multiply, ct, msg, msg_len, pk, rng);
+    return encrypt(&job, multiply, NULL, msg, msg_len, pk, rng);
 }

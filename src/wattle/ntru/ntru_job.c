@@ -21,9 +21,8 @@ int wattle_ntru_open(wattle_ntru_job *job, const wattle_ntru_set *set, wattle_si
         job->spare = NULL;
         job->list = job->poly + WATTLE_NTRU_RESULT_(n) / 2;
     } else {
-        job->spare = job->poly;
-        job->poly += WATTLE_NTRU_SPARE_(n) / 2;
-        job->list = job->poly + WATTLE_NTRU_POLY_(n, wattle_ntru_product_form(&job->set)) / 2;
+        job->spare = job->poly + WATTLE_NTRU_POLY_(n, wattle_ntru_product_form(&job->set)) / 2;
+        job->list = job->spare + WATTLE_NTRU_SPARE_(n) / 2;
     }
     job->mask = (uint8_t *)job->poly + WATTLE_NTRU_LIVE_(n);
     return WATTLE_OK;

@@ -27,25 +27,20 @@ static void add_product(wattle_ntru_job *job, wattle_u16 *h)
         const wattle_u16 *second = job->list + 2 * d[0], *third = second + 2 * d[1];
 
         wattle_ntru_factor_product(job, job->poly, job->spare, job->list, d[0], 0);
-        wattle_ntru_factor_product(job, h, job->poly, second, d[1], 1);
-        wattle_ntru_factor_product(job, h, job->spare, third, d[2], 1);
+        wattle_ntru_factor_product(job, h, job->spare, third, d[2], NTRU_ADD | NTRU_SAME_OPERAND);
+        wattle_ntru_factor_product(job, h, job->poly, second, d[1], NTRU_ADD);
     } else {
-        wattle_ntru_factor_product(job, h, job->spare, job->list, d[0], 1);
+        wattle_ntru_factor_product(job, h, job->spare, job->list, d[0], NTRU_ADD);
     }
 }
 
 /* Draw a seed, and hash it for sampling. */
 static int draw_seed(wattle_ntru_job *job, const wattle_rng *rng)
 {
-    const wattle_md *md = &job->set.md;
-    wattle_md_ctx *hash = wattle_ntru_seed_hash(job);
-    uint8_t *drawn = (uint8_t *)job->spare;
-    size_t len = 2 * (size_t)job->set.trunc_bytes;
+    uint8_t *drawn = wattle_ntru_seed_data(job), len = (uint8_t)(2 * job->set.trunc_bytes);
 
     WATTLE_TRY(wattle_draw(rng, drawn, len));
-    wattle_md_start(md, hash);
-    wattle_md_update(md, hash, drawn, len);
-    wattle_md_finish(md, hash, wattle_ntru_seed(job));
+    wattle_ntru_hash(job, wattle_ntru_seed(job), drawn, len, 0);
     return WATTLE_OK;
 }
 
@@ -68,17 +63,17 @@ static uint8_t make_f(wattle_ntru_job *job, const keygen_room *room)
 static uint8_t make_g(wattle_ntru_job *job, const keygen_room *room)
 {
     const uint16_t n = job->set.n, dg = job->set.dg;
-    wattle_ntru_picker picker;
+    wattle_ntru_indices indices;
 
-    wattle_ntru_picker_init(job, &picker);
-    picker.list = job->spare;
-    picker.full = (uint16_t)(2 * dg + 1);
-    picker.second = picker.third = NTRU_NO_FACTOR;
-    uint8_t sampled = wattle_ntru_draw_indices(job, &picker, job->set.g_calls);
+    wattle_ntru_indices_init(job, &indices);
+    indices.list = job->spare;
+    indices.full = (uint16_t)(2 * dg + 1);
+    indices.second = indices.third = NTRU_NO_FACTOR;
+    uint8_t sampled = wattle_ntru_draw_indices(job, &indices, job->set.g_calls);
 
     wattle_wipe(room->h, WATTLE_NTRU_RESULT_(n));
-    wattle_ntru_add_at(room->h, n, picker.list, dg + 1u, 3);
-    wattle_ntru_add_at(room->h, n, picker.list + dg + 1, dg, -3u & NTRU_Q_MASK);
+    wattle_ntru_add_at(room->h, n, indices.list, dg + 1u, 3);
+    wattle_ntru_add_at(room->h, n, indices.list + dg + 1, dg, -3u & NTRU_Q_MASK);
     return sampled;
 }
 
@@ -148,7 +143,7 @@ static int generate(wattle_ntru_job *job, uint8_t *pk, uint8_t *sk, const wattle
     wattle_ntru_trim(job, job->poly);
     pk[0] = NTRU_TAG_PUBLIC;
     memcpy(pk + 1, set->oid, sizeof set->oid);
-    memcpy(pk + NTRU_HEADER_BYTES, wattle_ntru_pack_poly(job), pk_len - NTRU_HEADER_BYTES);
+    wattle_ntru_store(job, pk + NTRU_HEADER_BYTES);
     WATTLE_DECLASSIFY(pk, pk_len); /* the public key */
 
     memcpy(sk, pk, pk_len);

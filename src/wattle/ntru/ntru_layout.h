@@ -1,11 +1,11 @@
 /* How NTRUEncrypt divides a workspace. Internal, but the public _WORK macros expand to these.
  *
- *     encrypt   salt | spare | poly | list
- *     stream    salt         | poly | list
- *     decrypt   salt | spare | poly | list | message | mask
- *     keygen    salt | spare | poly | list | bits | h
+ *     encrypt   salt | poly | spare | list
+ *     stream    salt | poly |         list
+ *     decrypt   salt | poly | spare | list | message | blind
+ *     keygen    salt | poly | spare | list | bits | h
  *
- * In encryption the mask lies over the end of poly and the list. Only product form needs a separate h.
+ * The mask lies over the end of poly and what follows it. Only product form needs a separate h.
  *
  * The arguments are N, the number of indices in a secret, whether that has product form, and the bytes of
  * hash output that the mask takes. Every size is a multiple of 8.
@@ -32,35 +32,36 @@
 #define WATTLE_NTRU_OPERAND_(n) WATTLE_NTRU_UP_(2 * (WATTLE_NTRU_COPIES_ * (n) + WATTLE_NTRU_GATHER_RUN_), 8)
 #define WATTLE_NTRU_SPARE_(n)   WATTLE_NTRU_OPERAND_(n)
 #else
+#define WATTLE_NTRU_COPIES_     2u
 #define WATTLE_NTRU_PADDED_(n)  WATTLE_NTRU_UP_(n, 128) /* halves at least three times to a multiple of 16 */
 #define WATTLE_NTRU_RESULT_(n)  (2 * WATTLE_NTRU_PADDED_(n))
 #define WATTLE_NTRU_OPERAND_(n) (4 * WATTLE_NTRU_PADDED_(n))
-#define WATTLE_NTRU_SPARE_(n)   (12 * WATTLE_NTRU_PADDED_(n)) /* an operand, then room to multiply or sift */
+#define WATTLE_NTRU_SPARE_(n)                                                                                \
+    (12 * WATTLE_NTRU_PADDED_(n)) /* an operand, then scratch                                                \
+                                   */
 #endif
 
 #define WATTLE_NTRU_SALT_             40u /* the salt and the message's length */
 #define WATTLE_NTRU_POLY_(n, product) ((product) ? WATTLE_NTRU_OPERAND_(n) : WATTLE_NTRU_RESULT_(n))
 #define WATTLE_NTRU_LIVE_(n)          (2 * WATTLE_NTRU_UP_(n, 8)) /* what counts of a finished product */
 #define WATTLE_NTRU_LIST_(terms)      WATTLE_NTRU_UP_(2 * ((terms) + 2), 8)
-#define WATTLE_NTRU_MASK_(mask)       WATTLE_NTRU_UP_(32 + (mask), 8)        /* its seed, then its hashes */
+#define WATTLE_NTRU_HASHED_(len)      WATTLE_NTRU_UP_((len) + 9u, 64) /* bytes to hash, with their padding */
+#define WATTLE_NTRU_BLIND_(n)         WATTLE_NTRU_HASHED_(((n) + 3u) / 4) /* r * h modulo 4 */
+#define WATTLE_NTRU_MASK_(n, mask)    WATTLE_NTRU_UP_(32 + WATTLE_NTRU_MAX_(WATTLE_NTRU_BLIND_(n), mask), 8)
 #define WATTLE_NTRU_MESSAGE_(n)       WATTLE_NTRU_UP_(3 * ((n) / 16 + 1), 8) /* 3 bytes for 16 trits */
 #define WATTLE_NTRU_BITS_(n)          (WATTLE_NTRU_UP_((n) + 4, 64) / 8)     /* a polynomial modulo 2 */
 
-#define WATTLE_NTRU_SHARED_(n, terms, product)                                                               \
-    (WATTLE_NTRU_SALT_ + WATTLE_NTRU_SPARE_(n) + WATTLE_NTRU_POLY_(n, product) + WATTLE_NTRU_LIST_(terms))
-#define WATTLE_NTRU_OVERLAID_(n, poly, terms, mask)                                                          \
-    WATTLE_NTRU_MAX_((poly) + WATTLE_NTRU_LIST_(terms), WATTLE_NTRU_LIVE_(n) + WATTLE_NTRU_MASK_(mask))
-
-#define WATTLE_NTRU_KEYGEN_(n, terms, product, mask)                                                         \
-    (WATTLE_NTRU_SHARED_(n, terms, product) + 4 * WATTLE_NTRU_BITS_(n) + (product)*WATTLE_NTRU_RESULT_(n))
-#define WATTLE_NTRU_DECRYPT_(n, terms, product, mask)                                                        \
-    (WATTLE_NTRU_SHARED_(n, terms, product) + WATTLE_NTRU_MASK_(mask) + WATTLE_NTRU_MESSAGE_(n))
 #define WATTLE_NTRU_ENCRYPT_(n, terms, product, mask)                                                        \
-    (WATTLE_NTRU_SALT_ + WATTLE_NTRU_SPARE_(n) +                                                             \
-     WATTLE_NTRU_OVERLAID_(n, WATTLE_NTRU_POLY_(n, product), terms, mask))
+    (WATTLE_NTRU_SALT_ + WATTLE_NTRU_POLY_(n, product) + WATTLE_NTRU_SPARE_(n) + WATTLE_NTRU_LIST_(terms))
+#define WATTLE_NTRU_DECRYPT_(n, terms, product, mask)                                                        \
+    (WATTLE_NTRU_ENCRYPT_(n, terms, product, mask) + WATTLE_NTRU_MESSAGE_(n) + WATTLE_NTRU_BLIND_(n))
+#define WATTLE_NTRU_KEYGEN_(n, terms, product, mask)                                                         \
+    (WATTLE_NTRU_ENCRYPT_(n, terms, product, mask) + 4 * WATTLE_NTRU_BITS_(n) +                              \
+     (product)*WATTLE_NTRU_RESULT_(n))
 #if WATTLE_SECRET_INDEXING
 #define WATTLE_NTRU_STREAM_(n, terms, product, mask)                                                         \
-    (WATTLE_NTRU_SALT_ + WATTLE_NTRU_OVERLAID_(n, WATTLE_NTRU_RESULT_(n), terms, mask))
+    (WATTLE_NTRU_SALT_ + WATTLE_NTRU_MAX_(WATTLE_NTRU_RESULT_(n) + WATTLE_NTRU_LIST_(terms),                 \
+                                          WATTLE_NTRU_LIVE_(n) + WATTLE_NTRU_MASK_(n, mask)))
 #else
 #define WATTLE_NTRU_STREAM_ WATTLE_NTRU_ENCRYPT_
 #endif

@@ -1,61 +1,91 @@
 #include "ntru_product.h"
 
-#include "../core/io.h"
+#include <string.h>
+
 #include "ntru_secret.h"
+
+/* The bytes of `count` coefficients. */
+WATTLE_INLINE uint16_t packed_len(uint16_t count)
+{
+    return (uint16_t)(count * NTRU_Q_BITS + 7u) / 8;
+}
 
 void wattle_ntru_load(wattle_ntru_job *job, wattle_u16 *out, const wattle_source *source, uint8_t offset,
                       uint16_t at, uint16_t count)
 {
+    const uint8_t *bytes = wattle_in_memory(source);
     size_t start = offset + (size_t)(at / 8) * NTRU_Q_BITS;
-    uint8_t groups = (uint8_t)(count / 8), rest = count % 8;
-    size_t len = (size_t)groups * NTRU_Q_BITS;
+    uint8_t groups = (uint8_t)(count / 8);
 
-    if (groups != 0 && source->read == wattle_ram_read) {
-        wattle_ntru_unpack(out, (const uint8_t *)source->ctx + start, groups);
-    } else if (groups != 0) {
-        uint8_t *packed = (uint8_t *)(out + 8 * groups) - len;
-
-        wattle_ntru_read(job, source, packed, start, len);
-        wattle_ntru_unpack(out, packed, groups);
+    if (bytes != NULL && groups != 0) {
+        wattle_ntru_unpack(out, bytes + start, groups);
+        out += 8 * groups;
+        start += (size_t)groups * NTRU_Q_BITS;
+        count %= 8;
+        if (count == 0) {
+            return;
+        }
     }
-    if (rest != 0) {
-        uint8_t last[NTRU_Q_BITS] = {0};
-
-        wattle_ntru_read(job, source, last, start + len, (rest * NTRU_Q_BITS + 7u) / 8);
-        wattle_ntru_unpack(out + 8 * groups, last, 1);
-    }
+    /* Read into the end of the output, where zeros fill the last group. */
+    groups = (uint8_t)((count + 7u) / 8);
+    wattle_wipe(out + 8 * groups - 8, 8 * sizeof *out);
+    uint8_t *packed = (uint8_t *)out + (8 * sizeof *out - NTRU_Q_BITS) * groups;
+    wattle_ntru_read(job, source, packed, start, packed_len(count));
+    wattle_ntru_unpack(out, packed, groups);
 }
 
 void wattle_ntru_trim(const wattle_ntru_job *job, wattle_u16 *poly)
 {
-    for (uint16_t i = job->set.n; i % 8 != 0; i++) {
-        poly[i] = 0;
-    }
+    const uint16_t n = job->set.n;
+
+    wattle_wipe(poly + n, (0u - n) % NTRU_GROUP * sizeof *poly);
 }
 
-uint8_t *wattle_ntru_pack_poly(const wattle_ntru_job *job)
+void wattle_ntru_store(const wattle_ntru_job *job, uint8_t *out)
 {
-    uint8_t *packed = (uint8_t *)job->poly;
+    const uint8_t groups = (uint8_t)(job->set.n / 8);
+    const size_t whole = (size_t)groups * NTRU_Q_BITS;
+    wattle_u16 *last = job->poly + 8 * groups; /* N is odd, so this group is not whole */
 
-    wattle_ntru_pack(packed, job->poly, (uint8_t)((job->set.n + 7u) / 8));
-    return packed;
+    wattle_ntru_pack(out, job->poly, groups);
+    wattle_ntru_pack((uint8_t *)last, last, 1);
+    memcpy(out + whole, last, job->set.sizes.of[WATTLE_CIPHERTEXT_BYTES] - whole);
 }
 
+/* job->poly = (P1 * P2 + P3) * a, or P1 * a. */
 void wattle_ntru_multiply(wattle_ntru_job *job, const wattle_source *source, uint8_t offset)
 {
     const uint8_t *d = job->set.d;
     const wattle_u16 *factor = job->list;
-    uint8_t product_form = (uint8_t)wattle_ntru_product_form(&job->set);
+    uint8_t how = 0;
 
-    /* (P1 * P2 + P3) * a in two buffers: unpacking a again costs less than a third one would. */
-    if (product_form) {
+#if WATTLE_NTRU_COPIES_ == 1
+    /* There is room for two polynomials only, so a is unpacked twice. */
+    if (wattle_ntru_product_form(&job->set)) {
         wattle_ntru_load(job, job->poly, source, offset, 0, job->set.n);
         wattle_ntru_factor_product(job, job->spare, job->poly, factor, *d, 0);
         factor += 2 * *d++;
         wattle_ntru_factor_product(job, job->poly, job->spare, factor, *d, 0);
         factor += 2 * *d++;
+        how = NTRU_ADD;
     }
     wattle_ntru_load(job, job->spare, source, offset, 0, job->set.n);
-    wattle_ntru_factor_product(job, job->poly, job->spare, factor, *d, product_form);
+    wattle_ntru_factor_product(job, job->poly, job->spare, factor, *d, how);
+#else
+    wattle_u16 *operand = job->spare;
+
+    /* P1 * a waits in the second half of job->poly. Its own second copy then runs on over a. */
+    wattle_ntru_load(job, operand, source, offset, 0, job->set.n);
+    if (wattle_ntru_product_form(&job->set)) {
+        wattle_u16 *middle = job->poly + WATTLE_NTRU_OPERAND_(job->set.n) / 4;
+
+        wattle_ntru_factor_product(job, middle, operand, factor, *d, 0);
+        factor += 2 * *d++;
+        wattle_ntru_factor_product(job, job->poly, operand, factor + 2 * d[0], d[1], NTRU_SAME_OPERAND);
+        operand = middle;
+        how = NTRU_ADD;
+    }
+    wattle_ntru_factor_product(job, job->poly, operand, factor, *d, how);
+#endif
     wattle_ntru_trim(job, job->poly);
 }

@@ -4,12 +4,18 @@
 
 #include "ntru_job.h"
 
-/* job->poly = the product, with zeros from N up to a multiple of 8. The packed polynomial starts at `offset`
+/* job->poly = the product, trimmed. The packed polynomial starts at `offset`
  * in `source`, which is read in an order that does not depend on the secret. */
 typedef void wattle_ntru_product(wattle_ntru_job *job, const wattle_source *source, uint8_t offset);
 
-/* The fast way, which leaves the packed polynomial unpacked in job->spare. */
+/* The fast way. */
 wattle_ntru_product wattle_ntru_multiply;
+
+/* Whether that leaves the packed polynomial unpacked in job->spare. */
+WATTLE_INLINE int wattle_ntru_keeps_operand(const wattle_ntru_job *job)
+{
+    return WATTLE_NTRU_COPIES_ == 1 || !wattle_ntru_product_form(&job->set);
+}
 
 /* Without job->spare, at about half the speed. Only where a secret may index RAM. */
 wattle_ntru_product wattle_ntru_multiply_in_place;
@@ -19,10 +25,10 @@ wattle_ntru_product wattle_ntru_multiply_in_place;
 void wattle_ntru_load(wattle_ntru_job *job, wattle_u16 *out, const wattle_source *source, uint8_t offset,
                       uint16_t at, uint16_t count);
 
-/* Zero the coefficients from N up to a multiple of 8, so that packing gives zero filler bits. */
+/* Zero the coefficients from N up to a multiple of 16, so that kernels can take whole groups. */
 void wattle_ntru_trim(const wattle_ntru_job *job, wattle_u16 *poly);
 
-/* Pack job->poly, which is trimmed, over its own start. */
-uint8_t *wattle_ntru_pack_poly(const wattle_ntru_job *job);
+/* Pack job->poly, which is trimmed and is destroyed. `out` may be its start. */
+void wattle_ntru_store(const wattle_ntru_job *job, uint8_t *out);
 
 #endif

@@ -6,55 +6,66 @@
 
 #if WATTLE_SECRET_INDEXING
 
-void wattle_ntru_pick_start(wattle_ntru_job *job, wattle_ntru_picker *picker)
+#if !WATTLE_NEEDS_TWIN(wattle_ntru_indices_offer)
+#define IS_AT(member, offset) (offsetof(wattle_ntru_indices, member) == (offset))
+WATTLE_STATIC_ASSERT(indices_are_laid_out_for_assembly,
+                     IS_AT(list, NTRU_AT_LIST) && IS_AT(seen, NTRU_AT_SEEN) && IS_AT(kept, NTRU_AT_KEPT) &&
+                         IS_AT(full, NTRU_AT_FULL) && IS_AT(second, NTRU_AT_SECOND) &&
+                         IS_AT(third, NTRU_AT_THIRD) && IS_AT(n, NTRU_AT_N) && IS_AT(limit, NTRU_AT_LIMIT) &&
+                         IS_AT(stride, NTRU_AT_STRIDE) && IS_AT(width, NTRU_AT_WIDTH));
+#endif
+WATTLE_STATIC_ASSERT(an_operand_has_room_for_a_run, NTRU_GATHER_RUN == WATTLE_NTRU_GATHER_RUN_);
+
+void wattle_ntru_indices_start(wattle_ntru_job *job, wattle_ntru_indices *indices)
 {
     (void)job;
-    picker->kept = 0;
-    wattle_wipe(picker->seen, picker->n);
-    wattle_wipe(picker->list, 2 * picker->full);
+    indices->kept = 0;
+    wattle_wipe(indices->seen, indices->n);
+    wattle_wipe(indices->list, 2 * indices->full);
 }
 
 /* The next slot is written whether or not the index is wanted. */
-WATTLE_INLINE uint16_t keep(const wattle_ntru_picker *picker, uint16_t kept, uint16_t index, unsigned wanted)
+WATTLE_INLINE uint16_t keep(const wattle_ntru_indices *indices, uint16_t kept, uint16_t index,
+                            unsigned wanted)
 {
-    picker->list[kept] = index;
-    return (uint16_t)(kept + (wanted & wattle_ct_less(kept, picker->full + 1u) & 1));
+    indices->list[kept] = index;
+    return (uint16_t)(kept + (wanted & wattle_ct_less(kept, indices->full + 1u) & 1));
 }
 
-#if WATTLE_NEEDS_TWIN(wattle_ntru_pick)
-void WATTLE_TWIN(wattle_ntru_pick)(wattle_ntru_picker *picker, const uint8_t *bits, uint16_t count)
+#if WATTLE_NEEDS_TWIN(wattle_ntru_indices_offer)
+void WATTLE_TWIN(wattle_ntru_indices_offer)(wattle_ntru_indices *indices, const uint8_t *bits, uint16_t count)
 {
     for (uint16_t i = 0; i < count; i++) {
-        uint16_t candidate = wattle_bits_get(bits, picker->width, i);
-        uint16_t valid = wattle_ct_less(candidate, picker->limit);
-        uint16_t index = wattle_ntru_candidate_index(picker, candidate & valid);
+        uint16_t candidate = wattle_bits_get(bits, indices->width, i);
+        uint16_t valid = wattle_ct_less(candidate, indices->limit);
+        uint16_t index = wattle_ntru_candidate_index(indices, candidate & valid);
         /* seen[] names the last factor to hold an index, from 1. In the low byte, a mask adds -1. */
-        unsigned factor =
-            3u + wattle_ct_less(picker->kept, picker->second) + wattle_ct_less(picker->kept, picker->third);
-        uint8_t change = (uint8_t)((picker->seen[index] ^ factor) & valid);
+        unsigned factor = 3u + wattle_ct_less(indices->kept, indices->second) +
+                          wattle_ct_less(indices->kept, indices->third);
+        uint8_t change = (uint8_t)((indices->seen[index] ^ factor) & valid);
 
-        picker->seen[index] ^= change;
-        picker->kept = keep(picker, picker->kept, index, wattle_ct_nonzero8(change));
+        indices->seen[index] ^= change;
+        indices->kept = keep(indices, indices->kept, index, wattle_ct_nonzero8(change));
     }
 }
 #endif
 
-void wattle_ntru_pick_trits(wattle_ntru_picker *picker, const uint8_t *trits, uint8_t value)
+void wattle_ntru_indices_of_trits(wattle_ntru_indices *indices, const uint8_t *trits, uint8_t value)
 {
-    uint16_t kept = picker->kept;
+    uint16_t kept = indices->kept;
 
-    for (uint16_t i = 0; i < picker->n; i++) {
-        kept = keep(picker, kept, i, wattle_ct_less8(trits[i] ^ value, 1));
+    for (uint16_t i = 0; i < indices->n; i++) {
+        kept = keep(indices, kept, i, wattle_ct_less8(trits[i] ^ value, 1));
     }
-    picker->kept = kept;
+    indices->kept = kept;
 }
 
-void wattle_ntru_pick_finish(wattle_ntru_picker *picker)
+void wattle_ntru_indices_finish(wattle_ntru_indices *indices)
 {
-    (void)picker;
+    (void)indices;
 }
 
-uint16_t wattle_ntru_sift(wattle_ntru_job *job, uint8_t *bytes, uint16_t len)
+uint16_t wattle_ntru_reject_octets(wattle_ntru_job *job, uint8_t *bytes, uint16_t len)
 {
     uint8_t *next = bytes;
 
@@ -90,43 +101,22 @@ void WATTLE_TWIN(wattle_ntru_add_at)(wattle_u16 *poly, uint16_t n, const wattle_
 }
 #endif
 
-/* Where operand * x^index starts: an even offset if there are two copies to choose from. */
-WATTLE_INLINE uint16_t rotation_start(uint16_t n, uint16_t index)
-{
-    uint16_t start = (uint16_t)(n - index);
-
-    if (WATTLE_NTRU_COPIES_ == 2) {
-        start = (uint16_t)(start + (n & wattle_ct_sign_mask((uint16_t)(start << 15))));
-    }
-    return start;
-}
-
 void wattle_ntru_factor_product(wattle_ntru_job *job, wattle_u16 *result, wattle_u16 *operand,
-                                const wattle_u16 *factor, uint8_t d, uint8_t add)
+                                const wattle_u16 *factor, uint8_t d, uint8_t how)
 {
-    enum { RUN = WATTLE_NTRU_GATHER_RUN_ };
-    const uint16_t n = job->set.n, period = (uint16_t)(WATTLE_NTRU_COPIES_ * n);
-    wattle_u16 *windows[2 * NTRU_MOST_PAIRS];
+    const uint16_t n = job->set.n;
+    /* The longest polynomials take fewer terms at a time, to keep heartbeats close. */
+    const uint8_t most = n >= 1024 && job->beat != NULL ? 10 : NTRU_MOST_PAIRS;
 
-    wattle_ntru_repeat(operand, n, (uint16_t)(period - n + RUN));
-    for (uint8_t left = d, pairs; left != 0; left -= pairs, add = 1) {
-        wattle_u16 **window = windows, *out = result;
-        uint16_t remaining = n;
-
-        pairs = left < NTRU_MOST_PAIRS ? left : NTRU_MOST_PAIRS;
-        for (uint8_t i = 0; i < pairs; i++, factor++) {
-            *window++ = operand + rotation_start(n, factor[0]);
-            *window++ = operand + rotation_start(n, factor[d]);
-        }
-        for (; remaining > RUN; remaining -= RUN, out += RUN) {
-            wattle_ntru_gather(out, windows, pairs, RUN, add);
-            wattle_ntru_advance(windows, pairs, RUN, operand, period);
-            wattle_ntru_beat(job);
-        }
-        wattle_ntru_gather(out, windows, pairs, (uint8_t)remaining, add);
+    if (!(how & NTRU_SAME_OPERAND)) {
+        wattle_ntru_repeat(operand, n, (uint16_t)((WATTLE_NTRU_COPIES_ - 1) * n + NTRU_GATHER_RUN));
+    }
+    how &= NTRU_ADD;
+    for (uint8_t left = d, pairs; left != 0; left -= pairs, factor += pairs, how = NTRU_ADD) {
+        pairs = left < most ? left : most;
+        wattle_ntru_gather(result, operand, n, factor, d, pairs, how);
         wattle_ntru_beat(job);
     }
-    wattle_wipe((void *)windows, sizeof windows);
 }
 
 #endif

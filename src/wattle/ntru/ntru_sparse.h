@@ -7,19 +7,17 @@
 #define WATTLE_NTRU_SPARSE_H
 
 #include "ntru_job.h"
-
-/* 15 terms of either sign fit a 16-bit lane beside an 11-bit sum, and no product-form factor has more. */
-#define NTRU_MOST_PAIRS 15
+#include "ntru_offsets.h"
 
 /* Repeat the first n coefficients in the next `count`: 96, or n + 96 if there are two copies.
  * n is odd and poly is word-aligned. */
 void wattle_ntru_repeat(wattle_u16 *poly, uint16_t n, uint16_t count);
 
-/* result[k] = the signed sum of window[k], plus result[k] if `add`, modulo 2048, for k < count <= 96.
- * It may go on to the next multiple of 12 or 16. On ARMv6-M all pointers are word-aligned and all
- * coefficients below 2048, going in and coming out. */
-void wattle_ntru_gather(wattle_u16 *result, wattle_u16 *const *windows, uint8_t pairs, uint8_t count,
-                        uint8_t add);
+/* result = the sum of operand * (x^indices[i] - x^indices[d + i]) for i < pairs <= 15, plus the old result if
+ * `add` is 1. The operand has been through wattle_ntru_repeat. It may write on to a multiple of 12 or 16.
+ * Unless WATTLE_8_BIT, both are word-aligned and all coefficients below 2048, going in and coming out. */
+void wattle_ntru_gather(wattle_u16 *result, wattle_u16 *operand, uint16_t n, const wattle_u16 *indices,
+                        uint8_t d, uint8_t pairs, uint8_t add);
 
 /* window[k] += or -= run[k] modulo 2^16, for each window and k < count <= 48. It may go on to the next
  * multiple of 12, where run holds zeros. */

@@ -14,8 +14,19 @@ void WATTLE_TWIN(wattle_ntru_repeat)(wattle_u16 *poly, uint16_t n, uint16_t coun
 #endif
 
 #if WATTLE_NEEDS_TWIN(wattle_ntru_gather)
-void WATTLE_TWIN(wattle_ntru_gather)(wattle_u16 *result, wattle_u16 *const *windows, uint8_t pairs,
-                                     uint8_t count, uint8_t add)
+/* Where operand * x^index starts: an even offset if there are two copies to choose from. */
+WATTLE_INLINE uint16_t rotation_start(uint16_t n, uint16_t index)
+{
+    uint16_t start = (uint16_t)(n - index);
+
+    if (WATTLE_NTRU_COPIES_ == 2) {
+        start = (uint16_t)(start + (n & wattle_ct_sign_mask((uint16_t)(start << 15))));
+    }
+    return start;
+}
+
+static void gather_run(wattle_u16 *result, wattle_u16 *const *windows, uint8_t pairs, uint8_t count,
+                       uint8_t add)
 {
     wattle_u16 *const *end = windows + 2 * pairs;
 
@@ -41,6 +52,24 @@ void WATTLE_TWIN(wattle_ntru_gather)(wattle_u16 *result, wattle_u16 *const *wind
         result[2] = s2 & NTRU_Q_MASK;
         result[3] = s3 & NTRU_Q_MASK;
     }
+}
+
+void WATTLE_TWIN(wattle_ntru_gather)(wattle_u16 *result, wattle_u16 *operand, uint16_t n,
+                                     const wattle_u16 *indices, uint8_t d, uint8_t pairs, uint8_t add)
+{
+    wattle_u16 *windows[2 * NTRU_MOST_PAIRS], **window = windows;
+    uint16_t left = n;
+
+    for (uint8_t i = 0; i < pairs; i++) {
+        *window++ = operand + rotation_start(n, indices[i]);
+        *window++ = operand + rotation_start(n, indices[d + i]);
+    }
+    for (; left > NTRU_GATHER_RUN; left -= NTRU_GATHER_RUN, result += NTRU_GATHER_RUN) {
+        gather_run(result, windows, pairs, NTRU_GATHER_RUN, add);
+        wattle_ntru_advance(windows, pairs, NTRU_GATHER_RUN, operand, (uint16_t)(WATTLE_NTRU_COPIES_ * n));
+    }
+    gather_run(result, windows, pairs, (uint8_t)left, add);
+    wattle_wipe((void *)windows, sizeof windows);
 }
 #endif
 

@@ -1,5 +1,42 @@
 #include "ntru_sves.h"
 
+#include "../core/bytes.h"
+
+void wattle_ntru_hash(const wattle_ntru_job *job, uint8_t *digest, uint8_t *data, uint16_t len, uint16_t most)
+{
+    enum { BLOCK = WATTLE_MD_BLOCK_BYTES, LENGTH_BYTES = 8 };
+    const wattle_md *md = &job->set.md;
+    const uint8_t true_last = (uint8_t)((len + LENGTH_BYTES) / (unsigned)BLOCK);
+    uint8_t last = true_last;
+    wattle_u32 state[WATTLE_MD_MAX_DIGEST_BYTES / 4];
+    const wattle_u32 *word = state;
+
+    if (most == 0) {
+        wattle_wipe(data + len, WATTLE_NTRU_HASHED_(len) - len);
+        data[len] = 0x80;
+    } else {
+        /* Every block that the longest needs is hashed, and the state after the true last one is kept. */
+        last = (uint8_t)((most + LENGTH_BYTES) / (unsigned)BLOCK);
+        word = (const wattle_u32 *)digest;
+    }
+    md->init(state);
+    for (uint8_t block = 0; block <= last; block++, data += BLOCK) {
+        uint8_t ends = wattle_ct_less8(block ^ true_last, 1);
+
+        /* The true last block ends with the length in bits, big-endian. */
+        data[BLOCK - 2] |= ends & (uint8_t)(len >> 5);
+        data[BLOCK - 1] |= ends & (uint8_t)(len << 3);
+        md->compress(state, data);
+        if (most != 0) {
+            wattle_ct_copy_if(ends, digest, (const uint8_t *)state, md->digest_len);
+        }
+    }
+    for (const uint8_t *end = digest + md->digest_len; digest != end; digest += 4) {
+        wattle_store32_be(digest, *word++);
+    }
+    wattle_wipe(state, sizeof state);
+}
+
 /* Whole candidates in `calls` hashes, below 512, without linking a division. */
 static uint16_t candidates_in(const wattle_ntru_set *set, uint8_t calls)
 {
@@ -15,115 +52,64 @@ static uint16_t candidates_in(const wattle_ntru_set *set, uint8_t calls)
     return count;
 }
 
-void wattle_ntru_picker_init(const wattle_ntru_job *job, wattle_ntru_picker *picker)
+void wattle_ntru_indices_init(const wattle_ntru_job *job, wattle_ntru_indices *indices)
 {
     const wattle_ntru_set *set = &job->set;
 
-    picker->list = job->list;
-    picker->seen = (uint8_t *)job->poly + WATTLE_MD_MAX_DIGEST_BYTES;
-    picker->full = set->terms;
-    picker->second = picker->third = NTRU_NO_FACTOR;
+    indices->list = job->list;
+    indices->seen = (uint8_t *)job->poly + WATTLE_MD_MAX_DIGEST_BYTES;
+    indices->full = set->terms;
+    indices->second = indices->third = NTRU_NO_FACTOR;
     if (wattle_ntru_product_form(set)) {
-        picker->second = 2u * set->d[0];
-        picker->third = (uint16_t)(picker->second + 2u * set->d[1]);
+        indices->second = 2u * set->d[0];
+        indices->third = (uint16_t)(indices->second + 2u * set->d[1]);
     }
-    picker->n = picker->limit = set->n;
-    picker->stride = 0;
-    picker->width = set->index_bits;
+    indices->n = indices->limit = set->n;
+    indices->stride = 0;
+    indices->width = set->index_bits;
 }
 
-uint8_t wattle_ntru_draw_indices(wattle_ntru_job *job, wattle_ntru_picker *picker, uint8_t calls)
+uint8_t wattle_ntru_draw_indices(wattle_ntru_job *job, wattle_ntru_indices *indices, uint8_t calls)
 {
     const wattle_ntru_set *set = &job->set;
     const uint8_t width = set->candidate_bits;
-    uint8_t *bits = picker->seen + WATTLE_NTRU_UP_(set->n, 4);
+    uint8_t *bits = indices->seen + WATTLE_NTRU_UP_(set->n, 4);
 
-    picker->width = width;
-    picker->limit = set->limit;
+    indices->width = width;
+    indices->limit = set->limit;
     for (uint16_t multiple = set->n; multiple < set->limit; multiple *= 2) {
-        picker->stride = multiple;
+        indices->stride = multiple;
     }
-    wattle_ntru_pick_start(job, picker);
+    wattle_ntru_indices_start(job, indices);
     /* `width` hashes hold a whole number of candidates. */
     for (uint8_t done = 0, count; done < calls; done += count) {
         count = calls - done < width ? (uint8_t)(calls - done) : width;
         set->md.expand(bits, wattle_ntru_seed(job), done, count);
         wattle_ntru_beat(job);
-        wattle_ntru_pick(picker, bits, candidates_in(set, count));
+        wattle_ntru_indices_offer(indices, bits, candidates_in(set, count));
     }
-    wattle_ntru_pick_finish(picker);
-    return (uint8_t)~wattle_ct_less(picker->kept, picker->full);
+    wattle_ntru_indices_finish(indices);
+    return (uint8_t)~wattle_ct_less(indices->kept, indices->full);
 }
 
 uint8_t wattle_ntru_sample(wattle_ntru_job *job)
 {
-    wattle_ntru_picker picker;
+    wattle_ntru_indices indices;
 
-    wattle_ntru_picker_init(job, &picker);
-    return wattle_ntru_draw_indices(job, &picker, job->set.index_calls);
+    wattle_ntru_indices_init(job, &indices);
+    return wattle_ntru_draw_indices(job, &indices, job->set.index_calls);
 }
 
-uint8_t wattle_ntru_make_mask(wattle_ntru_job *job, const wattle_u16 *blind)
+uint8_t wattle_ntru_make_mask(wattle_ntru_job *job, uint8_t *blind_mod4)
 {
     const wattle_md *md = &job->set.md;
     uint8_t *bytes = wattle_ntru_mask_bytes(job);
-    wattle_md_ctx *hash = (wattle_md_ctx *)bytes;
-    uint16_t left = (job->set.n + 3u) / 4;
 
-    wattle_md_start(md, hash);
-    hash->len = left;
-    for (; left >= WATTLE_MD_BLOCK_BYTES; left -= WATTLE_MD_BLOCK_BYTES, blind += 4 * WATTLE_MD_BLOCK_BYTES) {
-        wattle_ntru_pack_mod4(hash->block, blind, WATTLE_MD_BLOCK_BYTES);
-        md->compress(hash->state, hash->block);
-    }
-    wattle_ntru_pack_mod4(hash->block, blind, (uint8_t)left); /* no set's seed ends with a block */
-    wattle_md_finish(md, hash, job->mask);
+    wattle_ntru_hash(job, job->mask, blind_mod4, wattle_ntru_mod4_len(job), 0);
     wattle_ntru_beat(job);
     md->expand(bytes, job->mask, 0, job->set.mask_calls);
     wattle_ntru_beat(job);
 
-    uint16_t kept = wattle_ntru_sift(job, bytes, (uint16_t)(job->set.mask_calls * md->digest_len));
+    uint16_t kept = wattle_ntru_reject_octets(job, bytes, (uint16_t)(job->set.mask_calls * md->digest_len));
     return (uint8_t)~wattle_ct_less(kept, job->set.trit_bytes);
-}
-
-uint8_t wattle_ntru_add_masked(wattle_ntru_job *job, const uint8_t *bytes, uint8_t len)
-{
-    /* 80 trits are 16 bytes of mask and 15 of message. */
-    enum { TRITS = 80, MASK_BYTES = TRITS / 5, GROUPS = TRITS / 16 };
-    const uint16_t n = job->set.n;
-    const uint8_t *mask = wattle_ntru_mask_bytes(job), *salt = job->salt;
-    uint8_t head = job->set.salt_bytes + 1u;
-    uint16_t ones = 0, twos = 0;
-    struct {
-        wattle_u32 trits[TRITS / 4];
-        uint8_t message[3 * GROUPS];
-    } local;
-    uint8_t *trits = (uint8_t *)local.trits;
-
-    for (uint16_t at = 0; at < n; at += TRITS, mask += MASK_BYTES) {
-        for (uint8_t *out = local.message; out != local.message + sizeof local.message; out++) {
-            uint8_t byte = 0;
-
-            if (head != 0) {
-                byte = *salt++;
-                head--;
-            } else if (len != 0) {
-                byte = *bytes++;
-                len--;
-            }
-            *out = byte;
-        }
-        wattle_ntru_digits(trits, mask, MASK_BYTES);
-        wattle_ntru_add_message(trits, local.message, GROUPS);
-
-        uint8_t count = (uint8_t)(n - at < TRITS ? n - at : TRITS);
-        uint16_t counts = wattle_ntru_add_trits(job->poly + at, trits, count);
-        ones += counts & 0xff;
-        twos += counts >> 8;
-    }
-    wattle_wipe(&local, sizeof local);
-
-    const uint8_t dm0 = job->set.dm0;
-    return (uint8_t) ~(wattle_ct_less(ones, dm0) | wattle_ct_less(twos, dm0) |
-                       wattle_ct_less((uint16_t)(n - ones - twos), dm0));
 }

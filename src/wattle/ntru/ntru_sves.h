@@ -4,38 +4,57 @@
 
 #include "ntru_secret.h"
 
-/* Sampling works in job->poly: a hash in progress, then its digest Z at this address. */
-WATTLE_INLINE wattle_md_ctx *wattle_ntru_seed_hash(const wattle_ntru_job *job)
-{
-    return (wattle_md_ctx *)(job->poly + WATTLE_MD_MAX_DIGEST_BYTES / 2);
-}
+/* digest = the hash of `len` bytes at `data`, which is padded in place and has room for WATTLE_NTRU_HASHED_
+ * bytes. Both are word-aligned.
+ *
+ * With a `most` that is not 0, len is secret and at most that. The caller has then put the padding's first
+ * byte, 0x80, and zeros after it. */
+void wattle_ntru_hash(const wattle_ntru_job *job, uint8_t *digest, uint8_t *data, uint16_t len,
+                      uint16_t most);
 
+/* Sampling works in job->poly. It starts from a seed, which is the hash of the data that follow it. */
 WATTLE_INLINE uint8_t *wattle_ntru_seed(const wattle_ntru_job *job)
 {
     return (uint8_t *)job->poly;
 }
 
-/* Prepare to pick a secret polynomial into job->list from candidates that are indices already, as in a
- * private key. job->poly holds the picker's state. */
-void wattle_ntru_picker_init(const wattle_ntru_job *job, wattle_ntru_picker *picker);
+WATTLE_INLINE uint8_t *wattle_ntru_seed_data(const wattle_ntru_job *job)
+{
+    return wattle_ntru_seed(job) + WATTLE_MD_MAX_DIGEST_BYTES;
+}
 
-/* IGF-2: run the picker over `calls` hashes of the seed. Returns the mask: they sufficed. */
-uint8_t wattle_ntru_draw_indices(wattle_ntru_job *job, wattle_ntru_picker *picker, uint8_t calls);
+/* Prepare to collect a secret polynomial into job->list from candidates that are indices already, as in a
+ * private key. job->poly holds the record of those seen. */
+void wattle_ntru_indices_init(const wattle_ntru_job *job, wattle_ntru_indices *indices);
+
+/* IGF-2: offer the candidates in `calls` hashes of the seed. Returns the mask: they sufficed. */
+uint8_t wattle_ntru_draw_indices(wattle_ntru_job *job, wattle_ntru_indices *indices, uint8_t calls);
 
 /* job->list = the secret polynomial of the seed. Returns the same mask. */
 uint8_t wattle_ntru_sample(wattle_ntru_job *job);
 
-/* MGF-TP-1: the mask of the trimmed polynomial `blind`, five trits a byte, at wattle_ntru_mask_bytes.
- * Returns the mask: the hashes sufficed. */
-uint8_t wattle_ntru_make_mask(wattle_ntru_job *job, const wattle_u16 *blind);
+/* The bytes of a polynomial modulo 4. */
+WATTLE_INLINE uint16_t wattle_ntru_mod4_len(const wattle_ntru_job *job)
+{
+    return (job->set.n + 3u) / 4;
+}
+
+/* MGF-TP-1: the mask of r * h modulo 4, five trits a byte, at wattle_ntru_mask_bytes. `blind_mod4` has room
+ * for WATTLE_NTRU_BLIND_ bytes, and may be that same address. Returns the mask: the hashes sufficed. */
+uint8_t wattle_ntru_make_mask(wattle_ntru_job *job, uint8_t *blind_mod4);
 
 WATTLE_INLINE uint8_t *wattle_ntru_mask_bytes(const wattle_ntru_job *job)
 {
     return job->mask + WATTLE_MD_MAX_DIGEST_BYTES;
 }
 
-/* Add the masked message to job->poly. The message is the salt and length at job->salt, `len` bytes and then
- * zeros. Returns the mask: each trit occurs at least dm0 times. */
-uint8_t wattle_ntru_add_masked(wattle_ntru_job *job, const uint8_t *bytes, uint8_t len);
+/* Mask: among N trits with this many ones and twos, each occurs at least dm0 times. */
+WATTLE_INLINE uint8_t wattle_ntru_meets_dm0(const wattle_ntru_set *set, uint16_t ones, uint16_t twos)
+{
+    uint16_t zeros = (uint16_t)(set->n - ones - twos);
+
+    return (uint8_t)~wattle_ct_sign_mask(
+        (uint16_t)((zeros - set->dm0) | (ones - set->dm0) | (twos - set->dm0)));
+}
 
 #endif

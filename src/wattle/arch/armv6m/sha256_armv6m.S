@@ -7,6 +7,14 @@
 #if WATTLE_ARMV6M
 #include "sym_armv6m.inc"
 
+#if WATTLE_SMALL
+    .set ROUND_PAIRS, 1             /* in one pass of each loop */
+    .set WORD_TRIPLES, 1
+#else
+    .set ROUND_PAIRS, 4
+    .set WORD_TRIPLES, 2
+#endif
+
 /* r2 = x >>> (p + q + r) ^ x >>> (q + r) ^ x >>> r. Needs r3 = p, and leaves r3 = r. 8 cycles. */
 .macro big_sigma x, q, r
     movs    r2, \x
@@ -125,7 +133,7 @@
  * Secret     state and block. Nothing but counters steers branches and addresses.
  * Registers  as above. In the rounds r0 walks the schedule up to r12, and r1 the constants.
  * Stack      296 bytes, wiped.
- * Cycles     3,936.
+ * Cycles     3,936. Small: 4,096.
  */
     .set AT_STATE, 4 * 64
 
@@ -149,7 +157,7 @@ routine wattle_sha256_compress
 
     .thumb_func
 sha256_rounds:
-1:  .rept 4
+1:  .rept ROUND_PAIRS
     round   r4, r5, r8, r9, r6, r7, r10, r11
     round   r5, r4, r9, r8, r7, r6, r11, r10
     .endr
@@ -165,12 +173,14 @@ sha256_schedule:
     ldr     r6, [r0, #4 * 15]
     movs    r1, #17
     movs    r7, #7
-1:  .irp i, 0, 3
-    schedule_word \i, r4, r5
-    schedule_word (\i + 1), r5, r6
-    schedule_word (\i + 2), r6, r4
+1:  .set word, 0
+    .rept WORD_TRIPLES
+    schedule_word word, r4, r5
+    schedule_word (word + 1), r5, r6
+    schedule_word (word + 2), r6, r4
+    .set word, word + 3
     .endr
-    adds    r0, #4 * 6
+    adds    r0, #4 * word
     cmp     r0, r12
     bne     1b
     bx      lr
@@ -184,7 +194,7 @@ end_routine wattle_sha256_compress
  * Secret     z and out.
  * Registers  as above.
  * Stack      336 bytes, wiped.
- * Cycles     701 + 3,320 count.
+ * Cycles     701 + 3,320 count. Small: 721 + 3,460 count.
  */
     .set AT_COUNTER, 4 * 8
     .set AT_SHARED, 4 * 64          /* the variables after round 7 */

@@ -38,20 +38,20 @@
 #define wattle_mlkem_add_scaled_KERNEL     WATTLE_ALWAYS
 #define wattle_mlkem_add_noise_KERNEL      WATTLE_ALWAYS
 
-#define wattle_ntru_unpack_KERNEL       WATTLE_ALWAYS
-#define wattle_ntru_pack_KERNEL         WATTLE_ALWAYS
-#define wattle_ntru_pack_mod4_KERNEL    WATTLE_ALWAYS
-#define wattle_ntru_digits_KERNEL       WATTLE_ALWAYS
-#define wattle_ntru_add_message_KERNEL  WATTLE_ALWAYS
-#define wattle_ntru_take_message_KERNEL WATTLE_ALWAYS
-#define wattle_ntru_add_trits_KERNEL    WATTLE_ALWAYS
-#define wattle_ntru_take_trits_KERNEL   WATTLE_ALWAYS
-#define wattle_ntru_pick_KERNEL         WATTLE_ALWAYS
-#define wattle_ntru_repeat_KERNEL       WATTLE_ALWAYS
-#define wattle_ntru_gather_KERNEL       WATTLE_ALWAYS
-#define wattle_ntru_scatter_KERNEL      WATTLE_ALWAYS
-#define wattle_ntru_advance_KERNEL      WATTLE_ALWAYS
-#define wattle_ntru_take_digits_KERNEL  WATTLE_ALWAYS
+#define wattle_ntru_unpack_KERNEL        WATTLE_ALWAYS
+#define wattle_ntru_pack_KERNEL          WATTLE_ALWAYS
+#define wattle_ntru_pack_mod4_KERNEL     WATTLE_ALWAYS
+#define wattle_ntru_digits_KERNEL        WATTLE_ALWAYS
+#define wattle_ntru_add_message_KERNEL   WATTLE_ALWAYS
+#define wattle_ntru_take_message_KERNEL  WATTLE_ALWAYS
+#define wattle_ntru_mismatch_KERNEL      WATTLE_ALWAYS
+#define wattle_ntru_take_trits_KERNEL    WATTLE_ALWAYS
+#define wattle_ntru_indices_offer_KERNEL WATTLE_ALWAYS
+#define wattle_ntru_repeat_KERNEL        WATTLE_ALWAYS
+#define wattle_ntru_gather_KERNEL        WATTLE_ALWAYS
+#define wattle_ntru_scatter_KERNEL       WATTLE_ALWAYS
+#define wattle_ntru_advance_KERNEL       WATTLE_ALWAYS
+#define wattle_ntru_take_digits_KERNEL   WATTLE_ALWAYS
 
 #define wattle_sntrup_make_patterns_KERNEL WATTLE_ALWAYS
 #define wattle_sntrup_tabulate_KERNEL      WATTLE_ALWAYS

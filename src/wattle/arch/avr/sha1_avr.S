@@ -37,7 +37,7 @@
  * Cycles     11,773.
  */
 routine wattle_sha1_compress
-    save_kept
+    enter_kernel
     open_frame FRAME
     save    24, 25
     movw    r26, r28
@@ -130,8 +130,7 @@ next_round:
     word_store \word, Z, (\word - VAR_A)
     .endr
     close_frame FRAME
-    restore_kept
-    ret
+    leave_kernel
 end_routine wattle_sha1_compress
 
 #endif

@@ -2,53 +2,20 @@
  *
  * Rounds and message schedule take turns, 16 words at a time, so that each has all the registers. Both work
  * on a frame at Y: the working variables a to h, then the last 16 schedule words, big-endian, in two halves.
- * Rotations by whole bytes are renamings, so only a rotation's remainder modulo 8 costs time.
  */
 #include "../kernel.inc"
-#if WATTLE_AVR
-#include "word32_avr.inc"
+#if WATTLE_AVR && !WATTLE_SMALL
+#include "sha256_avr.inc"
 
     .set LOW_HALF, 32                           /* offsets in the frame */
     .set HIGH_HALF, 64
     .set FRAME, 96
 
-    .set VAR_A, 2                               /* the rounds' words; the schedule reuses all five */
-    .set VAR_E, 6
-    .set SUM, 10
-    .set TEMP0, 14
-    .set TEMP1, 18
-    .set THIRTY_TWO, 22
-    .set ZERO, 23
     .set QUADS, 24                              /* rounds to go, in fours */
     .set BATCHES, 25                            /* and in sixteens */
 
-/* to = Sigma1(x) rotated left by a byte; destroys x. With y = x <<< 2, the three terms are y >>> 8, y <<< 5
- * and (x >>> 16) <<< 5, so the last two share one rotation, by MUL. 32 cycles. */
-.macro big_sigma1 to, x
-    word_copy \to, \x
-    word_rol1 \to
-    word_rol1 \to
-    word_op eor, \x, \to, 2
-    .irp i, 0, 1, 2, 3
-    mul     \x + ((\i + 1) & 3), THIRTY_TWO
-    eor     \to + \i, r0
-    eor     \to + ((\i + 1) & 3), r1
-    .endr
-.endm
-
-/* x = Sigma0(x) = x >>> 2 ^ ((x <<< 1 ^ x >>> 8) <<< 2) >>> 16. 36 cycles. */
-.macro big_sigma0 x, temp
-    word_copy \temp, \x
-    word_rol1 \temp
-    word_op eor, \temp, \x, 1
-    word_rol1 \temp
-    word_rol1 \temp
-    word_ror \x, 2
-    word_op eor, \x, \temp, 2
-.endm
-
 /* One round, 198 cycles. a to d and e to h are two rings in the frame, and a is in slot `slot` of its ring;
- * a and e are in registers too. b_xor_c is consumed, and `temp` receives a ^ b, which the next round needs. */
+ * a and e are in registers too. b_xor_c is consumed, and `temp` receives a ^ b for the next round. */
 .macro round slot, b_xor_c, temp
     .set AT_B, 4 * ((\slot + 1) & 3)
     .set AT_D, 4 * ((\slot + 3) & 3)
@@ -90,45 +57,6 @@
     word_store VAR_A, Y, AT_D
 .endm
 
-/* x >>= 1. With `spill`, r0 catches the bit that falls out. */
-.macro halve x, spill=1
-    shift_right 1, (\x + 3), (\x + 2), (\x + 1), \x
-    .if \spill
-    ror     r0
-    .endif
-.endm
-
-/* to += sigma0(x) = x >>> 7 ^ x >>> 18 ^ x >> 3, built a byte to the left in TEMP0. 37 cycles. */
-.macro add_sigma0 to, x
-    word_copy TEMP0, \x
-    word_rol1 TEMP0
-    word_copy TEMP1, \x
-    clr     r0
-    halve TEMP1
-    halve TEMP1
-    word_op eor, TEMP0, TEMP1, 1
-    eor     TEMP0 + 2, r0
-    halve TEMP1, 0
-    word_op eor, TEMP0, TEMP1, 3
-    word_add \to, TEMP0, 1
-.endm
-
-/* to += sigma1(x) = x >>> 17 ^ x >> 10 ^ x >>> 19, built two bytes to the left; destroys x. 31 cycles. */
-.macro add_sigma1 to, x
-    clr     r0
-    halve \x
-    word_copy TEMP0, \x
-    eor     TEMP0 + 3, r0
-    halve \x
-    eor     TEMP0 + 2, \x + 1
-    eor     TEMP0 + 3, \x + 2
-    eor     TEMP0, \x + 3
-    halve \x
-    word_op eor, TEMP0, \x
-    eor     TEMP0 + 3, r0
-    word_add \to, TEMP0, 2
-.endm
-
 /* Replace words i to 7 of the half at Y; Z is the other half. 96 cycles a word. The arguments hold w[t - 16],
  * w[t - 2] and w[t - 1], and change roles from one word to the next. */
 .macro schedule_from i, oldest, second_last, last
@@ -147,11 +75,6 @@
     .endif
 .endm
 
-.macro point_into_frame pointer, offset
-    movw    \pointer, r28
-    addi16  \pointer, \offset
-.endm
-
 /* Replace one half of the schedule with the next 8 words. Keeps Y and Z. */
 .macro advance half, call=rcall
     movw    r26, r30
@@ -161,11 +84,6 @@
     subi    r28, \half
     sbci    r29, 0
     movw    r30, r26
-.endm
-
-.macro point_at_constant t
-    ldi     r30, lo8(wattle_sha256_k + 4 * \t)
-    ldi     r31, hi8(wattle_sha256_k + 4 * \t)
 .endm
 
 /* void wattle_sha256_compress(wattle_u32 *state, const uint8_t *block)

@@ -39,7 +39,6 @@
 #define wattle_ntru_unpack_KERNEL      WATTLE_AT_RUN_TIME
 #define wattle_ntru_digits_KERNEL      WATTLE_AT_RUN_TIME
 #define wattle_ntru_add_message_KERNEL WATTLE_AT_RUN_TIME
-#define wattle_ntru_add_trits_KERNEL   WATTLE_AT_RUN_TIME
 #define wattle_ntru_take_trits_KERNEL  WATTLE_AT_RUN_TIME
 #define wattle_ntru_hankel_KERNEL      WATTLE_AT_RUN_TIME
 #define wattle_ntru_sum_KERNEL         WATTLE_AT_RUN_TIME

@@ -33,6 +33,7 @@
 #define RETURN_int      return
 #define RETURN_uint8_t  return
 #define RETURN_uint16_t return
+#define RETURN_uint32_t return
 
 /* clang-format off */
 EITHER(void, wattle_keccak_permute, HAS_AVX2, (wattle_keccak_state *state), (state))
@@ -60,8 +61,12 @@ EITHER(void, wattle_mlkem_subtract, HAS_AVX2, (wattle_i16 a[256], const wattle_i
 EITHER(void, wattle_mlkem_add_message, HAS_AVX2, (wattle_i16 a[256], const uint8_t message[32]), (a, message))
 EITHER(int, wattle_mlkem_is_reduced, HAS_AVX2, (const uint8_t *fields, size_t len), (fields, len))
 
-EITHER(void, wattle_ntru_add_message, HAS_AVX2,
-       (uint8_t *trits, const uint8_t *message, uint8_t groups), (trits, message, groups))
+EITHER(uint16_t, wattle_ntru_add_message, HAS_AVX2,
+       (wattle_u16 *poly, const uint8_t *mask, const uint8_t *message, uint8_t groups),
+       (poly, mask, message, groups))
+EITHER(uint32_t, wattle_ntru_take_trits, HAS_AVX2,
+       (wattle_u16 *product, const wattle_u16 *e, uint8_t *blind_mod4, uint8_t groups),
+       (product, e, blind_mod4, groups))
 EITHER(void, wattle_ntru_hankel, HAS_AVX2,
        (wattle_u16 *result, const wattle_u16 *row, const wattle_u16 *weights, size_t size),
        (result, row, weights, size))
@@ -165,24 +170,7 @@ KERNEL(void, wattle_ntru_digits)(uint8_t *trits, const uint8_t *bytes, uint16_t 
     wattle_ntru_digits_twin(trits + 5 * done, bytes + done, (uint16_t)(count - done));
 }
 
-KERNEL(uint16_t, wattle_ntru_add_trits)(wattle_u16 *poly, const uint8_t *trits, uint8_t count)
-{
-    unsigned ones = 0, twos = 0;
-    size_t done = HAS_AVX2 ? wattle_ntru_add_trits_avx2(poly, trits, count, &ones, &twos) : 0;
-
-    return (uint16_t)(ones + (twos << 8) +
-                      wattle_ntru_add_trits_twin(poly + done, trits + done, (uint8_t)(count - done)));
-}
-
-/* These three change the width of an array in place, so the twin's part has to move. */
-KERNEL(void, wattle_ntru_take_trits)(wattle_u16 *product, wattle_u16 *e, uint16_t count)
-{
-    size_t done = HAS_AVX2 ? wattle_ntru_take_trits_avx2(product, e, count) : 0;
-
-    wattle_ntru_take_trits_twin(product + done, e + done, (uint16_t)(count - done));
-    memmove((uint8_t *)product + done, product + done, count - done);
-}
-
+/* These two change the width of an array in place, so the twin's part has to move. */
 KERNEL(void, wattle_sntrup_join)(wattle_u16 *entries, uint8_t *out, uint16_t pairs, uint8_t bytes,
                                  uint16_t bound)
 {

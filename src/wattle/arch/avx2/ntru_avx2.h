@@ -14,14 +14,14 @@ void wattle_ntru_add_at_avx2(wattle_u16 *poly, uint16_t n, const wattle_u16 *lis
                              uint16_t value);
 uint16_t wattle_ntru_mark_avx2(wattle_u16 *bitmap, size_t words, uint16_t key, uint16_t wanted);
 void wattle_ntru_close_up_avx2(wattle_u32 *items, size_t count, unsigned bit);
-void wattle_ntru_add_message_avx2(uint8_t *trits, const uint8_t *message, size_t groups);
+uint16_t wattle_ntru_add_message_avx2(wattle_u16 *poly, const uint8_t *mask, const uint8_t *message,
+                                      size_t groups);
+uint32_t wattle_ntru_take_trits_avx2(wattle_u16 *product, const wattle_u16 *e, uint8_t *blind_mod4,
+                                     size_t groups);
 
 /* These take whole vectors only. They return how much they did, and leave the rest to the twin. */
 size_t wattle_ntru_unpack_avx2(wattle_u16 *poly, const uint8_t *bytes, size_t groups);
 size_t wattle_ntru_digits_avx2(uint8_t *trits, const uint8_t *bytes, size_t count);
-size_t wattle_ntru_add_trits_avx2(wattle_u16 *poly, const uint8_t *trits, size_t count, unsigned *ones,
-                                  unsigned *twos);
-size_t wattle_ntru_take_trits_avx2(wattle_u16 *product, wattle_u16 *e, size_t count);
 
 /* On limbs of 64 bits. */
 void wattle_ntru_slice_avx2(void *out, const wattle_u16 *poly, uint16_t n, uint16_t bit);

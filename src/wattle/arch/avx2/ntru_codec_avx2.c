@@ -70,13 +70,21 @@ WATTLE_TARGET_AVX2 size_t wattle_ntru_digits_avx2(uint8_t *trits, const uint8_t 
     return done;
 }
 
-WATTLE_TARGET_AVX2 void wattle_ntru_add_message_avx2(uint8_t *trits, const uint8_t *message, size_t groups)
+/* How many of 16 trits have this bit set. */
+WATTLE_INLINE WATTLE_TARGET_AVX2 uint32_t count_bit(__m128i trits, int bit)
+{
+    return (uint32_t)_mm_popcnt_u32((unsigned)_mm_movemask_epi8(_mm_slli_epi16(trits, 7 - bit)));
+}
+
+WATTLE_TARGET_AVX2 uint16_t wattle_ntru_add_message_avx2(wattle_u16 *poly, const uint8_t *mask,
+                                                         const uint8_t *message, size_t groups)
 {
     /* Each number v is moved to the top of a lane that holds its bytes, big-endian. */
     const __m128i order = _mm_setr_epi8(1, 0, 1, 0, 1, 0, 2, 1, 2, 1, 2, 1, 3, 2, 3, 2);
     const __m128i up = _mm_setr_epi16(1, 8, 64, 2, 16, 128, 4, 32);
+    uint32_t counts = 0;
 
-    for (size_t done = 0; done < groups; done++, message += 3, trits += 16) {
+    for (size_t done = 0; done < groups; done++, message += 3, mask += LANES, poly += LANES) {
         __m128i v = _mm_cvtsi32_si128(message[0] | message[1] << 8 | message[2] << 16);
 
         v = _mm_srli_epi16(_mm_mullo_epi16(_mm_shuffle_epi8(v, order), up), 13);
@@ -84,40 +92,36 @@ WATTLE_TARGET_AVX2 void wattle_ntru_add_message_avx2(uint8_t *trits, const uint8
         /* 256 (v - 3 high) + high: v / 3 in the low byte, and v mod 3 in the high one. */
         __m128i pairs =
             _mm_sub_epi16(_mm_slli_epi16(v, 8), _mm_mullo_epi16(high, _mm_set1_epi16(3 * 256 - 1)));
-        __m128i sum = _mm_add_epi8(pairs, _mm_loadu_si128((const void *)trits));
+        __m128i sum = _mm_add_epi8(pairs, _mm_loadu_si128((const void *)mask));
+        __m128i trits = _mm_min_epu8(sum, _mm_sub_epi8(sum, _mm_set1_epi8(3)));
 
-        _mm_storeu_si128((void *)trits, _mm_min_epu8(sum, _mm_sub_epi8(sum, _mm_set1_epi8(3))));
+        store(poly, _mm256_add_epi16(load(poly), lift(_mm256_cvtepu8_epi16(trits))));
+        counts += count_bit(trits, 0) + (count_bit(trits, 1) << 8);
     }
+    return (uint16_t)counts;
 }
 
-WATTLE_TARGET_AVX2 size_t wattle_ntru_add_trits_avx2(wattle_u16 *poly, const uint8_t *trits, size_t count,
-                                                     unsigned *ones, unsigned *twos)
+WATTLE_TARGET_AVX2 uint32_t wattle_ntru_take_trits_avx2(wattle_u16 *product, const wattle_u16 *e,
+                                                        uint8_t *blind_mod4, size_t groups)
 {
-    size_t done = 0;
+    const __m128i places = _mm_set1_epi32(64 | 16 << 8 | 4 << 16 | 1 << 24),
+                  low_bytes = _mm_set1_epi32(0x0c080400);
+    uint32_t counts = 0;
 
-    for (; done + LANES <= count; done += LANES) {
-        __m128i bytes = _mm_loadu_si128((const void *)(trits + done));
-
-        store(poly + done, _mm256_add_epi16(load(poly + done), lift(_mm256_cvtepu8_epi16(bytes))));
-        *ones += (unsigned)_mm_popcnt_u32((unsigned)_mm_movemask_epi8(_mm_slli_epi16(bytes, 7)));
-        *twos += (unsigned)_mm_popcnt_u32((unsigned)_mm_movemask_epi8(_mm_slli_epi16(bytes, 6)));
-    }
-    return done;
-}
-
-WATTLE_TARGET_AVX2 size_t wattle_ntru_take_trits_avx2(wattle_u16 *product, wattle_u16 *e, size_t count)
-{
-    size_t done = 0;
-
-    for (; done + LANES <= count; done += LANES) {
-        __m256i old = load(e + done), sum = _mm256_add_epi16(old, triple(load(product + done)));
+    for (size_t at = 0; at < LANES * groups; at += LANES) {
+        __m256i old = load(e + at), sum = _mm256_add_epi16(old, triple(load(product + at)));
         __m256i centred = _mm256_srai_epi16(_mm256_slli_epi16(sum, 5), 5);
         __m256i trits = mod3(_mm256_add_epi16(centred, splat(1026))); /* the least multiple of 3 over 1024 */
+        __m128i blind = narrow(_mm256_and_si256(_mm256_sub_epi16(old, lift(trits)), splat(3)));
+        __m128i fours = _mm_madd_epi16(_mm_maddubs_epi16(blind, places), _mm_set1_epi16(1));
+        __m128i bytes = narrow(trits);
 
-        store(e + done, _mm256_sub_epi16(old, lift(trits)));
-        _mm_storeu_si128((void *)((uint8_t *)product + done), narrow(trits));
+        wattle_store32_le(blind_mod4 + at / 4,
+                          (uint32_t)_mm_cvtsi128_si32(_mm_shuffle_epi8(fours, low_bytes)));
+        _mm_storeu_si128((void *)((uint8_t *)product + at), bytes);
+        counts += count_bit(bytes, 0) + (count_bit(bytes, 1) << 16);
     }
-    return done;
+    return counts;
 }
 
 #endif

@@ -1,20 +1,9 @@
 /* Choosing distinct indices. ntru_secret.h has the contract. */
 #include "../kernel.inc"
 #if WATTLE_ARMV6M && WATTLE_SECRET_INDEXING
+#include "../../ntru/ntru_offsets.h"
 
-/* Offsets in wattle_ntru_picker. */
-#define LIST   0
-#define SEEN   4
-#define KEPT   8
-#define FULL   10
-#define SECOND 12
-#define THIRD  14
-#define N      16
-#define LIMIT  18
-#define STRIDE 20
-#define WIDTH  22
-
-#define picker r0
+#define indices r0
 #define bits   r1
 #define kept   r2
 #define recent r3 /* the last bytes read */
@@ -26,7 +15,7 @@
 #define valid  r11
 #define count  r12
 
-/* void wattle_ntru_pick(wattle_ntru_picker *picker, const uint8_t *bits, uint16_t count)
+/* void wattle_ntru_indices_offer(wattle_ntru_indices *indices, const uint8_t *bits, uint16_t count)
  *
  * Needs      9 <= width <= 15.
  * Secret     the bits, `kept`, and so the addresses in seen and list. The position in `bits` is public.
@@ -34,18 +23,18 @@
  * Stack      36 bytes.
  * Cycles     about 70 a candidate, and 10 more for each halving of the stride.
  */
-routine wattle_ntru_pick
+routine wattle_ntru_indices_offer
     save_all
     mov     count, r2
-    ldrb    r6, [picker, #WIDTH]
+    ldrb    r6, [indices, #NTRU_AT_WIDTH]
     mov     width, r6
     movs    r7, #1
     lsls    r7, r6
     subs    r7, #1
     mov     field, r7
-    ldrh    r6, [picker, #N]
+    ldrh    r6, [indices, #NTRU_AT_N]
     mov     n, r6
-    ldrh    kept, [picker, #KEPT]
+    ldrh    kept, [indices, #NTRU_AT_KEPT]
     movs    unread, #0
 
 .Lcandidate:
@@ -62,12 +51,12 @@ routine wattle_ntru_pick
     mov     r6, field
     ands    index, r6
 
-    ldrh    r6, [picker, #LIMIT]
+    ldrh    r6, [indices, #NTRU_AT_LIMIT]
     cmp     index, r6
     sbcs    r6, r6
     mov     valid, r6
     ands    index, r6
-    ldrh    r7, [picker, #STRIDE]
+    ldrh    r7, [indices, #NTRU_AT_STRIDE]
     cmp     r7, n
     blo     3f
 2:  subs    index, r7               /* take the multiple of N, and give it back on a borrow */
@@ -79,16 +68,16 @@ routine wattle_ntru_pick
     bhs     2b
 
 3:  movs    r7, #1                  /* a nonzero number for the factor */
-    ldrh    r6, [picker, #SECOND]
+    ldrh    r6, [indices, #NTRU_AT_SECOND]
     cmp     kept, r6
     adcs    r7, r7
-    ldrh    r6, [picker, #THIRD]
+    ldrh    r6, [indices, #NTRU_AT_THIRD]
     cmp     kept, r6
     adcs    r7, r7
-    ldr     r6, [picker, #LIST]
+    ldr     r6, [indices, #NTRU_AT_LIST]
     adds    r6, kept
     strh    index, [r6, kept]
-    ldr     r6, [picker, #SEEN]
+    ldr     r6, [indices, #NTRU_AT_SEEN]
     adds    index, r6
     ldrb    r6, [index]
     eors    r7, r6
@@ -98,7 +87,7 @@ routine wattle_ntru_pick
     eors    r6, r7
     strb    r6, [index]
 
-    ldrh    r6, [picker, #FULL]
+    ldrh    r6, [indices, #NTRU_AT_FULL]
     subs    r6, kept
     asrs    r6, #31
     bics    r7, r6                  /* and there is room */
@@ -110,8 +99,8 @@ routine wattle_ntru_pick
     mov     count, r6
     bne     .Lcandidate
 
-    strh    kept, [picker, #KEPT]
+    strh    kept, [indices, #NTRU_AT_KEPT]
     restore_all_and_return
-end_routine wattle_ntru_pick
+end_routine wattle_ntru_indices_offer
 
 #endif
