@@ -100,7 +100,7 @@ CYCLES = r"([\d,]*\d)(?: \+ ([\d,]*\d))?"
 
 
 def stated_costs(name, arch, small):
-    """Stack, and cycles as a base and a share for each count. A small kernel has a file or a line of its own."""
+    """Stack, and cycles as a base and a share of each count. A small kernel has its own file or line."""
     topic, folder = name.partition("_")[0], lab.ROOT / "src/wattle/arch" / arch
     paths = [folder / f"{topic}{way}_{arch}.S" for way in (("_small", "") if small else ("",))]
     text = "".join(path.read_text() for path in paths if path.exists())

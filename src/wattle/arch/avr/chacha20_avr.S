@@ -12,6 +12,7 @@
     .set WORD_2_3, 6
     .set WORD_9_10, 10
     .set WORD_8_11, 14
+    .set SPARE, 18                              /* outside the rounds, where b has these */
     .set VAR_D, 24
     .set SIXTEEN, 30
     .set DOUBLE_ROUNDS, 31
@@ -26,18 +27,65 @@
     word_load \registers, Y, (4 * \new)
 .endm
 
-/* Apply `do` to the key, then to counter and nonce, as Y walks the state from word 4 and returns to word 0.
- * X is the cipher, and ends at its counter. */
-.macro over_input do
-    ld      r30, X+
-    ld      r31, X+
-    ldi     r24, 8
-    rcall   \do
-    movw    r30, r26
-    ldi     r24, 4
-    rcall   \do
-    subi    r28, 64
-    sbci    r29, 0
+/* Where the input has a word of the state: 4 to 11 from the key's address, and 12 to 15 from the cipher's. */
+#define IN_KEY(word)    (4 * ((word) - 4))
+#define IN_CIPHER(word) (CHACHA20_AT_COUNTER + 4 * ((word) - 12))
+
+.macro point_at_key
+    load16  0, Z, CHACHA20_AT_KEY
+    movw    r30, r0
+.endm
+
+/* Words 0 to 3. The rounds start and end with 1 and 2 in registers. */
+.macro start_with_constants constants:vararg
+    .set .Lword, 0
+    .irp constant, \constants
+    ldi     SPARE, lo8(\constant)
+    ldi     SPARE + 1, hi8(\constant)
+    ldi     SPARE + 2, hlo8(\constant)
+    ldi     SPARE + 3, hhi8(\constant)
+    .if .Lword == 1
+    word_copy WORD_0_1, SPARE
+    .elseif .Lword == 2
+    word_copy WORD_2_3, SPARE
+    .else
+    word_store SPARE, Y, (4 * .Lword)
+    .endif
+    .set .Lword, .Lword + 1
+    .endr
+.endm
+
+.macro finish_with_constants constants:vararg
+    .set .Lword, 0
+    .irp constant, \constants
+    .if .Lword == 1
+    word_copy SPARE, WORD_0_1
+    .elseif .Lword == 2
+    word_copy SPARE, WORD_2_3
+    .else
+    word_load SPARE, Y, (4 * .Lword)
+    .endif
+    subi    SPARE, lo8(-\constant)
+    sbci    SPARE + 1, hi8(-\constant)
+    sbci    SPARE + 2, hlo8(-\constant)
+    sbci    SPARE + 3, hhi8(-\constant)
+    word_store SPARE, Y, (4 * .Lword)
+    .set .Lword, .Lword + 1
+    .endr
+.endm
+
+.macro start_word word, at
+    word_load SPARE, Z, \at
+    word_store SPARE, Y, (4 * \word)
+.endm
+
+/* Add the input at Z to a word, which is in `registers` if they are given, and store it. */
+.macro finish_word word, at, registers=SPARE
+    .if \registers == SPARE
+    word_load SPARE, Y, (4 * \word)
+    .endif
+    word_add_memory \registers, Z, \at
+    word_store \registers, Y, (4 * \word)
 .endm
 
 /* void wattle_chacha20_block(wattle_chacha20 *cipher, wattle_chacha20_buffer *out)
@@ -45,27 +93,25 @@
  * Does       one block of key stream, worked out in `out` itself; then advances the counter.
  * Secret     key, counter, nonce and out.
  * Registers  as named above; Y is out.
- * Stack      22 bytes, none of them secret.
- * Cycles     8,679.
+ * Stack      20 bytes, none of them secret.
+ * Cycles     8,414.
  */
 routine wattle_chacha20_block
-    save_kept
+    enter_kernel
     save    24, 25
-    movw    r26, r24
+    movw    r30, r24
     movw    r28, r22
-    .irp constant, CONSTANT_WORDS
-    .irp byte, lo8, hi8, hlo8, hhi8
-    ldi     r18, \byte(\constant)
-    st      Y+, r18
+    start_with_constants CONSTANT_WORDS
+    .irp word, 12, 14, 15
+    start_word \word, IN_CIPHER(\word)
     .endr
+    load_d  Z, IN_CIPHER(13)
+    point_at_key
+    .irp word, 4, 5, 6, 7, 10, 11
+    start_word \word, IN_KEY(\word)
     .endr
-    over_input copy_words
-
-    word_load WORD_0_1, Y, (4 * 1)
-    word_load WORD_2_3, Y, (4 * 2)
-    word_load WORD_9_10, Y, (4 * 9)
-    word_load WORD_8_11, Y, (4 * 8)
-    load_d  Y, (4 * 13)
+    word_load WORD_8_11, Z, IN_KEY(8)
+    word_load WORD_9_10, Z, IN_KEY(9)
     ldi     SIXTEEN, 16
     ldi     DOUBLE_ROUNDS, 10
 
@@ -94,55 +140,27 @@ routine wattle_chacha20_block
     quarter WORD_2_3, 7, WORD_8_11              /* 2, 7, 8, 13 */
     repeat_from 1b, DOUBLE_ROUNDS
 
-    word_store WORD_0_1, Y, (4 * 1)
-    word_store WORD_2_3, Y, (4 * 2)
-    word_store WORD_9_10, Y, (4 * 9)
-    word_store WORD_8_11, Y, (4 * 8)
-    store_d Y, (4 * 13)
-
-    .irp constant, CONSTANT_WORDS
-    ld      r18, Y
-    subi    r18, lo8(-\constant)
-    st      Y+, r18
-    .irp byte, hi8, hlo8, hhi8
-    ld      r18, Y
-    sbci    r18, \byte(-\constant)
-    st      Y+, r18
+    finish_with_constants CONSTANT_WORDS
+    restore 30, 31
+    finish_word 13, IN_CIPHER(13), VAR_D
+    .irp word, 14, 15
+    finish_word \word, IN_CIPHER(\word)
     .endr
+    word_load SPARE, Z, CHACHA20_AT_COUNTER
+    word_load VAR_D, Y, (4 * 12)
+    word_add VAR_D, SPARE
+    word_store VAR_D, Y, (4 * 12)
+    addi16  SPARE, 1
+    sbci    SPARE + 2, -1
+    sbci    SPARE + 3, -1
+    word_store SPARE, Z, CHACHA20_AT_COUNTER
+    point_at_key
+    finish_word 8, IN_KEY(8), WORD_8_11
+    finish_word 9, IN_KEY(9), WORD_9_10
+    .irp word, 4, 5, 6, 7, 10, 11
+    finish_word \word, IN_KEY(\word)
     .endr
-    restore 26, 27
-    over_input add_words
-
-    clr     r1
-    sec
-    .rept 4                                     /* the counter */
-    ld      r0, X
-    adc     r0, r1
-    st      X+, r0
-    .endr
-    restore_kept
-    ret
-
-/* r24 words from Z to Y, advancing both. */
-copy_words:
-    .rept 4
-    ld      r0, Z+
-    st      Y+, r0
-    .endr
-    dec     r24
-    brne    copy_words
-    ret
-
-add_words:
-    .irp i, 0, 1, 2, 3
-    ld      r0, Z+
-    ld      r18, Y
-    add_byte \i, r18, r0
-    st      Y+, r18
-    .endr
-    dec     r24
-    brne    add_words
-    ret
+    leave_kernel
 end_routine wattle_chacha20_block
 
 #endif

@@ -14,7 +14,8 @@
 #if WATTLE_AVR && !WATTLE_SMALL
 #include "keccak_avr.inc"
 
-/* For each place: its number, the lane that skews it, and the lane that straightens it. */
+/* Apply `do` to the byte of slice .Lslice in each place, whose address is .Lat. The triples are a place, the
+ * lane that skews it, and the lane that straightens it. */
 .macro over_places do, first=0, last=24
     .set .Lfirst, \first
     .set .Llast, \last
@@ -136,6 +137,8 @@
 
 /* ---- A round ---- */
 
+/* The shared subroutine leaves theta on columns 2 and 1 to do: those need the stack, and a free register.
+ * Slice 0 takes the parities before it as zero. */
 .macro do_slice z
     .set .Lslice, \z
     .set .Lhighest, TOP(\z + 1)
@@ -196,7 +199,7 @@
     do_slice \z
     .endr
 
-    restore 5, 6
+    restore 5, 6                                /* slice 0 can now be finished */
     .irp parity, 2, 3, 4, 5, 6                  /* from slice 7 to slice 0 is a rotation */
     lsl     \parity
     adc     \parity, ZERO
@@ -287,7 +290,7 @@ routine wattle_keccak_permute
     breq    1f
     far_jump .Ltwo_rounds
 
-1:  set
+1:  set                                         /* the last chi, which puts the lanes back in order */
     ldi     r24, 8
     mov     r1, r24
 2:  rcall   .Lload
