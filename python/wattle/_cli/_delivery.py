@@ -93,6 +93,7 @@ def deliver_all(
     noun: str,
     groups: Iterator[list[_Identity]],
     deliver: Callable[[_Identity], str],
+    name_of: Callable[[_Identity], str | None] = lambda _: None,
     *,
     interruptible: bool = False,
 ) -> None:
@@ -111,8 +112,10 @@ def deliver_all(
                 if not pending:
                     return
             with contextlib.nullcontext() if interruptible else _undisturbed():
-                place = deliver(pending[0])
-                untold.append(f"{noun} {pending.popleft().id}: {printable(place)}")
+                name, place = name_of(pending[0]), deliver(pending[0])
+                untold.append(
+                    printable(f"{noun} {pending.popleft().id}: {place}{f' ({name})' if name else ''}")
+                )
             click.echo(untold.pop())
     finally:
         if pending:

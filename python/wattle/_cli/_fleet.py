@@ -2,22 +2,27 @@
 
 import datetime
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 import click
 
-from ._common import printable, warn
+from ._common import warn
+from ._table import print_table
 
 if TYPE_CHECKING:
     from ..link import Device
 
 __all__ = [
     "baud_option",
+    "contact",
     "database_option",
     "json_option",
     "kdf_option",
+    "loss",
+    "print_json",
     "show_devices",
+    "text_of",
     "timestamp",
     "warn_of_idle_options",
 ]
@@ -70,24 +75,52 @@ def timestamp(seconds: float | None, precision: str = "milliseconds") -> str | N
     return moment.isoformat(timespec=precision).replace("+00:00", "Z")
 
 
+def print_json(fields: Mapping[str, object]) -> None:
+    """One line of printable ASCII, with its times in UTC."""
+    click.echo(json.dumps(_with_times(fields)))
+
+
+def _with_times(value: object) -> object:
+    """Every float in a record is a time."""
+    if isinstance(value, Mapping):
+        return {name: _with_times(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return [*map(_with_times, value)]
+    return timestamp(value) if isinstance(value, float) else value
+
+
+def text_of(data: bytes) -> str | None:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return None
+
+
+def contact(heard: float | None) -> str:
+    return timestamp(heard, "seconds") or "never"
+
+
+def loss(stored: int, lost: int) -> str:
+    return f"{lost / (lost + stored):.1%}" if stored else "-"
+
+
 def show_devices(devices: Iterable["Device"], as_json: bool) -> None:
-    """A line for each, as it is read. The name comes last, since only it has no fixed width."""
-    columns = "{:>8}  {:<22}  {:<7}  {:<20}  {:>9}  {:>7}  {:>6}  {}"
-    if not as_json:
-        click.echo(columns.format("ID", "SUITE", "STATE", "LAST CONTACT", "STORED", "LOST", "LOSS", "NAME"))
-    for device in devices:
-        if as_json:
-            times = {name: timestamp(getattr(device, name)) for name in ("created", "revoked", "heard")}
-            click.echo(json.dumps(device._asdict() | times))
-            continue
-        line = columns.format(
+    if as_json:
+        for device in devices:
+            print_json(device._asdict())
+        return
+    rows = (
+        (
             device.id,
             f"{device.kem}/{device.kdf}",
             "active" if device.revoked is None else "revoked",
-            timestamp(device.heard, "seconds") or "never",
+            contact(device.heard),
             device.stored,
             device.lost,
-            f"{device.lost / (device.lost + device.stored):.1%}" if device.stored else "-",
-            printable(device.name or ""),
+            loss(device.stored, device.lost),
+            device.name or "",
         )
-        click.echo(line.rstrip())
+        for device in devices
+    )
+    headings = ("ID", "SUITE", "STATE", "LAST CONTACT", "STORED", "LOST", "LOSS", "NAME")
+    print_table(headings, rows, right=("ID", "STORED", "LOST", "LOSS"))

@@ -5,13 +5,30 @@ import io
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, cast
 
 import click
 
-from ._common import legacy_option, open_input, open_output, printable, read_private_key, set_option, warn
-from ._fleet import baud_option, database_option, json_option, show_devices, timestamp, warn_of_idle_options
+from ._common import (
+    legacy_option,
+    notify,
+    open_input,
+    open_output,
+    printable,
+    read_private_key,
+    set_option,
+    warn,
+)
+from ._fleet import (
+    baud_option,
+    database_option,
+    json_option,
+    show_devices,
+    text_of,
+    timestamp,
+    warn_of_idle_options,
+)
 
 if TYPE_CHECKING:
     from ..link import Arrival, Fleet, Gateway, Reading
@@ -29,9 +46,25 @@ _ADVICE = {
     "bad MAC": "a fragment is not authentic: noise, or its device was provisioned in another database",
     "wrong set": "a device's firmware has a key of another set than it was provisioned for",
     "no enc": "readings were dropped, as their session's start never arrived whole; repeat it more often",
-    "no key": "a device is provisioned for a set of which this gateway has no key",
-    "bad tag": "a reading did not open: noise, or the firmware has another key or KDF than this gateway",
+    "no key": "a device was provisioned for a key or a set that this gateway lacks; add that key with -k",
+    "bad tag": "a reading did not open: noise, a radio that pads frames, a database older than the node's"
+    " last renewal, or first-link firmware with another key or KDF than this gateway",
+    "no store": "a board has no store. Wattle has none built in for its chip, or the one that the sketch"
+    " gives is too small: see docs/arduino.md",
+    "blank node": "a node has no identity yet; let it join, or stop the gateway and run"
+    " `wattle node add --serial`",
+    "padded": "a radio pads frames to a fixed size; turn on its dynamic lengths, or send the length too",
+    "bad announcement": "a join or a renewal did not decode: noise, or the firmware has a key that this"
+    " gateway lacks",
+    "too many joins": "joins were dropped, as too many were waiting: junk, or a crowd that needs --max-joins",
+    "damaged record": "a node's secrets in the database do not open; restore a backup, or provision it again",
 }
+_CLONED = (
+    "node {0} has sent two different frames under one counter, which exposes its readings. Its identity or"
+    " image was used twice, or its storage forgets what is written. Mend that, run `wattle node revoke {0}`,"
+    " and give the board a new identity"
+)
+_MAX_CODES_TOLD = 100  # anyone can announce a join, so these lines are rationed
 
 
 def _udp_address(
@@ -47,25 +80,18 @@ def _udp_address(
 
 def _json_line(reading: "Reading") -> bytes:
     """Printable ASCII, whatever the reading holds. `text` is null unless its bytes are UTF-8."""
-    try:
-        text = reading.data.decode()
-    except UnicodeDecodeError:
-        text = None
+    text = text_of(reading.data)
     fields = reading._asdict() | {"time": timestamp(reading.time), "data": reading.data.hex(), "text": text}
     return json.dumps(fields).encode() + b"\n"
-
-
-def _notify(text: str) -> None:
-    click.echo(f"wattle: {printable(text)}", err=True)
 
 
 def _batches(port: str | None, baud: int, udp: tuple[str, int] | None) -> Iterator[list["Arrival"]]:
     from ..link import _channels
 
     if port is not None:
-        yield from _channels.from_serial(port, baud, _notify)
+        yield from _channels.from_serial(port, baud, notify)
     elif udp is not None:
-        yield from _channels.from_udp(*udp, _notify)
+        yield from _channels.from_udp(*udp, notify)
     else:
         with open_input("-") as stream:
             if stream.isatty():
@@ -75,19 +101,39 @@ def _batches(port: str | None, baud: int, udp: tuple[str, int] | None) -> Iterat
             yield from _channels.from_stream(cast(io.BufferedIOBase, stream))
 
 
+class _Advisor:
+    """Tells the operator, once, of each thing that may need a hand."""
+
+    def __init__(self, receiver: "Gateway") -> None:
+        self._receiver = receiver
+        self._unsaid = dict(_ADVICE)
+        self._clones: set[int] = set()
+        self._codes_left = _MAX_CODES_TOLD
+
+    def advise(self) -> None:
+        for cause in sorted(self._unsaid.keys() & self._receiver.refused.keys()):
+            warn(self._unsaid.pop(cause))
+        for device in sorted(self._receiver.cloned - self._clones):
+            self._clones.add(device)
+            warn(_CLONED.format(device))
+        for code in self._receiver._new_codes[: self._codes_left]:
+            self._codes_left -= 1
+            notify(f"a node asks to join; if yours shows this code, run `wattle node approve {code}`")
+
+
 def _serve(receiver: "Gateway", batches: Iterable[list["Arrival"]]) -> Iterator[list["Reading"]]:
-    unsaid = dict(_ADVICE)
-
-    def advise() -> None:
-        for cause in sorted(unsaid.keys() & receiver.refused.keys()):
-            warn(unsaid.pop(cause))
-
+    advisor = _Advisor(receiver)
     with contextlib.suppress(KeyboardInterrupt):  # the usual way to stop it
         for batch in batches:
-            yield receiver.receive(batch)
-            advise()
+            readings = receiver.receive(batch)
+            try:  # replies first: a node listens only briefly
+                for reply in receiver.replies() if batch[0].origin else ():
+                    cast(Callable[[bytes], None], reply.origin)(reply.frame)
+            finally:
+                yield readings
+            advisor.advise()
     yield receiver.finish()
-    advise()
+    advisor.advise()
 
 
 def _print(groups: Iterable[Iterable["Reading"]]) -> None:
@@ -131,6 +177,12 @@ Examples:
     help=f"Read datagrams; HOST is {_LOOPBACK} unless given.",
 )
 @click.option(
+    "--max-joins",
+    metavar="N",
+    type=click.IntRange(0),
+    help="How many joins to keep that nobody has approved; 4096 unless given.",
+)
+@click.option(
     "--since", metavar="ID", type=click.IntRange(0), help="First print the stored readings after this id."
 )
 @click.option(
@@ -145,16 +197,19 @@ def gateway(
     port: str | None,
     baud: int,
     udp: tuple[str, int] | None,
+    max_joins: int | None,
     since: int | None,
     status: bool,
     as_json: bool,
 ) -> None:
     """Receive the devices' readings, store each once, and print it as a line of JSON.
 
-    Frames come from standard input unless --serial or --udp is given. Without a key, --since and --status
+    Frames come from standard input unless --serial or --udp is given; only those two carry replies back to
+    nodes. Without a key, --since and --status
     only read the database.
     """
     from ..link import Fleet, Gateway
+    from ..link._node.joins import DEFAULT_MAX_JOINS
 
     if port is not None and udp is not None:
         raise click.UsageError("give --serial or --udp, not both; two gateways may share a database")
@@ -167,7 +222,7 @@ def gateway(
     if port is None:
         warn_of_idle_options("without --serial", "--baud")
     if not key_paths:
-        warn_of_idle_options("without -k", "--set", "--allow-legacy")
+        warn_of_idle_options("without -k", "--set", "--allow-legacy", "--max-joins")
     keys = [read_private_key(path, set_name, allow_legacy) for path in key_paths]
 
     is_new = not os.path.exists(db)
@@ -179,5 +234,6 @@ def gateway(
         if keys:
             if is_new:
                 warn(f"made {os.path.abspath(db)}, which has no devices yet; is this the right folder?")
+            receiver = Gateway(fleet, *keys, max_joins=DEFAULT_MAX_JOINS if max_joins is None else max_joins)
             with contextlib.suppress(KeyboardInterrupt):
-                _print(_serve(Gateway(fleet, *keys), _batches(port, baud, udp)))
+                _print(_serve(receiver, _batches(port, baud, udp)))

@@ -25,7 +25,7 @@ Example:
   wattle provision add -k gateway.pub --serial /dev/ttyACM0"""
 )
 def provision() -> None:
-    """Add, list and revoke the devices that a gateway accepts. It may be running meanwhile."""
+    """Add, list and revoke devices of the first link. For new work, see `wattle node`."""
 
 
 @provision.command(
@@ -103,7 +103,7 @@ def add(
         groups = (fleet.add(key, len(group), name=name, kdf=kdf) for group in in_groups(range(count)))
         if port is not None:
             with open_cable(port, baud, timeout) as cable:
-                cable.await_blank()
+                cable.await_blank(node=False)
                 deliver_all(fleet, "device", groups, cable.deliver, interruptible=True)
             return
         if folder is not None:

@@ -1,4 +1,4 @@
-"""The host's side of serial provisioning."""
+"""The host's side of provisioning by cable, for both links."""
 
 import contextlib
 import time
@@ -10,53 +10,73 @@ from .. import Error
 from . import _frames as frames
 from . import _slip as slip
 from ._channels import open_serial, read_some
+from ._frames import Piece, Status, Uplink
 from ._identity import Identity, identity_frame
+from ._node.identity import NewNode
 
 _POLL_SECONDS = 0.1
 
+_NO_STORE = (
+    "this board has no store. Wattle has none built in for its chip, or the one that the sketch gives is too"
+    " small: see docs/arduino.md"
+)
+
+
+def _status_in(frame: frames.Frame | None) -> Status | None:
+    """A board's ordinary traffic tells its status too."""
+    if frame is None or isinstance(frame, Status):
+        return frame
+    if frame.device is None:  # it is joining
+        return None
+    return Status(frames.PROVISIONED, frame.device, isinstance(frame, Uplink | Piece))
+
 
 class Cable:
-    """A trusted serial line to one device. `line` has a short timeout."""
+    """A trusted serial line to one board. `line` has a short timeout."""
 
     def __init__(self, line: serial.Serial, patience: float) -> None:
         self._line = line
+        self._port = str(line.port)
         self._patience = patience
         self._decoder = slip.SlipDecoder()
 
-    def _statuses(self) -> Iterator[tuple[int, int]]:
-        """The device's (state, id), as often as it tells them. Its ordinary traffic tells them too."""
+    def _statuses(self) -> Iterator[Status]:
         deadline = time.monotonic() + self._patience
         while time.monotonic() < deadline:
             for data in self._decoder.feed(read_some(self._line)):
-                frame = frames.parse(data, time.time())
-                if frame is not None:
-                    yield (
-                        frame.state if isinstance(frame, frames.Status) else frames.PROVISIONED,
-                        frame.device,
-                    )
+                if (status := _status_in(frames.parse(data, time.time()))) is not None:
+                    yield status
 
-    def await_blank(self) -> None:
-        port = self._line.port
-        for state, device in self._statuses():
-            if state == frames.BLANK:
-                return
-            problem = f"is already device {device}" if state == frames.PROVISIONED else "has a damaged store"
-            raise Error(f"{port}: the board {problem}; erase its EEPROM to provision it again")
-        raise Error(f"{port}: no answer; the sketch must call provision() on this port, at this baud rate")
+    def await_blank(self, *, node: bool) -> None:
+        for status in self._statuses():
+            if status.state == frames.NO_STORE:
+                raise Error(f"{self._port}: {_NO_STORE}")
+            if status.state != frames.BLANK:
+                known = f"is already {'node' if status.is_node else 'device'} {status.device}"
+                problem = known if status.state == frames.PROVISIONED else "has a damaged store"
+                raise Error(f"{self._port}: the board {problem}; erase its EEPROM to provision it again")
+            if status.is_node != node:
+                link, command = ("node", "node") if status.is_node else ("first", "provision")
+                raise Error(f"{self._port}: the sketch uses the {link} link; run `wattle {command} add`")
+            return
+        raise Error(
+            f"{self._port}: no answer; the sketch must call provision() on this port, at this baud rate"
+        )
 
-    def deliver(self, identity: Identity) -> str:
+    def deliver(self, identity: Identity | NewNode) -> str:
         """Returns the port's name, once the board has confirmed."""
-        port = self._line.port
-        message = slip.encode(identity_frame(identity))
+        message = slip.encode(
+            identity.identity if isinstance(identity, NewNode) else identity_frame(identity)
+        )
         self._line.write(message)
-        for state, device in self._statuses():
-            if state == frames.BLANK:
+        for status in self._statuses():
+            if status.state == frames.BLANK:
                 self._line.write(message)
-            elif (state, device) == (frames.PROVISIONED, identity.id):
-                return str(port)
+            elif (status.state, status.device) == (frames.PROVISIONED, identity.id):
+                return self._port
             else:
-                raise Error(f"{port}: the board's store did not keep its identity")
-        raise Error(f"{port}: the board did not confirm its identity")
+                raise Error(f"{self._port}: the board's store did not keep its identity")
+        raise Error(f"{self._port}: the board did not confirm its identity")
 
 
 @contextlib.contextmanager

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .. import Error
+from .. import Error, _secrets
 from ._schema import APPLICATION_ID, MIGRATIONS, VERSION
 
 _LOCK_TIMEOUT_SECONDS = 60
@@ -22,14 +22,18 @@ class Database:
     """A connection to a database of the current version. Its errors are StorageErrors that name the file."""
 
     def __init__(self, path: str | os.PathLike[str], create: bool) -> None:
+        _secrets.refuse_key(path)
         self.path = Path(path)
+        self.name = _secrets.shown(self.path)  # for messages
         if create:
-            with contextlib.suppress(FileExistsError):
+            with _secrets.naming(path), contextlib.suppress(FileExistsError):
                 os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-        elif not self.path.exists():
-            raise StorageError(f"{self.path}: no such database; `wattle provision add` makes one")
-        if self.path.exists() and not self.path.is_file():  # SQLite would write to a device
-            raise StorageError(f"{self.path}: unable to open it as a database, as it is not a regular file")
+        with _secrets.naming(path):
+            exists = self.path.exists()
+        if not (exists or create):
+            raise StorageError(f"{self.name}: no such database; `wattle node add` makes one")
+        if exists and not self.path.is_file():  # SQLite would write to a device
+            raise StorageError(f"{self.name}: unable to open it as a database, as it is not a regular file")
         with self.named_errors():
             self.sql = _connect(self.path.absolute())
             try:
@@ -56,11 +60,11 @@ class Database:
         if create and self.value("PRAGMA schema_version") == 0 and self.path.stat().st_size == 0:
             return 0
         if self.value("PRAGMA application_id") != APPLICATION_ID:
-            raise StorageError(f"{self.path}: not a Wattle database")
+            raise StorageError(f"{self.name}: not a Wattle database")
         version = int(self.value("PRAGMA user_version"))
         if not 1 <= version <= VERSION:
             raise StorageError(
-                f"{self.path}: a database of version {version}; this Wattle reads versions up to {VERSION}"
+                f"{self.name}: a database of version {version}; this Wattle reads versions up to {VERSION}"
             )
         return version
 
@@ -88,7 +92,7 @@ class Database:
         try:
             yield
         except sqlite3.Error as error:
-            raise StorageError(f"{self.path}: {error}") from error
+            raise StorageError(f"{self.name}: {error}") from error
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:

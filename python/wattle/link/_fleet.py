@@ -1,18 +1,52 @@
-"""A fleet: its devices and their readings, as an operator sees and changes them."""
+"""A fleet: its devices of both links, their readings and their commands, as an operator sees them."""
 
+import math
 import os
 import time
 from collections.abc import Iterable, Iterator
 
-from .. import Error, InputError, PublicKey, hpke
+from .. import Error, InputError, InvalidKeyError, PrivateKey, PublicKey, _secrets, hpke
+from .._native import Bytes, snapshot
 from ._database import Database
-from ._frames import MAX_ID
+from ._frames import MAX_COMMAND_BYTES, MAX_ID
 from ._identity import PSK_BYTES, SEED_BYTES, Identity
-from ._records import Device, Reading
+from ._node import commands, joins, registry
+from ._node.identity import NewNode
+from ._node.vaults import VaultKeys
+from ._records import Command, Device, Join, Node, Reading
+from ._schema import LAST_FIRST_LINK_ID
 
 DEFAULT_KDF = "shake256"
 
 _MAX_ROW_ID = 2**63 - 1
+_MAX_SECONDS = 100 * 365 * 86400
+_REWRAP_ROWS = 1000  # to a transaction, so that a running gateway gets its turns
+
+_NODES = f"""
+    SELECT nodes.id, name, kem, kdf, created, revoked, nodes.heard, stored, lost, highest >> 8,
+        (SELECT count(*) FROM commands WHERE device = nodes.id AND {commands.OPEN}
+            AND (expires IS NULL OR expires > ?)),
+        renewed, max(count), needed, confirming, cloned, key, firmware_key
+    FROM nodes JOIN devices USING (id) LEFT JOIN vaults ON vault = vaults.id
+        LEFT JOIN announcements ON device = nodes.id
+    WHERE nodes.id <= ? AND nodes.id > ? GROUP BY nodes.id ORDER BY nodes.id LIMIT ?"""
+
+
+def check_name(name: str | None) -> None:
+    if name is not None:
+        _secrets.refuse_key(name.encode(errors="replace"))
+        if any("\ud800" <= character <= "\udfff" for character in name):
+            raise InputError("a device's name must be valid Unicode")
+
+
+def _check_seconds(seconds: float, what: str) -> None:
+    if not (math.isfinite(seconds) and 0 <= seconds <= _MAX_SECONDS):
+        raise InputError(f"{what} must be a time from 0 to 100 years")
+
+
+def _check_key(key: object, kind: type) -> None:
+    if not isinstance(key, kind):
+        raise InvalidKeyError(f"this takes a wattle.{kind.__name__}, not a {type(key).__name__}")
 
 
 class Fleet:
@@ -20,7 +54,7 @@ class Fleet:
 
     def __init__(self, path: str | os.PathLike[str], *, create: bool = True) -> None:
         self._database = Database(path, create)
-        self._path = self._database.path
+        self._path = self._database.name
 
     def close(self) -> None:
         self._database.close()
@@ -31,47 +65,16 @@ class Fleet:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def add(
-        self, gateway_key: PublicKey, count: int = 1, *, name: str | None = None, kdf: str = DEFAULT_KDF
-    ) -> list[Identity]:
-        """Commit `count` new devices, whose suite is the key's set with `kdf`. Deliver each identity once."""
-        suite = hpke.Suite(gateway_key.set_name, kdf=kdf, allow_legacy=True)
-        if name is not None and any("\ud800" <= character <= "\udfff" for character in name):
-            raise InputError("a device's name must be valid Unicode")
-        identities = []
-        with self._database.transaction() as sql:
-            last = self._check_room(count)
-            for device in range(last + 1, last + 1 + count):
-                identities.append(Identity(device, os.urandom(PSK_BYTES), os.urandom(SEED_BYTES)))
-                sql.execute(
-                    "INSERT INTO devices (id, name, kem, kdf, psk, created) VALUES (?, ?, ?, ?, ?, ?)",
-                    (device, name, gateway_key.set_name, suite.kdf, identities[-1].psk, time.time()),
-                )
-        return identities
-
-    def _check_room(self, count: int) -> int:
-        """The last id that was given out, if `count` more are left."""
-        query = "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'devices'"
-        last = int(self._database.value(query))
-        if last + count > MAX_ID:
-            raise Error(f"{self._path}: only {MAX_ID - last:,} device ids are left")
-        return last
-
-    def revoke(self, devices: Iterable[int]) -> None:
-        """Refuse these devices from now on, and forget their PSKs. If an id is unknown, none is revoked."""
-        change = "UPDATE devices SET revoked = coalesce(revoked, ?), psk = NULL WHERE id = ?"
-        with self._database.transaction() as sql:
-            for device in devices:
-                if not 0 < device <= MAX_ID or sql.execute(change, (time.time(), device)).rowcount == 0:
-                    raise InputError(f"{self._path}: no device has the id {device}")
-                sql.execute("DELETE FROM encs WHERE device = ?", (device,))
-        self._database.erase_log()
+    # Both links
 
     def devices(self) -> Iterator[Device]:
         query = """
-            SELECT id, name, kem, kdf, created, revoked, max(heard), past_stored + coalesce(sum(stored), 0),
-                past_sent - past_stored + coalesce(sum(highest + 1 - stored), 0)
-            FROM devices LEFT JOIN sessions ON device = id WHERE id > ? GROUP BY id ORDER BY id LIMIT ?"""
+            SELECT id, name, kem, kdf, created, revoked, coalesce(nodes.heard, max(sessions.heard)),
+                coalesce(nodes.stored, past_stored + coalesce(sum(sessions.stored), 0)),
+                coalesce(lost,
+                    past_sent - past_stored + coalesce(sum(sessions.highest + 1 - sessions.stored), 0))
+            FROM devices LEFT JOIN nodes USING (id) LEFT JOIN sessions ON device = id
+            WHERE id > ? GROUP BY id ORDER BY id LIMIT ?"""
         return map(Device._make, self._database.pages(query, 0))
 
     def readings(self, since: int = 0) -> Iterator[Reading]:
@@ -85,3 +88,170 @@ class Fleet:
     def refusals(self) -> dict[str, int]:
         """How many frames have been refused for each cause."""
         return dict(self._database.rows("SELECT cause, count FROM refusals"))
+
+    def rename(self, device: int, name: str | None) -> None:
+        check_name(name)
+        with self._database.transaction() as sql:
+            change = "UPDATE devices SET name = ? WHERE id = ?"
+            if not 0 < device <= MAX_ID or sql.execute(change, (name, device)).rowcount == 0:
+                raise InputError(f"{self._path}: no device has the id {device}")
+
+    def revoke(self, devices: Iterable[int]) -> None:
+        """Refuse these devices from now on, and erase their secrets. If an id is unknown, none is revoked."""
+        change = "UPDATE devices SET revoked = coalesce(revoked, ?), psk = NULL WHERE id = ?"
+        with self._database.transaction() as sql:
+            now = time.time()
+            for device in devices:
+                if not 0 < device <= MAX_ID or sql.execute(change, (now, device)).rowcount == 0:
+                    raise InputError(f"{self._path}: no device has the id {device}")
+                sql.execute("DELETE FROM encs WHERE device = ?", (device,))
+                registry.erase(sql, device, now)
+        self._database.erase_log()
+
+    # The first link
+
+    def add(
+        self, gateway_key: PublicKey, count: int = 1, *, name: str | None = None, kdf: str = DEFAULT_KDF
+    ) -> list[Identity]:
+        """Commit `count` new devices, whose suite is the key's set with `kdf`. Deliver each identity once."""
+        suite = hpke.Suite(gateway_key.set_name, kdf=kdf, allow_legacy=True)
+        check_name(name)
+        identities: list[Identity] = []
+        with self._database.transaction() as sql:
+            device = self._check_room(count)
+            while len(identities) < count:
+                device += 1
+                identity = Identity(device, os.urandom(PSK_BYTES), os.urandom(SEED_BYTES))
+                if sql.execute(  # unless a node has that id
+                    "INSERT OR IGNORE INTO devices (id, name, kem, kdf, psk, created)"
+                    " VALUES (?, ?, ?, ?, ?, ?)",
+                    (device, name, gateway_key.set_name, suite.kdf, identity.psk, time.time()),
+                ).rowcount:
+                    identities.append(identity)
+        return identities
+
+    def _check_room(self, count: int) -> int:
+        """The first link's last id, if `count` more are left."""
+        last = int(self._database.value(LAST_FIRST_LINK_ID))
+        left = MAX_ID - last
+        if last + count >= registry.LOWEST_ID:
+            left -= self._database.value("SELECT count(*) FROM nodes WHERE id > ?", last)
+        if count > left:
+            raise Error(f"{self._path}: only {left:,} device ids are left")
+        return last
+
+    # The node link
+
+    def add_node(self, public_key: PublicKey, name: str | None = None) -> NewNode:
+        """Commit a new node for the gateway with this key. Deliver its identity once."""
+        return self.add_nodes(public_key, [name])[0]
+
+    def add_nodes(self, public_key: PublicKey, names: Iterable[str | None]) -> list[NewNode]:
+        """As `add_node` for each of `names`, in one commit."""
+        _check_key(public_key, PublicKey)
+        if isinstance(names, str):
+            raise TypeError("add_nodes takes a list of names, not one name")
+        names = list(names)
+        for name in names:
+            check_name(name)
+        with self._database.transaction() as sql:
+            return registry.provision(sql, public_key, names, time.time())
+
+    def nodes(self) -> Iterator[Node]:
+        return self._nodes(0, MAX_ID)
+
+    def node(self, device: int) -> Node:
+        node = next(self._nodes(device - 1, device), None) if 0 < device <= MAX_ID else None
+        if node is None:
+            if 0 < device <= MAX_ID and self._database.rows("SELECT 1 FROM devices WHERE id = ?", device):
+                raise InputError(f"{self._path}: device {device} uses the first link, and is not a node")
+            raise InputError(f"{self._path}: no node has the id {device}")
+        return node
+
+    def _nodes(self, after: int, last: int) -> Iterator[Node]:
+        for *before, confirming, cloned, key, firmware_key in self._database.pages(
+            _NODES, after, time.time(), last
+        ):
+            yield Node(*before, bool(confirming), cloned, key, firmware_key)  # type: ignore[call-arg]
+
+    def joins(self) -> list[Join]:
+        """Those that wait for approval, then those still being collected. Anyone can announce one."""
+        rows = self._database.rows(
+            """SELECT code, heard, NULL, NULL AS needed FROM joins WHERE device IS NULL UNION ALL
+            SELECT NULL, heard, count, needed FROM announcements WHERE device IS NULL
+            ORDER BY needed, heard DESC"""
+        )
+        return [Join(*row) for row in rows]
+
+    def permit_joins(self, seconds: float) -> None:
+        """Admit every node that asks to join in this time, whoever's it is. 0 ends a permit."""
+        _check_seconds(seconds, "a permit")
+        with self._database.transaction() as sql:
+            sql.execute("DELETE FROM permit")
+            if seconds:
+                sql.execute("INSERT INTO permit (until) VALUES (?)", (time.time() + seconds,))
+
+    def approve(self, code: str, name: str | None = None) -> int:
+        """Admit the waiting join that has this code, and return its id. Its next piece tells it."""
+        code = joins.typed_code(code)
+        check_name(name)
+        with self._database.transaction() as sql:
+            found = sql.execute("SELECT digest, device FROM joins WHERE code = ?", (code,)).fetchall()
+            waiting = [digest for digest, device in found if device is None]
+            if len(waiting) == 1:
+                return joins.admit(sql, waiting[0], name, time.time())
+        if waiting:
+            raise InputError(f"several joins have the code {code}; make the node forget, and join again")
+        if found:
+            raise InputError(f"the join {code} has been admitted already, as node {found[0][1]}")
+        raise InputError(f"no join with the code {code} is waiting: the gateway may need more of its pieces")
+
+    def send(self, device: int, data: Bytes, *, ttl: float | None = None) -> Command:
+        """Queue a command. It answers the node's frames until it is done, or `ttl` seconds have passed."""
+        data = snapshot(data)
+        if not 1 <= len(data) <= MAX_COMMAND_BYTES:
+            raise InputError(f"a command has 1 to {MAX_COMMAND_BYTES:,} bytes, not {len(data):,}")
+        if ttl is not None:
+            _check_seconds(ttl, "a time to live")
+        with self._database.transaction() as sql:
+            if self.node(device).revoked is not None:
+                raise InputError(f"{self._path}: node {device} is revoked")
+            now = time.time()
+            command = commands.queue(sql, device, data, now, None if ttl is None else now + ttl)
+            return next(self._commands(device, command - 1))
+
+    def cancel(self, device: int) -> int:
+        """Give up the node's queued and sent commands, and return how many there were."""
+        with self._database.transaction() as sql:
+            return commands.cancel(sql, self.node(device).id, time.time())
+
+    def commands(self, device: int) -> Iterator[Command]:
+        """All that the node has been given, in order."""
+        return self._commands(self.node(device).id, 0)
+
+    def _commands(self, device: int, after: int) -> Iterator[Command]:
+        state = commands.STATE.replace(":now", "?")
+        query = f"""
+            SELECT id, device, number, data, {state}, queued, expires, sent, done
+            FROM commands WHERE device = ? AND id > ? ORDER BY id LIMIT ?"""
+        now = time.time()
+        return (Command(*row) for row in self._database.pages(query, after, now, now, device))
+
+    def rekey(self, old: PrivateKey, new: PrivateKey) -> int:
+        """Move the nodes' secrets from one gateway key to another, and return how many nodes that was.
+
+        It may be interrupted and run again. A gateway that runs meanwhile needs both keys.
+        """
+        _check_key(old, PrivateKey)
+        _check_key(new, PrivateKey)  # a public one would do, but might have lost its other half
+        if old.fingerprint == new.fingerprint:
+            raise InputError("the old key and the new one are the same")
+        keys, total, finished = VaultKeys([old, new]), 0, False
+        while not finished:
+            with self._database.transaction() as sql:
+                moved, finished = registry.rewrap_some(
+                    sql, keys, old.fingerprint, new.fingerprint, _REWRAP_ROWS
+                )
+            total += moved
+        self._database.erase_log()
+        return total

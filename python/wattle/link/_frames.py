@@ -5,15 +5,30 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+# The first link
 READING = 0x11
 FRAGMENT = 0x12
 STATUS = 0x1C
 IDENTITY = 0x1D
 
+# The node link. The first three have flags, or the top of a piece's number, in their low bits.
+UPLINK = 0x80
+RENEWAL_PIECE = 0x90
+JOIN_PIECE = 0xA0
+REPLY = 0xB0
+CONFIRMATION = 0xB1
+NODE_STATUS = 0xB8
+NODE_IDENTITY = 0xB9
+
+_POLL, _ASK, _AWAKE = 1, 2, 4
+_PIECE_X = 7
+
 MAX_FRAME_BYTES = 4096
 MAX_ID = 2**24 - 1
+NODE_OVERHEAD_BYTES = 16
+MAX_COMMAND_BYTES = MAX_FRAME_BYTES - 24
 
-BLANK, PROVISIONED, DAMAGED = range(3)
+BLANK, PROVISIONED, DAMAGED, NO_STORE = range(4)
 
 
 class Cause(enum.Enum):
@@ -32,14 +47,22 @@ class Cause(enum.Enum):
     REPLAY = "replay"
     TOO_LATE = "too late"
     NO_ENC = "no enc"
+    NO_STORE = "no store"
+    BLANK_NODE = "blank node"
+    PADDED = "padded"
+    CLONED = "cloned"
+    BAD_ANNOUNCEMENT = "bad announcement"
+    TOO_MANY_JOINS = "too many joins"
+    DAMAGED_RECORD = "damaged record"
 
 
 @dataclass(slots=True)
 class Status:
     """What a board says of its store, on a cable."""
 
-    state: int  # BLANK, PROVISIONED or DAMAGED
+    state: int  # BLANK, PROVISIONED, DAMAGED or NO_STORE
     device: int
+    is_node: bool
 
 
 @dataclass(slots=True)
@@ -65,36 +88,94 @@ class Fragment:
     whole: bytes  # the frame, with its MAC
 
 
-Frame: TypeAlias = Status | SealedReading | Fragment
+@dataclass(slots=True)
+class Uplink:
+    """A node's reading or poll."""
+
+    device: int
+    counter: int  # stage << 8 | sequence
+    is_poll: bool
+    asks: bool
+    awake: bool
+    tag: bytes
+    whole: bytes
+    time: float
+    origin: object
+
+
+@dataclass(slots=True)
+class Piece:
+    """A piece of a node's announcement."""
+
+    device: int | None  # None in a join
+    start: int  # the new session's lowest stage
+    address: (
+        bytes  # names the announcement, as in HPKE's `info`: the type, and the id and start or the handle
+    )
+    number: int
+    x: int  # pieces with the same one hold the same data
+    whole: bytes
+    time: float
+    origin: object
+
+
+Frame: TypeAlias = Status | SealedReading | Fragment | Uplink | Piece
 
 
 def number(data: bytes) -> int:
     return int.from_bytes(data, "big")
 
 
-def _status(data: bytes, time: float) -> Status | None:
-    return Status(data[1], number(data[2:])) if len(data) == 5 and data[1] <= DAMAGED else None
+def piece_xs(pieces: bytes, frame_bytes: int) -> bytes:
+    """The x of each of these pieces, which lie one after another."""
+    return pieces[_PIECE_X::frame_bytes]
 
 
-def _reading(data: bytes, time: float) -> SealedReading:
+def _status(data: bytes, time: float, origin: object) -> Status | None:
+    if len(data) != 5 or data[1] > NO_STORE:
+        return None
+    return Status(data[1], number(data[2:]), data[0] == NODE_STATUS)
+
+
+def _reading(data: bytes, time: float, origin: object) -> SealedReading:
     return SealedReading(number(data[1:4]), number(data[4:7]), number(data[7:10]), data[:10], data[10:], time)
 
 
-def _fragment(data: bytes, time: float) -> Fragment:
+def _fragment(data: bytes, time: float, origin: object) -> Fragment:
     return Fragment(number(data[1:4]), number(data[4:7]), data[7], data[8:-4], data)
 
 
+def _uplink(data: bytes, time: float, origin: object) -> Uplink | None:
+    kind, (device, counter) = data[0], divmod(number(data[1:8]), 1 << 32)
+    if counter >> 8 == 0:  # stages count from 1
+        return None
+    return Uplink(
+        device, counter, kind & _POLL > 0, kind & _ASK > 0, kind & _AWAKE > 0, data[-8:], data, time, origin
+    )
+
+
+def _piece(data: bytes, time: float, origin: object) -> Piece | None:
+    kind, x = data[0] & 0xF0, data[_PIECE_X]
+    device, start = (None, 1) if kind == JOIN_PIECE else (number(data[1:4]), number(data[4:7]))
+    if start == 0:
+        return None
+    return Piece(device, start, bytes([kind]) + data[1:7], (data[0] & 0x0F) << 8 | x, x, data, time, origin)
+
+
 # By first byte: the shortest frame of the type, and its parser.
-_TYPES: dict[int, tuple[int, Callable[[bytes, float], Frame | None]]] = {
+_TYPES: dict[int, tuple[int, Callable[[bytes, float, object], Frame | None]]] = {
     READING: (26, _reading),
     FRAGMENT: (13, _fragment),
     STATUS: (5, _status),
+    NODE_STATUS: (5, _status),
+    **dict.fromkeys(range(UPLINK, UPLINK + 8), (NODE_OVERHEAD_BYTES, _uplink)),
+    **dict.fromkeys(range(RENEWAL_PIECE, JOIN_PIECE + 16), (32, _piece)),
 }
 
 
-def parse(data: bytes, time: float) -> Frame | None:
+def parse(data: bytes, time: float, origin: object = None) -> Frame | None:
     """The frame that arrived at `time`, not yet verified, or None if it is malformed."""
     if not data or data[0] not in _TYPES:
         return None
     shortest, parser = _TYPES[data[0]]
-    return parser(data, time) if shortest <= len(data) <= MAX_FRAME_BYTES else None
+    return parser(data, time, origin) if shortest <= len(data) <= MAX_FRAME_BYTES else None

@@ -30,23 +30,29 @@ class Identity:
         header = _STORE_PREFIX + bytes([records]) + self.id.to_bytes(3, "big") + self.psk
         record = bytes(3) + self.seed
         first = record + _check(header + record)
-        return header + _check(header) + first + b"\xff" * (len(first) * (records - 1))
+        return with_check(header) + first + b"\xff" * (len(first) * (records - 1))
 
     def intel_hex(self, records: int = DEFAULT_RECORDS, address: int = 0) -> str:
         """The store as an EEPROM image for avrdude."""
-        store = self.store(records)
-        if not 0 <= address <= 0x10000 - len(store):
-            raise InputError(f"a store of {len(store)} bytes at address {address} does not lie within 64 KB")
-        lines = [
-            _hex_line(_HEX_DATA, address + offset, store[offset : offset + _HEX_LINE_BYTES])
-            for offset in range(0, len(store), _HEX_LINE_BYTES)
-        ]
-        return "".join([*lines, _hex_line(_HEX_END, 0, b"")])
+        return intel_hex(self.store(records), address)
+
+
+def intel_hex(store: bytes, address: int) -> str:
+    if not 0 <= address <= 0x10000 - len(store):
+        raise InputError(f"a store of {len(store)} bytes at address {address} does not lie within 64 KB")
+    lines = [
+        _hex_line(_HEX_DATA, address + offset, store[offset : offset + _HEX_LINE_BYTES])
+        for offset in range(0, len(store), _HEX_LINE_BYTES)
+    ]
+    return "".join([*lines, _hex_line(_HEX_END, 0, b"")])
 
 
 def identity_frame(identity: Identity) -> bytes:
     """The frame of serial provisioning."""
-    body = bytes([IDENTITY]) + identity.id.to_bytes(3, "big") + identity.psk + identity.seed
+    return with_check(bytes([IDENTITY]) + identity.id.to_bytes(3, "big") + identity.psk + identity.seed)
+
+
+def with_check(body: bytes) -> bytes:
     return body + _check(body)
 
 

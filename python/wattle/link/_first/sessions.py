@@ -68,6 +68,8 @@ class Accounts:
         if not rows:
             return Cause.UNKNOWN_DEVICE
         name, kem, kdf, psk, revoked = rows[0][:5]
+        if revoked is None and psk is None:  # a node
+            return Cause.UNKNOWN_DEVICE
         if revoked is not None or not isinstance(psk, bytes) or len(psk) != PSK_BYTES:  # C reads that many
             return Cause.REVOKED_DEVICE
         device = Account(device_id, name, kem, kdf, psk)
