@@ -27,9 +27,12 @@ _NOT_OURS = ("/usr/share/", "WARNING: Spurious .")
 
 
 def example(name: str, key: PublicKey | None = None) -> dict[str, str]:
-    """An example's files, with `key` in place of its placeholder."""
+    """An example's files, with `key` in place of its placeholder: prepared, if the sketch asks for that."""
     files = {path.name: path.read_text() for path in sorted((ROOT / "examples" / name).iterdir())}
-    return files if key is None else files | {"gateway_key.h": c_header(key, "shake256", "gateway_key")}
+    if key is not None:
+        prepared = "--prepared" in files[f"{name}.ino"]
+        files["gateway_key.h"] = c_header(key, "shake256", "gateway_key", prepared=prepared)
+    return files
 
 
 def read_image(path: Path) -> bytes:

@@ -4,7 +4,7 @@ import contextlib
 import ctypes
 import os
 import tty
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from . import build
@@ -119,15 +119,17 @@ class Board:
 class Terminal:
     def __init__(self, board: Board, descriptor: int, path: str) -> None:
         self.path = path
+        self.to_board: Callable[[bytes], bytes] = bytes  # what the line does to the bytes
+        self.from_board: Callable[[bytes], bytes] = bytes
         self._board, self._descriptor = board, descriptor
         self._pending = b""
 
     def run(self, cycles: int) -> bytes:
         """As Board.run, carrying bytes both ways. What the other side has not yet taken waits."""
         with contextlib.suppress(BlockingIOError):
-            self._board.send(os.read(self._descriptor, 1 << 16))
+            self._board.send(self.to_board(os.read(self._descriptor, 1 << 16)))
         output = self._board.run(cycles)
-        self._pending += output
+        self._pending += self.from_board(output)
         with contextlib.suppress(BlockingIOError):
             self._pending = self._pending[os.write(self._descriptor, self._pending) :]
         return output

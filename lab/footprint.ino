@@ -1,9 +1,14 @@
-// One sketch three times, for what a node adds to it: NODE is 0 without Wattle, 1 without a KEM and 2 with one.
-// With a node it is provisioned by cable, sends text and takes commands. BALLAST stands for other variables.
-#if NODE == 2
+// One sketch in four forms, for what a node adds to it. The benchmark defines NODE as one of these, each of
+// which does more than the last, and BALLAST as the bytes that stand for the sketch's other variables.
+#define NONE   0
+#define SENDS  1 // is provisioned by cable, and sends
+#define OBEYS  2 // takes commands
+#define RENEWS 3
+
+#if NODE == RENEWS
 #include "gateway_key.h"
 WattleNode<GATEWAY_KEY_WORK> node(gateway_key, Serial);
-#elif NODE == 1
+#elif NODE != NONE
 #include <wattle.h>
 WattleNode<> node(Serial);
 #endif
@@ -15,7 +20,7 @@ void setup()
     ballast[0] = 1;
     Serial.begin(115200);
     pinMode(LED_BUILTIN, OUTPUT);
-#if NODE
+#if NODE != NONE
     node.provision(Serial);
 #endif
 }
@@ -26,19 +31,22 @@ void loop()
     char command;
 
     itoa(analogRead(A0), reading + 3, 10);
-#if NODE
+#if NODE != NONE
     node.send(reading);
+#else
+    Serial.write(reading);
+#endif
+#if NODE >= OBEYS
     node.listen(100);
     command = *node.command();
 #else
-    Serial.write(reading);
     delay(100);
     command = Serial.read();
 #endif
     if (command == '1') {
         digitalWrite(LED_BUILTIN, HIGH);
     }
-#if NODE == 2
+#if NODE == RENEWS
     if (command == 'r') {
         node.renew();
     }

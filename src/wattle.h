@@ -19,6 +19,7 @@
 
 #if defined(ARDUINO) && defined(__cplusplus)
 #include "wattle/arduino/arduino_link.h"
+#include "wattle/arduino/arduino_node.h"
 #endif
 
 #endif

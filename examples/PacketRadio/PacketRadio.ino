@@ -6,7 +6,7 @@
 #include <SPI.h>
 #include <wattle.h>
 
-#include "gateway_key.h" // replace it: wattle header -k gateway.pub > gateway_key.h
+#include "gateway_key.h" // replace it: wattle header -k gateway.pub --prepared > gateway_key.h
 
 const uint8_t CE_PIN = 9, CSN_PIN = 10;
 const uint8_t WRITE_REGISTER = 0x20, SEND_WITHOUT_ACK = 0xb0, NOP = 0xff;

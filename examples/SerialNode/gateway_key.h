@@ -1,5 +1,5 @@
-/* A placeholder that lets the sketch compile. The key is malformed on purpose: every call that uses it
- * returns WATTLE_ERR_KEY (-2). Replace this file with the output of `wattle header -k gateway.pub`. */
+/* A placeholder that lets the sketch compile. The key is malformed on purpose: a renewal fails with
+ * WATTLE_ERR_KEY. Replace this file with the output of `wattle header -k gateway.pub --prepared`. */
 #include <wattle.h>
 
 #define GATEWAY_KEY_WORK WATTLE_MLKEM768_STREAM_WORK

@@ -7,7 +7,6 @@
 #define WATTLE_ARDUINO_LINK_H
 
 #include "../link/link.h"
-#include "arduino_node.h"
 #include "arduino_send.h"
 
 /* All of WattleLink that does not depend on the workspace's size. */
