@@ -103,7 +103,9 @@ static uint16_t scalar_inverse(const wattle_sntrup_set *set, uint16_t x)
     return product(set, power, 1);
 }
 
-void wattle_sntrup_invert(const sntrup_call *call, const uint8_t *small)
+/* In its own frame, which the later steps overwrite: link-time inlining would leave its spills in the
+ * caller's. */
+WATTLE_NOINLINE void wattle_sntrup_invert(const sntrup_call *call, const uint8_t *small)
 {
     const wattle_sntrup_set *set = &call->set;
     const uint16_t p = set->p, q = set->q, row = WATTLE_SNTRUP_ROW_(p);

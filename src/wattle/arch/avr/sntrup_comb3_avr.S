@@ -56,7 +56,7 @@ end_routine wattle_sntrup_tabulate3
  * Registers  r2-r15  seven sums    r19:r18  table    r25:r24  a complete sum    r20  steps left    r22  16
  *            X       walks the patterns    Y  walks the sums    Z  a row
  * Stack      18 bytes.
- * Cycles     99 a step, and 180. In the small build 102 a step, and 780.
+ * Cycles     99 a step, and 180. In the small build 102 a step, and 870.
  */
 routine wattle_sntrup_sweep3
     begin_sweep
