@@ -2,10 +2,11 @@
 
 import math
 import textwrap
+from bisect import bisect_left
 from collections.abc import Iterable
 from decimal import Decimal, localcontext
 from fractions import Fraction
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 FILE = Path(__file__).resolve().parent.parent / "src" / "wattle" / "rlwe" / "rlwe_tables.c"
@@ -13,7 +14,7 @@ WIDTHS = {256: "11.31", 512: "12.18"}  # s, where sigma = s / sqrt(2 pi)
 TAIL = 12  # in sigmas
 PI = Decimal("3.14159265358979323846264338327950288419716939937510582097494459")
 
-# As in rlwe_sample.h.
+# As in rlwe_offsets.h and rlwe_sample.h.
 CDT_ENTRIES = 31
 COLUMNS, FIRST, SECOND = 109, 8, 5
 SECOND_DISTANCES = 9
@@ -33,6 +34,14 @@ def magnitudes(width: str) -> list[Fraction]:
 
 def cumulative_table(width: str) -> list[int]:
     return [round(total * 2**31) for total in accumulate(magnitudes(width)[:CDT_ENTRIES])]
+
+
+def guide(entries: list[int]) -> list[int]:
+    """How many entries lie below each range: first by top byte, then by the byte after 0x7f."""
+    starts = [top << 24 for top in range(0x7F)] + [0x7F000000 | second << 16 for second in range(256)]
+    counts = [bisect_left(entries, start) for start in starts]
+    assert all(after - before <= 1 for before, after in pairwise(counts))
+    return counts
 
 
 def matrix_columns(width: str) -> list[int]:
@@ -68,16 +77,21 @@ def tables(n: int, width: str) -> str:
     first = [walk(columns[:FIRST], 0, bits) for bits in range(1 << FIRST)]
     distances = max(first) - GOES_ON + 1
     assert distances <= SECOND_DISTANCES
+    assert first[-1] & GOES_ON  # the AVR kernel marks the end of a block with this byte
     second = [
         [walk(columns[FIRST : FIRST + SECOND], distance, bits) for bits in range(1 << SECOND)]
         for distance in range(distances)
     ]
     rest = [column.to_bytes(8, "little") for column in columns[FIRST + SECOND :]]
+    entries = cumulative_table(width)
     name = f"wattle_rlwe{n}"
     return (
         f"\n/* s = {width} */\n"
-        f"const uint32_t {name}_cdt[] WATTLE_FLASH({name}_cdt) = {{\n"
-        + listing((f"{entry:#010x}" for entry in cumulative_table(width)), 1)
+        f"const wattle_rlwe_cdt {name}_cdt WATTLE_FLASH({name}_cdt) = {{\n    .entries = {{\n"
+        + listing((f"{entry:#010x}" for entry in entries), 2)
+        + "    },\n#if WATTLE_8_BIT\n    .guide = {\n"
+        + listing(map(str, guide(entries)), 2)
+        + "    },\n#endif\n"
         + f"}};\n\nconst wattle_rlwe_walk {name}_walk WATTLE_FLASH({name}_walk) = {{\n    .first = {{\n"
         + listing(map(str, first), 2)
         + "    },\n    .second = {\n"

@@ -13,21 +13,25 @@ VARIANCES = {256: 20.36, 512: 23.61}
 
 
 def sampler(bench: Bench, target: str, n: int, suffix: str) -> None:
-    """The mean cycles for one polynomial, ChaCha20 included."""
+    """The mean cycles for one polynomial, with its ChaCha20 stream and apart from it."""
     method, table = SAMPLERS[suffix]
     function, table = f"wattle_rlwe_noise_by_{method}", f"wattle_rlwe{n}_{table}"
     machine = lab.machine(target, [function, table, "wattle_rlwe_coins_start"])
     (size,) = machine.constants("sizeof(wattle_rlwe_coins)", include=["wattle/rlwe/rlwe_sample.h"])
-    calls, cycles, values = 32, 0, []
+    calls, cycles, stream, values = 32, 0, 0, []
     with machine.scope():
         coins, out = machine.buffer(bytes(size)), machine.buffer(2 * SAMPLES)
         machine.call("wattle_rlwe_coins_start", coins, 0)
         for _ in range(calls):
-            cycles += machine.call(function, out, coins, table).cycles
+            result = machine.call(function, out, coins, table, profile=True)
+            cycles += result.cycles
+            stream += result.profile["wattle_chacha20_block"].cycles
             values += out.ints("i16")
     if abs(statistics.pvariance(values, 0) / VARIANCES[n] - 1) > 0.1:
         raise lab.Fault(f"{function} on {target} has the wrong variance")
     bench.record(f"rlwe{n}{suffix}/sample/{target}/cycles", cycles * n // (calls * SAMPLES))
+    # The paper's generator was a hardware AES engine, which ran beside its sampler.
+    bench.record(f"rlwe{n}{suffix}/sample-alone/{target}/cycles", (cycles - stream) * n // (calls * SAMPLES))
 
 
 def run(bench: Bench) -> None:

@@ -180,13 +180,14 @@ def scans(machine: Machine) -> Study:
     stream, wider = streams["by bit"][0], streams["inversion"][0]
     return Study(
         "Knuth-Yao by bit, by byte and with tables",
-        "Mean cycles for one polynomial, in C, apart from the ChaCha20 stream that feeds it. The three walks "
-        "give the same samples. The last two rows are the library's; inversion is its constant-time sampler.",
+        "Mean cycles for one polynomial, apart from the ChaCha20 stream that feeds it. The three walks "
+        "give the same samples. The first two rows are C. The last two are the library's, mostly assembly; "
+        "inversion is its constant-time sampler.",
         ["Sampler", *BY_RING, *(f"ChaCha20, {ring}" for ring in BY_RING)],
         [[name, *own[name], *streams[name]] for name in own],
-        f"For n = 256, bytes are {bit / byte:.1f} times as fast as bits, and the tables {byte / tables:.0f} "
-        f"times as fast again. The stream then costs {stream / tables:.1f} times the walk, which the paper "
-        "hides behind hardware AES. With its stream, constant time costs "
+        f"For n = 256, bytes are {bit / byte:.1f} times as fast as bits, and tables with assembly "
+        f"{byte / tables:.0f} times as fast again. The stream then costs {stream / tables:.1f} times the walk, "
+        "which the paper hides behind hardware AES. With its stream, constant time costs "
         f"{(inversion + wider) / (tables + stream):.1f} times as much.",
     )
 

@@ -169,12 +169,12 @@ def test_three_percent_less_noise_would_be_noticed():
     planted = f"""
         #include "wattle/core/ntt.h"
         #include "wattle/rlwe/rlwe_set.h"
-        static const uint32_t cdt[] = {{{", ".join(f"{entry}u" for entry in narrow.thresholds)}}};
+        static const wattle_rlwe_cdt cdt = {{{{{", ".join(f"{entry}u" for entry in narrow.thresholds)}}}}};
         const wattle_rlwe_set too_narrow = {{
             WATTLE_PKE_SIZES(WATTLE_RLWE256), 256, 7681, 52, wattle_ntt7681_forward, wattle_ntt7681_inverse,
             wattle_rlwe7681_unpack, wattle_rlwe7681_pack, wattle_rlwe7681_multiply_add,
-            wattle_rlwe7681_multiply_add_scaled, wattle_rlwe_uniform_by_quota, wattle_rlwe_noise_by_cdt,
-            cdt,
+            wattle_rlwe7681_transform_noise, wattle_rlwe7681_encrypt_chunk, wattle_rlwe7681_decrypt_chunk,
+            wattle_rlwe_uniform_by_quota, wattle_rlwe_noise_by_cdt, &cdt,
         }};
     """
     failures = count_failures("too_narrow", planted)

@@ -4,7 +4,7 @@ import math
 import random
 from collections import Counter
 from fractions import Fraction
-from itertools import chain, pairwise
+from itertools import chain, pairwise, product
 
 import pytest
 
@@ -80,10 +80,10 @@ def leaves(n):
 
 
 def chosen_coins(m, block):
-    """A wattle_rlwe_coins that gives these 64 bytes, and then the stream of the zero key."""
+    """A wattle_rlwe_coins that gives these bytes, at most 64, and then the stream of the zero key."""
     state = m.buffer(128)
     m.call("wattle_rlwe_coins_start", state, 0)
-    state.write(block + bytes([len(block)]) + bytes(32))
+    state.write(block.rjust(64) + bytes([len(block)]) + bytes(32))
     return state, chain(block, coins(bytes(32), 0))
 
 
@@ -134,10 +134,37 @@ def test_search_on_both_sides_of_every_threshold(target, n):
 
 
 @pytest.mark.parametrize("n", DEGREES)
+def test_the_guided_search_in_every_range(n):
+    m, model, rng = lab.machine("atmega328p", ROOTS), SETS[f"rlwe{n}"], random.Random(n)
+    ends = [*range(0, 0x7F00, 256), *range(255, 0x7F00, 256), *range(0x7F00, 0x8000), 0x7FFF, 0x7FFF]
+    rng.shuffle(ends)
+    for at in range(0, len(ends), 32):
+        highs = [high | rng.getrandbits(1) << 15 for high in ends[at : at + 32]]
+        lows = [rng.getrandbits(16) for _ in range(4)]
+        with m.scope():
+            chunk = m.buffer(little_endian(highs))
+            m.call("wattle_rlwe_cdt_search", chunk, little_endian(lows), f"wattle_rlwe{n}_cdt")
+            assert chunk.ints("i16") == model.invert_cdf(highs, lows)
+
+
+@pytest.mark.parametrize("n", DEGREES)
+@pytest.mark.parametrize("target", ["asan", "atmega328p"])
+def test_long_walks_across_the_end_of_a_block(target, n):
+    m, model = lab.machine(target, ROOTS), SETS[f"rlwe{n}_vartime"]
+    for left, byte in product(range(13), (0x00, 0xFF)):
+        with m.scope():
+            state, stream = chosen_coins(m, bytes([byte]) * left)
+            out = m.buffer(2 * 128)
+            for _ in range(2):
+                m.call("wattle_rlwe_noise_by_knuth_yao", out, state, f"wattle_rlwe{n}_walk")
+                assert out.ints("i16") == model.noise(stream, 128)
+
+
+@pytest.mark.parametrize("n", DEGREES)
 @pytest.mark.parametrize("target", TARGETS)
 def test_walk_reaches_its_leaves(target, n):
     m, model = lab.machine(target, ROOTS), SETS[f"rlwe{n}_vartime"]
-    stride = 1 if target == "asan" else 15  # the C is the same, and the chips are slow
+    stride = 1 if target == "asan" else 15  # long walks share their C, and the chips are slow
     for number, (magnitude, _, path) in enumerate(list(leaves(n))[::stride]):
         negative = number % 2
         with m.scope():

@@ -29,20 +29,16 @@ WATTLE_INLINE int draw_coins(wattle_rlwe_work *work, uint8_t purpose, const watt
     return wattle_draw(rng, work->coins.seed, sizeof work->coins.seed);
 }
 
-/* The transform of a Gaussian polynomial, plus any message, encoded. Any sink gets heartbeats. */
-static int transformed_noise(const wattle_rlwe_set *set, wattle_i16 *out, wattle_rlwe_coins *coins,
-                             const uint8_t *msg, const wattle_sink *sink)
+/* A Gaussian polynomial. Any sink gets heartbeats. */
+static int draw_noise(const wattle_rlwe_set *set, wattle_i16 *out, wattle_rlwe_coins *coins,
+                      const wattle_sink *sink)
 {
-    for (size_t i = 0; i < set->n; i += RLWE_SAMPLES) {
-        set->noise(out + i, coins, set->noise_table);
+    for (const wattle_i16 *end = out + set->n; out != end; out += RLWE_SAMPLES) {
+        set->noise(out, coins, set->noise_table);
         if (sink != NULL) {
             WATTLE_TRY(wattle_heartbeat(sink));
         }
     }
-    if (msg != NULL) {
-        wattle_rlwe_encode(out, msg, set->n, set->q);
-    }
-    set->forward(out);
     return WATTLE_OK;
 }
 
@@ -52,8 +48,10 @@ WATTLE_OWN_FRAME static void generate(const wattle_rlwe_set *set, uint8_t *pk, u
     wattle_i16 *a = work->chunk, *r1 = work->noise, *r2 = r1 + set->n;
     uint8_t *p = pk + set->sizes.of[WATTLE_PUBLIC_KEY_BYTES] / 2;
 
-    (void)transformed_noise(set, r1, &work->coins, NULL, NULL);
-    (void)transformed_noise(set, r2, &work->coins, NULL, NULL);
+    (void)draw_noise(set, r1, &work->coins, NULL);
+    (void)draw_noise(set, r2, &work->coins, NULL);
+    set->forward(r1);
+    set->forward(r2);
     for (size_t i = 0, at = 0; i < set->n; i += RLWE_CHUNK, at += set->chunk_bytes) {
         set->uniform(a, &work->coins, set->q);
         set->pack(pk + at, a);
@@ -84,36 +82,29 @@ int wattle_rlwe_keygen(const wattle_rlwe_set *rom, uint8_t *pk, size_t pk_cap, u
     return result;
 }
 
-/* Unpack the chunk of the public key at io->offset. */
-static int read_key(const wattle_rlwe_set *set, wattle_i16 *chunk, const channel *io)
+/* Send c1 or c2: the next half of the key, times e1, plus the addend. A streamed chunk passes through
+ * `buffer`. */
+static int send_half(const wattle_rlwe_set *set, channel *io, uint8_t *buffer, const wattle_i16 *e1,
+                     wattle_i16 *addend)
 {
-    const uint8_t *packed;
+    for (const wattle_i16 *end = addend + set->n; addend != end; addend += RLWE_CHUNK, e1 += RLWE_CHUNK) {
+        const uint8_t *key = buffer;
+        uint8_t *out = buffer;
 
-    if (io->source == NULL) {
-        packed = io->pk + io->offset;
-    } else {
-        uint8_t *tail = (uint8_t *)(chunk + RLWE_CHUNK) - set->chunk_bytes;
-        WATTLE_TRY(wattle_read(io->source, tail, io->offset, set->chunk_bytes));
-        packed = tail;
-    }
-    return set->unpack(chunk, packed) == 0 ? WATTLE_OK : WATTLE_ERR_KEY;
-}
-
-/* Send c1 or c2: the next half of the key, times e1, plus `sum`. */
-static int send_half(const wattle_rlwe_set *set, channel *io, wattle_i16 *chunk, const wattle_i16 *e1,
-                     wattle_i16 *sum)
-{
-    for (const wattle_i16 *end = sum + set->n; sum != end; sum += RLWE_CHUNK, e1 += RLWE_CHUNK) {
-        uint8_t *packed = io->sink == NULL ? io->ct + io->offset : (uint8_t *)chunk;
-
-        WATTLE_TRY(read_key(set, chunk, io));
-        set->multiply_add(sum, chunk, e1);
-        set->pack(packed, sum);
-        WATTLE_DECLASSIFY(packed, set->chunk_bytes); /* the ciphertext */
-        if (io->sink != NULL) {
-            WATTLE_TRY(wattle_write(io->sink, packed, set->chunk_bytes));
+        if (io->sink == NULL) {
+            key = io->pk + io->offset;
+            out = io->ct + io->offset;
+        } else {
+            WATTLE_TRY(wattle_read(io->source, buffer, io->offset, set->chunk_bytes));
         }
         io->offset += set->chunk_bytes;
+        if (set->encrypt_chunk(out, key, e1, addend) != 0) {
+            return WATTLE_ERR_KEY;
+        }
+        WATTLE_DECLASSIFY(out, set->chunk_bytes); /* the ciphertext */
+        if (io->sink != NULL) {
+            WATTLE_TRY(wattle_write(io->sink, out, set->chunk_bytes));
+        }
     }
     return WATTLE_OK;
 }
@@ -124,11 +115,14 @@ static WATTLE_NOINLINE int encrypt(const wattle_rlwe_set *set, channel *io, cons
 {
     wattle_i16 *e1 = work->noise, *addend = e1 + set->n;
 
-    WATTLE_TRY(transformed_noise(set, e1, &work->coins, NULL, io->sink));
-    WATTLE_TRY(transformed_noise(set, addend, &work->coins, NULL, io->sink));
-    WATTLE_TRY(send_half(set, io, work->chunk, e1, addend));
-    WATTLE_TRY(transformed_noise(set, addend, &work->coins, msg, io->sink));
-    return send_half(set, io, work->chunk, e1, addend);
+    WATTLE_TRY(draw_noise(set, e1, &work->coins, io->sink));
+    set->transform_noise(e1, NULL);
+    WATTLE_TRY(draw_noise(set, addend, &work->coins, io->sink));
+    set->transform_noise(addend, NULL);
+    WATTLE_TRY(send_half(set, io, (uint8_t *)work->chunk, e1, addend));
+    WATTLE_TRY(draw_noise(set, addend, &work->coins, io->sink));
+    set->transform_noise(addend, msg);
+    return send_half(set, io, (uint8_t *)work->chunk, e1, addend);
 }
 
 int wattle_rlwe_encrypt(const wattle_rlwe_set *rom, uint8_t *ct, size_t ct_cap, const uint8_t *msg,
@@ -155,12 +149,16 @@ int wattle_rlwe_encrypt(const wattle_rlwe_set *rom, uint8_t *ct, size_t ct_cap, 
 }
 
 /* What a sink has received cannot be taken back, so a streamed key is read once beforehand. */
-static int check_key(const wattle_rlwe_set *set, channel *io, wattle_rlwe_work *work)
+static WATTLE_NOINLINE int check_key(const wattle_rlwe_set *set, const wattle_source *pk, wattle_i16 *chunk)
 {
-    for (; io->offset < io->source->len; io->offset += set->chunk_bytes) {
-        WATTLE_TRY(read_key(set, work->chunk, io));
+    uint8_t *packed = (uint8_t *)(chunk + RLWE_CHUNK) - set->chunk_bytes;
+
+    for (size_t at = 0; at < set->sizes.of[WATTLE_PUBLIC_KEY_BYTES]; at += set->chunk_bytes) {
+        WATTLE_TRY(wattle_read(pk, packed, at, set->chunk_bytes));
+        if (set->unpack(chunk, packed) != 0) {
+            return WATTLE_ERR_KEY;
+        }
     }
-    io->offset = 0;
     return WATTLE_OK;
 }
 
@@ -172,10 +170,14 @@ int wattle_rlwe_encrypt_stream(const wattle_rlwe_set *rom, const wattle_sink *ct
     channel io = {NULL, NULL, pk, ct, 0};
 
     WATTLE_TRY(wattle_set_open(&set, rom, sizeof set, WATTLE_STREAM_WORK, work, work_len));
-    if (msg_len != set.sizes.of[WATTLE_MESSAGE_BYTES] || pk->len != set.sizes.of[WATTLE_PUBLIC_KEY_BYTES]) {
+    if (msg_len != set.sizes.of[WATTLE_MESSAGE_BYTES]) {
         return WATTLE_ERR_SIZE;
     }
-    int result = check_key(&set, &io, work);
+    WATTLE_TRY(wattle_check_length(pk, set.sizes.of[WATTLE_PUBLIC_KEY_BYTES]));
+    if (ct == NULL) {
+        return WATTLE_ERR_IO; /* further in, no sink means a buffer */
+    }
+    int result = check_key(&set, pk, ((wattle_rlwe_work *)work)->chunk);
     if (result == WATTLE_OK) {
         result = draw_coins(work, FOR_ENCRYPTION, rng);
     }
@@ -190,28 +192,25 @@ int wattle_rlwe_encrypt_stream(const wattle_rlwe_set *rom, const wattle_sink *ct
 }
 
 WATTLE_OWN_FRAME static int decrypt(const wattle_rlwe_set *set, uint8_t *msg, const uint8_t *ct,
-                                    const uint8_t *sk, wattle_rlwe_decrypt_work *work)
+                                    const uint8_t *sk, wattle_i16 *sum)
 {
     const uint8_t *c2 = ct + set->sizes.of[WATTLE_CIPHERTEXT_BYTES] / 2;
-    uint8_t ct_faults = 0, sk_faults = 0;
+    uint16_t refused = 0;
 
     for (size_t i = 0, at = 0; i < set->n; i += RLWE_CHUNK, at += set->chunk_bytes) {
-        sk_faults |= set->unpack(work->r2, sk + at);
-        ct_faults |= set->unpack(work->c1, ct + at);
-        ct_faults |= set->unpack(work->sum + i, c2 + at);
-        set->multiply_add_scaled(work->sum + i, work->c1, work->r2);
+        refused |= set->decrypt_chunk(sum + i, ct + at, c2 + at, sk + at);
     }
-    set->inverse(work->sum);
+    set->inverse(sum);
 
-    uint8_t bad_key = wattle_ct_nonzero8(sk_faults);
+    uint8_t bad_key = wattle_ct_nonzero8((uint8_t)(refused >> 8));
     WATTLE_DECLASSIFY(&bad_key, sizeof bad_key); /* the result says so, and it is 0 for every real key */
     if (bad_key) {
         return WATTLE_ERR_KEY;
     }
-    if (ct_faults != 0) {
+    if ((uint8_t)refused != 0) {
         return WATTLE_ERR_DECRYPT;
     }
-    wattle_rlwe_decode(msg, work->sum, set->n, set->q);
+    wattle_rlwe_decode(msg, sum, set->n, set->q);
     return WATTLE_OK;
 }
 

@@ -33,12 +33,13 @@ WATTLE_INLINE const uint32_t *narrow(const uint32_t *at, uint32_t value, unsigne
 }
 
 /* A binary search, in a copy of the table: flash may have a cache. */
-void WATTLE_TWIN(wattle_rlwe_cdt_search)(wattle_i16 *chunk, const uint8_t *low_halves, const uint32_t *cdt)
+void WATTLE_TWIN(wattle_rlwe_cdt_search)(wattle_i16 *chunk, const uint8_t *low_halves,
+                                         const wattle_rlwe_cdt *cdt)
 {
     uint32_t padded[RLWE_CDT_ENTRIES + 2], *table = padded + 1;
     unsigned tie_count = 0;
 
-    wattle_rom_copy(table, cdt, RLWE_CDT_ENTRIES * sizeof *cdt);
+    wattle_rom_copy(table, cdt->entries, sizeof cdt->entries);
     table[-1] = table[RLWE_CDT_ENTRIES] = UINT32_MAX; /* ties with nothing */
     for (unsigned i = 0; i < RLWE_CHUNK; i++) {
         uint16_t high = load_half(chunk, i);
@@ -55,7 +56,8 @@ void WATTLE_TWIN(wattle_rlwe_cdt_search)(wattle_i16 *chunk, const uint8_t *low_h
 }
 #else
 /* Every sample meets every entry, in an order that compilers vectorise. */
-void WATTLE_TWIN(wattle_rlwe_cdt_search)(wattle_i16 *chunk, const uint8_t *low_halves, const uint32_t *cdt)
+void WATTLE_TWIN(wattle_rlwe_cdt_search)(wattle_i16 *chunk, const uint8_t *low_halves,
+                                         const wattle_rlwe_cdt *cdt)
 {
     uint32_t values[RLWE_CHUNK], counts[RLWE_CHUNK] = {0};
     uint64_t lows = wattle_load64_le(low_halves);
@@ -65,7 +67,7 @@ void WATTLE_TWIN(wattle_rlwe_cdt_search)(wattle_i16 *chunk, const uint8_t *low_h
     }
     for (unsigned entry = 0; entry < RLWE_CDT_ENTRIES; entry++) {
         for (unsigned i = 0; i < RLWE_CHUNK; i++) {
-            counts[i] |= ties(values[i], cdt[entry]);
+            counts[i] |= ties(values[i], cdt->entries[entry]);
         }
     }
     for (unsigned i = 0; i < RLWE_CHUNK; i++) {
@@ -76,7 +78,7 @@ void WATTLE_TWIN(wattle_rlwe_cdt_search)(wattle_i16 *chunk, const uint8_t *low_h
     }
     for (unsigned entry = 0; entry < RLWE_CDT_ENTRIES; entry++) {
         for (unsigned i = 0; i < RLWE_CHUNK; i++) {
-            counts[i] += (cdt[entry] - 1 - values[i]) >> 31;
+            counts[i] += (cdt->entries[entry] - 1 - values[i]) >> 31;
         }
     }
     for (unsigned i = 0; i < RLWE_CHUNK; i++) {

@@ -118,8 +118,8 @@ PRODUCT_KERNELS(7681)
 PRODUCT_KERNELS(12289)
 #endif
 
-#if WATTLE_NEEDS_TWIN(wattle_rlwe_encode)
-void WATTLE_TWIN(wattle_rlwe_encode)(wattle_i16 *a, const uint8_t *msg, size_t n, uint16_t q)
+#if WATTLE_NEEDS_TWIN(wattle_rlwe_encryption)
+WATTLE_INLINE void encode(wattle_i16 *a, const uint8_t *msg, size_t n, uint16_t q)
 {
     for (const wattle_i16 *end = a + n; a != end; a += 8) {
         unsigned byte = *msg++;
@@ -129,6 +129,44 @@ void WATTLE_TWIN(wattle_rlwe_encode)(wattle_i16 *a, const uint8_t *msg, size_t n
         }
     }
 }
+
+#define ENCRYPTION_KERNELS(q, n)                                                                             \
+    void wattle_rlwe##q##_transform_noise(wattle_i16 *noise, const uint8_t *msg)                             \
+    {                                                                                                        \
+        if (msg != NULL) {                                                                                   \
+            encode(noise, msg, n, q);                                                                        \
+        }                                                                                                    \
+        wattle_ntt##q##_forward(noise);                                                                      \
+    }                                                                                                        \
+    uint8_t wattle_rlwe##q##_encrypt_chunk(uint8_t *out, const uint8_t *key, const wattle_i16 *e1,           \
+                                           wattle_i16 *addend)                                               \
+    {                                                                                                        \
+        wattle_i16 factors[RLWE_CHUNK];                                                                      \
+        uint8_t refused = wattle_rlwe##q##_unpack(factors, key);                                             \
+        wattle_rlwe##q##_multiply_add(addend, factors, e1);                                                  \
+        wattle_rlwe##q##_pack(out, addend);                                                                  \
+        return refused;                                                                                      \
+    }
+
+ENCRYPTION_KERNELS(7681, 256)
+ENCRYPTION_KERNELS(12289, 512)
+#endif
+
+#if WATTLE_NEEDS_TWIN(wattle_rlwe_decryption)
+#define DECRYPTION_KERNEL(q)                                                                                 \
+    uint16_t wattle_rlwe##q##_decrypt_chunk(wattle_i16 *out, const uint8_t *c1, const uint8_t *c2,           \
+                                            const uint8_t *r2)                                               \
+    {                                                                                                        \
+        wattle_i16 *a = out + RLWE_CHUNK, *b = a + RLWE_CHUNK;                                               \
+        unsigned refused = wattle_rlwe##q##_unpack(a, c1);                                                   \
+        refused += wattle_rlwe##q##_unpack(out, c2);                                                         \
+        refused += (unsigned)wattle_rlwe##q##_unpack(b, r2) << 8;                                            \
+        wattle_rlwe##q##_multiply_add_scaled(out, a, b);                                                     \
+        return (uint16_t)refused;                                                                            \
+    }
+
+DECRYPTION_KERNEL(7681)
+DECRYPTION_KERNEL(12289)
 #endif
 
 #if WATTLE_NEEDS_TWIN(wattle_rlwe_decode)

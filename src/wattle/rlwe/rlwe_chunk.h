@@ -5,8 +5,7 @@
 #define WATTLE_RLWE_CHUNK_H
 
 #include "../core/compiler.h"
-
-#define RLWE_CHUNK 32
+#include "rlwe_offsets.h"
 
 /* Read little-endian fields of 13 or 14 bits; returns how many are q or more.
  * `in` may be the end of `out`. */
@@ -21,15 +20,35 @@ void wattle_rlwe12289_pack(uint8_t *out, const wattle_i16 *a);
 void wattle_rlwe7681_multiply_add(wattle_i16 *c, const wattle_i16 *a, const wattle_i16 *b);
 void wattle_rlwe12289_multiply_add(wattle_i16 *c, const wattle_i16 *a, const wattle_i16 *b);
 
-/* The same divided by 2^16, which is cheaper, and is what the inverse transform undoes.
+/* The same divided by 2^16, which is cheaper, and is what the inverse transform undoes. Only the twin of
+ * decrypt_chunk needs it.
  * In: what unpack gives, valid or not.   Out: |c[i]| < 2^14. */
 void wattle_rlwe7681_multiply_add_scaled(wattle_i16 *c, const wattle_i16 *a, const wattle_i16 *b);
 void wattle_rlwe12289_multiply_add_scaled(wattle_i16 *c, const wattle_i16 *a, const wattle_i16 *b);
 
-/* Add (q - 1)/2 to coefficient i if bit i of the message is set. Takes any n that 8 divides. */
-void wattle_rlwe_encode(wattle_i16 *a, const uint8_t *msg, size_t n, uint16_t q);
+/* Transform a whole polynomial of noise, after adding (q - 1)/2 to coefficient i if there is a message and
+ * its bit i is set.   In: |noise[i]| < 64.   Out: a form that only the same back end's encrypt_chunk reads.
+ */
+void wattle_rlwe7681_transform_noise(wattle_i16 *noise, const uint8_t *msg);
+void wattle_rlwe12289_transform_noise(wattle_i16 *noise, const uint8_t *msg);
 
-/* Bit i of the message says that a[i] is nearer to q/2 than to 0, modulo q.   In: |a[i]| <= 5q/4. */
+/* out = key[i] e1[i] + addend[i], with `out` and `key` packed. `out` may be `key`, and `addend` is spoilt.
+ * Returns how many of the key's fields are q or more; unless that is 0, `out` must not be released. */
+uint8_t wattle_rlwe7681_encrypt_chunk(uint8_t *out, const uint8_t *key, const wattle_i16 *e1,
+                                      wattle_i16 *addend);
+uint8_t wattle_rlwe12289_encrypt_chunk(uint8_t *out, const uint8_t *key, const wattle_i16 *e1,
+                                       wattle_i16 *addend);
+
+/* out[i] = (c1[i] r2[i] + c2[i]) / 2^16 modulo q, from packed chunks. Two more chunks after `out` are
+ * scratch. Returns how many fields are q or more: those of c1 and c2, plus 256 times those of r2. Out:
+ * |out[i]| < 2^14. */
+uint16_t wattle_rlwe7681_decrypt_chunk(wattle_i16 *out, const uint8_t *c1, const uint8_t *c2,
+                                       const uint8_t *r2);
+uint16_t wattle_rlwe12289_decrypt_chunk(wattle_i16 *out, const uint8_t *c1, const uint8_t *c2,
+                                        const uint8_t *r2);
+
+/* Bit i of the message says that a[i] is nearer to q/2 than to 0, modulo q.
+ * In: |a[i]| <= 5q/4; n is 256 or 512. */
 void wattle_rlwe_decode(uint8_t *msg, const wattle_i16 *a, size_t n, uint16_t q);
 
 #endif

@@ -3,6 +3,7 @@
 #define WATTLE_RLWE_SAMPLE_H
 
 #include "rlwe_coins.h"
+#include "rlwe_offsets.h"
 
 /* A chunk of uniform residues modulo q, within 2^15 of zero. They become public. */
 typedef void wattle_rlwe_uniform_sampler(wattle_i16 *out, wattle_rlwe_coins *coins, uint16_t q);
@@ -14,8 +15,7 @@ wattle_rlwe_uniform_sampler wattle_rlwe_uniform_by_rejection;
  * for one chunk in 2^28, and its last entries are then zero. */
 wattle_rlwe_uniform_sampler wattle_rlwe_uniform_by_quota;
 
-/* Both Gaussian samplers write this many values a call. Their tables are in flash. */
-#define RLWE_SAMPLES 128
+/* Both Gaussian samplers write RLWE_SAMPLES values a call. Their tables are in flash. */
 typedef void wattle_rlwe_noise_sampler(wattle_i16 *out, wattle_rlwe_coins *coins, const void *table);
 
 /* ---- Inversion of the cumulative distribution, in constant time ----
@@ -26,18 +26,24 @@ typedef void wattle_rlwe_noise_sampler(wattle_i16 *out, wattle_rlwe_coins *coins
  * nearly halves the calls of ChaCha20, which take most of the time.
  */
 
-#define RLWE_CDT_ENTRIES    31
-#define RLWE_CDT_LOW_HALVES 4
+typedef struct {
+    /* Entry i is 2^31 times the probability of a magnitude of at most i. */
+    uint32_t entries[RLWE_CDT_ENTRIES];
+#if WATTLE_8_BIT
+    /* How many entries lie below a range of values. Range r < 127 has the top byte r, and range 127 + r the
+     * high half 0x7f00 + r. None but the last holds two entries. */
+    uint8_t guide[RLWE_CDT_RANGES];
+#endif
+} wattle_rlwe_cdt;
 
-/* Entry i is 2^31 times the probability of a magnitude of at most i. */
-extern const uint32_t wattle_rlwe256_cdt[RLWE_CDT_ENTRIES];
-extern const uint32_t wattle_rlwe512_cdt[RLWE_CDT_ENTRIES];
+extern const wattle_rlwe_cdt wattle_rlwe256_cdt;
+extern const wattle_rlwe_cdt wattle_rlwe512_cdt;
 
 /* `out` is aligned for a ChaCha20 block, and coins->left is a multiple of 8. */
 wattle_rlwe_noise_sampler wattle_rlwe_noise_by_cdt;
 
 /* Kernel: replace a chunk of high halves by their samples. All halves are little-endian, and aligned. */
-void wattle_rlwe_cdt_search(wattle_i16 *chunk, const uint8_t *low_halves, const uint32_t *cdt);
+void wattle_rlwe_cdt_search(wattle_i16 *chunk, const uint8_t *low_halves, const wattle_rlwe_cdt *cdt);
 
 /* ---- Knuth and Yao's random walk, whose time and addresses reveal its output ---- */
 
@@ -57,6 +63,10 @@ typedef struct {
 extern const wattle_rlwe_walk wattle_rlwe256_walk;
 extern const wattle_rlwe_walk wattle_rlwe512_walk;
 
+/* Kernel. */
 wattle_rlwe_noise_sampler wattle_rlwe_noise_by_knuth_yao;
+
+/* The magnitude of a walk for which the first table gave `state`, with RLWE_WALK_GOES_ON. */
+uint8_t wattle_rlwe_finish_walk(wattle_rlwe_coins *coins, const wattle_rlwe_walk *walk, uint8_t state);
 
 #endif

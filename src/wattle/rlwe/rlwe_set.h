@@ -16,7 +16,9 @@ struct wattle_rlwe_set {
     uint8_t (*unpack)(wattle_i16 *out, const uint8_t *in);
     void (*pack)(uint8_t *out, const wattle_i16 *a);
     void (*multiply_add)(wattle_i16 *c, const wattle_i16 *a, const wattle_i16 *b);
-    void (*multiply_add_scaled)(wattle_i16 *c, const wattle_i16 *a, const wattle_i16 *b);
+    void (*transform_noise)(wattle_i16 *noise, const uint8_t *msg);
+    uint8_t (*encrypt_chunk)(uint8_t *out, const uint8_t *key, const wattle_i16 *e1, wattle_i16 *addend);
+    uint16_t (*decrypt_chunk)(wattle_i16 *out, const uint8_t *c1, const uint8_t *c2, const uint8_t *r2);
     wattle_rlwe_uniform_sampler *uniform;
     wattle_rlwe_noise_sampler *noise;
     const void *noise_table;
@@ -29,10 +31,7 @@ typedef struct WATTLE_MAY_ALIAS {
     wattle_i16 noise[]; /* two polynomials */
 } wattle_rlwe_work;
 
-typedef struct WATTLE_MAY_ALIAS {
-    wattle_i16 c1[RLWE_CHUNK];
-    wattle_i16 r2[RLWE_CHUNK];
-    wattle_i16 sum[]; /* one polynomial */
-} wattle_rlwe_decrypt_work;
+/* Decryption holds one polynomial, and after it the scratch of decrypt_chunk. */
+#define RLWE_DECRYPT_WORK(n) (((n) + 2 * RLWE_CHUNK) * sizeof(wattle_i16))
 
 #endif

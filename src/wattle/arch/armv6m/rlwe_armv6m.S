@@ -5,9 +5,8 @@
  */
 #include "../kernel.inc"
 #if WATTLE_ARMV6M
+#include "../../rlwe/rlwe_offsets.h"
 #include "ntt_armv6m.inc"
-
-#define CHUNK 32
 
 /* void wattle_rlwe<q>_multiply_add[_scaled](int16_t *c, const int16_t *a, const int16_t *b)
  *
@@ -27,7 +26,7 @@ routine \name
     ldr     r3, =FRACTION(65536 % \q, \q)
     mov     r12, r3
     .endif
-    movs    r3, #2 * CHUNK
+    movs    r3, #2 * RLWE_CHUNK
 1:  .rept 4
     subs    r3, #2
     ldrsh   r4, [r1, r3]
@@ -59,7 +58,7 @@ end_routine \name
     .endr
 
 /* The frame: the table between two entries that tie with nothing. */
-#define FRAME_BYTES (4 * 33)
+#define FRAME_BYTES (4 * (RLWE_CDT_ENTRIES + 2))
 
 /* Set the register's top bit if the entry at r4 + offset has the word's high half. */
 .macro find_tie register, offset
@@ -69,7 +68,7 @@ end_routine \name
     subs    \register, #1
 .endm
 
-/* void wattle_rlwe_cdt_search(int16_t *chunk, const uint8_t *low_halves, const uint32_t *cdt)
+/* void wattle_rlwe_cdt_search(int16_t *chunk, const uint8_t *low_halves, const wattle_rlwe_cdt *cdt)
  *
  * A binary search, in a copy of the table: flash may have a cache.
  *
@@ -94,7 +93,7 @@ routine wattle_rlwe_cdt_search
     ldm     r2!, {r4-r7}
     stm     r3!, {r4-r7}
     .endr
-    movs    r2, #2 * CHUNK
+    movs    r2, #2 * RLWE_CHUNK
     adds    r2, r0
     mov     r12, r2
     movs    r2, #0

@@ -13,9 +13,9 @@
  * Clobbers   r0, r18-r27, r30, r31, flags.
  * Stack      20 bytes, none of them secret.
  * Cycles                  forward   inverse
- *            q = 3329     36,935    43,618
- *            q = 7681     45,500    50,634
- *            q = 12289    115,139   121,380
+ *            q = 3329     36,018    42,701
+ *            q = 7681     44,050    49,951
+ *            q = 12289    113,260   119,501
  *            The small build takes 10 more, and has q = 3329 from ntt_small_avr.S.
  */
 #define t0    2
@@ -55,6 +55,13 @@
     mov     qh, scratch
 .endm
 
+/* A kernel that has done the first pass in its own way jumps here, with any 16-bit values. It has begun with
+ * enter_kernel, and set Y, zero and qh. */
+.macro entry_to_rest name
+    .global \name
+\name:
+.endm
+
 .macro end_transform name
     leave_kernel
     end_routine \name
@@ -91,20 +98,42 @@
 /* Load or store the coefficient `position` bytes into the block. Y is .Lahead bytes into it, and moves only
  * when its displacement of 0 to 63 does not reach. */
 .macro access operation, a, position
-    .if \position < .Lahead || \position > .Lahead + 62
+    .if \position < .Lahead && \position <= 62
+    move_ahead 0
+    .elseif \position < .Lahead || \position > .Lahead + 62
+    move_ahead \position
+    .endif
+    \operation \a, Y, \position - .Lahead
+.endm
+
+.macro move_ahead position
+    .if \position != .Lahead
     addi16  YL, \position - .Lahead
     .set    .Lahead, \position
     .endif
-    \operation \a, Y, \position - .Lahead
+.endm
+
+.macro store_and_step a
+    st      Y+, \a
+    st      Y+, \a + 1
+.endm
+
+/* Store a column's first coefficient, which comes last, and leave Y at the next column. */
+.macro end_column a
+    move_ahead 0
+    store_and_step \a
 .endm
 
 /* Repeat what lies between these two for `columns` neighbouring coefficients, then go to the next block.
  * Reductions take Z's registers. */
 .macro begin_block columns, reducing
     .set    .Lreducing, \reducing
-    .if \columns > 1
-    ldi     a1, lo8(\columns)
-    mov     count, a1
+    .if \columns > 128
+    clr     count
+    .elseif \columns > 1
+    ldi     a1, lo8(2 * \columns)
+    add     a1, YL
+    mov     count, a1               /* Y's low byte at the end */
     .endif
     .if .Lreducing
     save    ZL, (ZL + 1)
@@ -115,13 +144,13 @@
 .endm
 
 .macro end_block columns, rows
-    .if \columns > 1
-    addi16  YL, 2 - .Lahead
+    .if \columns > 128
     repeat_from 2b, count
-    addi16  YL, 2 * \columns * (\rows - 1)
-    .else
-    adiw    YL, 2 * \rows
+    .elseif \columns > 1
+    cpse    YL, count
+    rjmp    2b
     .endif
+    addi16  YL, 2 * \columns * (\rows - 1)
     .if .Lreducing
     restore ZL, (ZL + 1)
     .endif
@@ -176,7 +205,7 @@
     access  load16, a1, .Ln
     forward_butterfly 0, a0, a1, W_BLOCK
     access  store16, a1, .Ln
-    access  store16, a0, 0
+    end_column a0
     end_block (.Ln / 2), 2
     subi    YL + 1, hi8(2 * .Ln)
 .endm
@@ -195,9 +224,34 @@
     access  store16, a3, (3 * .Lstride)
     access  store16, a2, (2 * .Lstride)
     access  store16, a1, .Lstride
-    access  store16, a0, 0
+    end_column a0
     end_block (.Lstride / 2), 4
     end_pass (\table + 8 * \blocks)
+.endm
+
+/* The last two layers, where a block is four neighbours and only the first layer reduces. It does so before
+ * the twiddles arrive, which leaves Z alone. */
+.macro forward_last_two_layers table
+    ldi     a1, .Ln / 4
+    mov     count, a1
+    begin_pass (\table + .Ln)
+    ldi     a3, RECIPROCAL(.Lq)
+    load16  a1, Y, 2
+    reduce  a1, a3, (a3 + 1)
+    load16  a2, Y, 0
+    reduce  a2, a3, (a3 + 1)
+    load_three_twiddles \table, 1
+    movw    a0, a2
+    load16  a2, Y, 4
+    load16  a3, Y, 6
+    forward_butterfly 0, a0, a2, W_BLOCK
+    forward_butterfly 0, a1, a3, W_BLOCK
+    forward_butterfly 0, a0, a1, W_FIRST
+    forward_butterfly 0, a2, a3, W_SECOND
+    .irp a, a0, a1, a2, a3
+    store_and_step \a
+    .endr
+    repeat_from 1b, count
 .endm
 
 /* The first of two layers back. The sums go to a0 and a2; a1 gets the sum of the products, and a3 their
@@ -238,10 +292,10 @@
     .if \sums & LOWERED
     movw    a1, a0
     addi16  a1, -.Lq
-    access  store16, a1, 0
+    end_column a1
     .else
     reduce_if 1, a0
-    access  store16, a0, 0
+    end_column a0
     .endif
     end_block (.Lstride / 2), 4
     end_pass (\table + 4 * \blocks - 4)
@@ -273,7 +327,7 @@
     multiply_by_constant a2, (\w1 * \scale % .Lq)
     access  store16, 0, (2 * .Lstride)
     multiply_by_constant a1, \scale
-    access  store16, 0, 0
+    end_column 0
     end_block (.Ln / 4), 4
 .endm
 
@@ -291,7 +345,7 @@
     multiply a2, W_SECOND
     access  store16, 0, .Ln
     multiply a1, W_FIRST
-    access  store16, 0, 0
+    end_column 0
     end_block (.Ln / 2), 2
 .endm
 
@@ -316,9 +370,10 @@
 /* 16 bits hold 4.26q: a reduced value and two products. */
     begin_transform wattle_ntt7681_forward, 7681, 256
     forward_two_layers wattle_ntt7681_twiddles, 1, 0, 0
+    entry_to_rest wattle_ntt7681_forward_rest
     forward_two_layers wattle_ntt7681_twiddles, 4, 1, 0
     forward_two_layers wattle_ntt7681_twiddles, 16, 1, 0
-    forward_two_layers wattle_ntt7681_twiddles, 64, 1, 0
+    forward_last_two_layers wattle_ntt7681_twiddles
     end_transform wattle_ntt7681_forward
 
 /* Back, a reduced value lies between -q/4 and 5q/4, so the sum of two, lowered, is within 3q/2. Of four such
@@ -333,6 +388,7 @@
 /* 16 bits hold 2.66q: a reduced value and one product. */
     begin_transform wattle_ntt12289_forward, 12289, 512
     forward_first_layer wattle_ntt12289_twiddles
+    entry_to_rest wattle_ntt12289_forward_rest
     forward_two_layers wattle_ntt12289_twiddles, 2, 1, 1
     forward_two_layers wattle_ntt12289_twiddles, 8, 1, 1
     forward_two_layers wattle_ntt12289_twiddles, 32, 1, 1
