@@ -12,7 +12,16 @@ from tools.ntt_tables import RINGS
 
 WAYS = ("forward", "inverse")
 ROOTS = [f"wattle_ntt{ring.q}_{way}" for ring in RINGS for way in WAYS]
-TARGETS = ["host", "host-portable", "asan", "atmega328p", "atmega2560", "cortex-m0"]
+TARGETS = [
+    "host",
+    "host-portable",
+    "asan",
+    "atmega328p",
+    "atmega1284",
+    "atmega2560",
+    "cortex-m0",
+    "cortex-m0-small",
+]
 each_ring = pytest.mark.parametrize("ring", RINGS, ids=lambda ring: str(ring.q))
 
 
