@@ -13,7 +13,7 @@ from typing import NoReturn
 import click
 
 from .. import Error, __version__
-from . import files, gateway, header, keys, provision, raw, sets
+from . import files, gateway, header, keys, node, provision, raw, sets
 from ._common import discreet, notify, refuse_keys_as_arguments
 
 __all__ = ["command", "main"]
@@ -32,6 +32,7 @@ _BAD_DATA = 1
         files.decrypt,
         raw.raw,
         header.header,
+        node.node,
         provision.provision,
         gateway.gateway,
     ],
