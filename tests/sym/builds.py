@@ -28,7 +28,7 @@ def machine(build):
     target, _, variant = build.partition("+")
     if variant != "twins":
         return lab.machine(target, symmetric.ROOTS, flags=VARIANTS[variant])
-    if not lab.machine(target, []).constant("WATTLE_AVX2"):
+    if not lab.machine(target, []).constant("WATTLE_AVX2", ["wattle/arch/back_ends.h"]):
         pytest.skip("only x86-64 chooses kernels at run time")
     m = lab.machine(target, [*symmetric.ROOTS, "wattle_cpu_probe"])
     assert m.call("wattle_cpu_probe", 0).value == 0
