@@ -58,7 +58,7 @@ test-all:
 	$(PYTEST) --slow tests rtl/bench
 
 # The tests of python/wattle. Those left out spend their time on C.
-PYTHON_TESTS := tests/package $(wildcard tests/gateway) tests/link tests/fuzz/test_frames.py \
+PYTHON_TESTS := tests/package tests/gateway tests/link tests/fuzz/test_frames.py \
 	tests/fuzz/test_python_parsers.py rtl/bench/test_driver.py \
 	$(addprefix --ignore-glob=tests/link/test_,arduino* hpke_c.py sender.py store.py)
 

@@ -13,25 +13,25 @@ import pytest
 # first run is compiling, so a target or a set of flags is saved only if it leaves the quick tier everywhere.
 WIDE = [
     # More targets, compilers and flags.
-    (
-        "tests/",
-        r"\[.*(big-endian|microbit|cortex-m4|avr-nomul|atmega2560|-clang|DWATTLE_PORTABLE|\+portable)",
-    ),
+    ("tests/", r"\[.*(big-endian|microbit|cortex-m4|avr-nomul|atmega2560|-clang|DWATTLE_PORTABLE)"),
+    ("tests/", r"\[.*(asan-small|cortex-m0-small|atmega328p-fast|host-indexing|\+portable|\+arduino)"),
     ("tests/audit/test_object_code.py", r"nothing_outside_the_lists"),
     ("tests/fuzz/test_c_parsers.py", r"keys_and_ciphertexts|the_store"),
-    ("tests/harness/test_cycle_models.py", r"a_chip_without_a_multiplier"),
-    ("tests/schemes/test_secrets.py", r"-flto-"),
+    ("tests/harness/test_cycle_models.py", r"a_chip_without_a_multiplier|a_three_byte_program_counter"),
+    ("tests/harness/test_machines.py", r"a_call_that_the_monitor_cannot_make"),
+    ("tests/schemes/test_secrets.py", r"-flto-|-small-(?!mlkem768-stream)"),
     ("tests/schemes/test_vectors.py", r"other_builds|tables_beyond_64_kb"),
     # More sets. On the host every set runs every vector in the quick tier.
     (
         "tests/schemes/",
         r"-(atmega1284|cortex-m0)[\w-]*-(?!mlkem768|ees443ep1|ees743ep1|rlwe256|sntrup653)\w+-\w+\]",
     ),
-    ("tests/schemes/test_secrets.py", r"-atmega1284-sntrup653-keygen"),
+    ("tests/schemes/", r"-atmega1284(-small)?-sntrup653-keygen"),
     ("tests/rlwe/test_rlwe.py", r"\[rlwe512|messages_fail_as_often"),
     ("tests/ntru/test_ntru_sves.py", r"each_budget_is_the_least"),
     # More ways to build and install, each of which compiles the whole library again.
     ("tests/package/test_installation.py", r"wheel|git_url|subdirectory"),
+    ("tests/link/test_arduino.py", r"every_example_compiles|a_missing_radio|mlkem1024|a_wrong_last_byte"),
     ("tests/manual/test_c_pages.py", r"installing_the_library"),
     ("tests/manual/test_firmware_page.py", r"the_cortex_m0_project|the_cmake_lines|the_makefile"),
     ("tests/manual/test_tutorial.py", r"::test_the_tutorial"),

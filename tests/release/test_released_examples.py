@@ -64,6 +64,7 @@ def test_packet_radio_builds():
     assert "wattle_keccak_permute" in lab.build.load(arduino.compile_sketch(sketch("PacketRadio"))).symbols
 
 
+@pytest.mark.wide
 def test_packet_radio_through_a_mock_of_its_radio(tmp_path):
     files = sketch("PacketRadio")
     files["PacketRadio.ino"] = files["PacketRadio.ino"].replace("<SPI.h>", '"mock_radio.h"')
