@@ -3,7 +3,7 @@
 import hashlib
 import random
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 from math import comb
 
 import pytest
@@ -74,6 +74,16 @@ def test_every_message_length_comes_back(m, name):
         case = replace(FAMILY.good_case(name, "encrypt"), message=message, random=generator.randbytes(512))
         _, sent = run(m, "encrypt", case)
         assert run(m, "decrypt", replace(sent, message=None))[1].message == message
+
+
+@pytest.mark.parametrize("name", ["ees443ep1", "ees401ep1", "ees1499ep1"])
+def test_a_change_that_leaves_the_message_and_its_mask_alone_is_refused(m, name):
+    """Adding 12 to a coefficient changes nothing modulo 3 or 4, so only the last comparison can see it."""
+    good, n = FAMILY.good_case(name, "decrypt"), model.SETS[name].n
+    for at, by in product([0, 1, n // 2, n - 2, n - 1], [12, -12]):
+        e = model.unpack(11, n, good.ciphertext)
+        e[at] = (e[at] + by) % model.Q
+        assert run(m, "decrypt", replace(good, ciphertext=model.pack(11, e)))[0] == ERR_DECRYPT
 
 
 def odds_of_too_few_indices(p, factors, candidates):

@@ -3,43 +3,64 @@
 #if WATTLE_ARMV6M && WATTLE_SECRET_INDEXING
 #include "../../ntru/ntru_offsets.h"
 
-#define indices r0
+#define valid  r0
 #define bits   r1
 #define kept   r2
 #define recent r3 /* the last bytes read */
 #define unread r4 /* its bits that belong to later candidates */
 #define index  r5
-#define width  r8
-#define field  r9 /* 2^width - 1 */
-#define n      r10
-#define valid  r11
-#define count  r12
+#define back   r8 /* minus the width */
+#define limit  r9
+#define second r10
+#define third  r11
+#define n      r12
+#define count  lr
+
+    .set FIELD, 0                   /* the frame: 2^width - 1, then members of `indices`, and that itself */
+    .set STRIDE, 4
+    .set SEEN, 8
+    .set FULL, 12
+    .set LIST, 16
+    .set INDICES, 20
+    .set FRAME, 24
+
+.macro load_high register, offset
+    ldrh    r6, [r0, #\offset]
+    mov     \register, r6
+.endm
 
 /* void wattle_ntru_indices_offer(wattle_ntru_indices *indices, const uint8_t *bits, uint16_t count)
  *
  * Needs      9 <= width <= 15.
  * Secret     the bits, `kept`, and so the addresses in seen and list. The position in `bits` is public.
  * Registers  as named above; r6 and r7 are temporaries.
- * Stack      36 bytes.
- * Cycles     about 70 a candidate, and 10 more for each halving of the stride.
+ * Stack      60 bytes.
+ * Cycles     about 57 a candidate, and 9 more for each halving of the stride.
  */
 routine wattle_ntru_indices_offer
     save_all
     mov     count, r2
-    ldrb    r6, [indices, #NTRU_AT_WIDTH]
-    mov     width, r6
-    movs    r7, #1
-    lsls    r7, r6
-    subs    r7, #1
-    mov     field, r7
-    ldrh    r6, [indices, #NTRU_AT_N]
-    mov     n, r6
-    ldrh    kept, [indices, #NTRU_AT_KEPT]
+    load_high limit, NTRU_AT_LIMIT
+    load_high second, NTRU_AT_SECOND
+    load_high third, NTRU_AT_THIRD
+    load_high n, NTRU_AT_N
+    ldrb    r6, [r0, #NTRU_AT_WIDTH]
+    movs    r2, #1
+    lsls    r2, r6
+    subs    r2, #1
+    negs    r6, r6
+    mov     back, r6
+    ldrh    r3, [r0, #NTRU_AT_STRIDE]
+    ldr     r4, [r0, #NTRU_AT_SEEN]
+    ldrh    r5, [r0, #NTRU_AT_FULL]
+    ldr     r6, [r0, #NTRU_AT_LIST]
+    movs    r7, r0
+    push    {r2-r7}
+    ldrh    kept, [r0, #NTRU_AT_KEPT]
     movs    unread, #0
 
 .Lcandidate:
-    mov     r6, width
-    subs    unread, r6
+    add     unread, back
 1:  ldrb    r6, [bits]
     adds    bits, #1
     lsls    recent, #8
@@ -48,15 +69,13 @@ routine wattle_ntru_indices_offer
     bmi     1b
     movs    index, recent
     lsrs    index, unread
-    mov     r6, field
+    ldr     r6, [sp, #FIELD]
     ands    index, r6
 
-    ldrh    r6, [indices, #NTRU_AT_LIMIT]
-    cmp     index, r6
-    sbcs    r6, r6
-    mov     valid, r6
-    ands    index, r6
-    ldrh    r7, [indices, #NTRU_AT_STRIDE]
+    cmp     index, limit
+    sbcs    valid, valid
+    ands    index, valid
+    ldr     r7, [sp, #STRIDE]
     cmp     r7, n
     blo     3f
 2:  subs    index, r7               /* take the multiple of N, and give it back on a borrow */
@@ -68,30 +87,25 @@ routine wattle_ntru_indices_offer
     bhs     2b
 
 3:  movs    r7, #1                  /* a nonzero number for the factor */
-    ldrh    r6, [indices, #NTRU_AT_SECOND]
-    cmp     kept, r6
+    cmp     kept, second
     adcs    r7, r7
-    ldrh    r6, [indices, #NTRU_AT_THIRD]
-    cmp     kept, r6
+    cmp     kept, third
     adcs    r7, r7
-    ldr     r6, [indices, #NTRU_AT_LIST]
+    ldr     r6, [sp, #LIST]
     adds    r6, kept
     strh    index, [r6, kept]
-    ldr     r6, [indices, #NTRU_AT_SEEN]
+    ldr     r6, [sp, #SEEN]
     adds    index, r6
     ldrb    r6, [index]
     eors    r7, r6
-    mov     r6, valid
-    ands    r7, r6                  /* nonzero: valid, and new to this factor */
-    ldrb    r6, [index]
+    ands    r7, valid               /* nonzero: valid, and new to this factor */
     eors    r6, r7
     strb    r6, [index]
 
-    ldrh    r6, [indices, #NTRU_AT_FULL]
+    ldr     r6, [sp, #FULL]
     subs    r6, kept
-    asrs    r6, #31
-    bics    r7, r6                  /* and there is room */
     negs    r7, r7
+    bics    r7, r6                  /* negative: that, and there is room */
     lsrs    r7, #31
     adds    kept, r7
     mov     r6, count
@@ -99,7 +113,9 @@ routine wattle_ntru_indices_offer
     mov     count, r6
     bne     .Lcandidate
 
-    strh    kept, [indices, #NTRU_AT_KEPT]
+    ldr     r0, [sp, #INDICES]
+    strh    kept, [r0, #NTRU_AT_KEPT]
+    add     sp, #FRAME
     restore_all_and_return
 end_routine wattle_ntru_indices_offer
 
