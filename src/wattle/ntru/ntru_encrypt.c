@@ -92,8 +92,8 @@ static int try_salts(wattle_ntru_job *job, wattle_ntru_product *multiply, const 
         hash_seed(job, msg, pk);
         uint8_t accepted = wattle_ntru_sample(job);
         multiply(job, pk, NTRU_HEADER_BYTES);
-        wattle_ntru_pack_mod4(wattle_ntru_mask_bytes(job), job->poly, wattle_ntru_mod4_len(job));
-        accepted &= wattle_ntru_make_mask(job, wattle_ntru_mask_bytes(job));
+        wattle_ntru_pack_mod4(job->mask, job->poly, wattle_ntru_mod4_len(job));
+        accepted &= wattle_ntru_make_mask(job, job->mask);
         accepted &= add_masked(job, msg);
         WATTLE_TRY(job->status);
 

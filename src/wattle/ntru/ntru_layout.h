@@ -5,7 +5,8 @@
  *     decrypt   salt | poly | spare | list | message | blind
  *     keygen    salt | poly | spare | list | bits | h
  *
- * The mask lies over the end of poly and what follows it. Only product form needs a separate h.
+ * The mask lies over the end of poly and what follows it. It holds r * h modulo 4, and then a seed and its
+ * hashes. Only product form needs a separate h.
  *
  * The arguments are N, the number of indices in a secret, whether that has product form, and the bytes of
  * hash output that the mask takes. Every size is a multiple of 8.
@@ -36,9 +37,7 @@
 #define WATTLE_NTRU_PADDED_(n)  WATTLE_NTRU_UP_(n, 128) /* halves at least three times to a multiple of 16 */
 #define WATTLE_NTRU_RESULT_(n)  (2 * WATTLE_NTRU_PADDED_(n))
 #define WATTLE_NTRU_OPERAND_(n) (4 * WATTLE_NTRU_PADDED_(n))
-#define WATTLE_NTRU_SPARE_(n)                                                                                \
-    (12 * WATTLE_NTRU_PADDED_(n)) /* an operand, then scratch                                                \
-                                   */
+#define WATTLE_NTRU_SPARE_(n)   (12 * WATTLE_NTRU_PADDED_(n)) /* an operand, then scratch */
 #endif
 
 #define WATTLE_NTRU_SALT_             40u /* the salt and the message's length */
@@ -47,7 +46,7 @@
 #define WATTLE_NTRU_LIST_(terms)      WATTLE_NTRU_UP_(2 * ((terms) + 2), 8)
 #define WATTLE_NTRU_HASHED_(len)      WATTLE_NTRU_UP_((len) + 9u, 64) /* bytes to hash, with their padding */
 #define WATTLE_NTRU_BLIND_(n)         WATTLE_NTRU_HASHED_(((n) + 3u) / 4) /* r * h modulo 4 */
-#define WATTLE_NTRU_MASK_(n, mask)    WATTLE_NTRU_UP_(32 + WATTLE_NTRU_MAX_(WATTLE_NTRU_BLIND_(n), mask), 8)
+#define WATTLE_NTRU_MASK_(n, mask)    WATTLE_NTRU_MAX_(WATTLE_NTRU_BLIND_(n), WATTLE_NTRU_UP_(32 + (mask), 8))
 #define WATTLE_NTRU_MESSAGE_(n)       WATTLE_NTRU_UP_(3 * ((n) / 16 + 1), 8) /* 3 bytes for 16 trits */
 #define WATTLE_NTRU_BITS_(n)          (WATTLE_NTRU_UP_((n) + 4, 64) / 8)     /* a polynomial modulo 2 */
 

@@ -5,7 +5,7 @@
 #include "ntru_secret.h"
 
 /* digest = the hash of `len` bytes at `data`, which is padded in place and has room for WATTLE_NTRU_HASHED_
- * bytes. Both are word-aligned.
+ * bytes. Both are word-aligned, and without a `most` they may be the same.
  *
  * With a `most` that is not 0, len is secret and at most that. The caller has then put the padding's first
  * byte, 0x80, and zeros after it. */
@@ -40,7 +40,7 @@ WATTLE_INLINE uint16_t wattle_ntru_mod4_len(const wattle_ntru_job *job)
 }
 
 /* MGF-TP-1: the mask of r * h modulo 4, five trits a byte, at wattle_ntru_mask_bytes. `blind_mod4` has room
- * for WATTLE_NTRU_BLIND_ bytes, and may be that same address. Returns the mask: the hashes sufficed. */
+ * for WATTLE_NTRU_BLIND_ bytes, and may be job->mask. Returns the mask: the hashes sufficed. */
 uint8_t wattle_ntru_make_mask(wattle_ntru_job *job, uint8_t *blind_mod4);
 
 WATTLE_INLINE uint8_t *wattle_ntru_mask_bytes(const wattle_ntru_job *job)
