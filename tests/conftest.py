@@ -1,3 +1,4 @@
+import os
 import signal
 from pathlib import Path
 
@@ -5,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from lab import worktree
+from lab.cache import run_tool
 
 pytest.register_assert_rewrite("schemes.harness", "audit.exchange", "package.support")
 
@@ -14,6 +16,16 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 # Property tests are seeded and never timed.
 settings.register_profile("wattle", derandomize=True, deadline=None, database=None)
 settings.load_profile("wattle")
+
+REFERENCE_COMPILERS = {"avr-gcc": "5.4.0", "arm-none-eabi-gcc": "12.2.1"}  # Debian 12's
+
+
+def pytest_runtest_setup(item):
+    """Recorded cycles hold for the compilers that made them. CI must have those, so it skips nothing."""
+    if item.get_closest_marker("reference_compilers") and not os.environ.get("CI"):
+        for compiler, recorded in REFERENCE_COMPILERS.items():
+            if (found := run_tool([compiler, "-dumpversion"]).strip()) != recorded:
+                pytest.skip(f"the figures were recorded with {compiler} {recorded}, and this is {found}")
 
 
 def pytest_addoption(parser):
