@@ -20,7 +20,19 @@ _Fill = CFUNCTYPE(c_int, c_void_p, c_void_p, c_size_t)
 _NODE_BYTES = 256  # more than any target's wattle_node
 _FRAME_BYTES = 4096
 _CODE_BYTES = 10
-_CALLS = ("provision", "begin", "id", "seal", "poll", "open", "due", "renew", "announce", "join_code")
+_CALLS = (
+    "provision",
+    "begin",
+    "id",
+    "seal",
+    "poll",
+    "open",
+    "due",
+    "renew",
+    "announce",
+    "announce_several",
+    "join_code",
+)
 
 
 class _Config(ctypes.Structure):
@@ -111,7 +123,7 @@ class HostNode:
         """A call that fills a buffer: its result, and the bytes."""
         out, length = ctypes.create_string_buffer(_FRAME_BYTES), c_size_t()
         rest: list[Any] = [] if given is None else [given, c_size_t(len(given))]
-        if call == "announce":
+        if call.startswith("announce"):
             rest = [(ctypes.c_uint64 * (self._work_bytes // 8))(), c_size_t(self._work_bytes // 8 * 8)]
         code = _bound(call)(self._node, out, c_size_t(len(out)), byref(length), *rest)
         return code, out[: length.value]  # type: ignore[return-value]
@@ -161,6 +173,11 @@ class HostNode:
     def announce(self) -> bytes | None:
         """The next piece, if one is due."""
         return self._made("announce") or None
+
+    def announce_several(self) -> list[bytes]:
+        """Up to 64 pieces, from one run of the KEM."""
+        made = self._made("announce_several")
+        return [made[at : at + self.frame_bytes] for at in range(0, len(made), self.frame_bytes)]
 
     def code(self) -> str:
         result, text = self._join_code()
@@ -214,7 +231,7 @@ class ChipNode(HostNode):
         with m.scope():
             out, length = m.buffer(max(self.frame_bytes, len(given or b"") + 20)), m.array("size", [0])
             rest: list[Any] = [] if given is None else [given, len(given)]
-            if call == "announce":
+            if call.startswith("announce"):
                 rest = [self._work, len(self._work)]
             code = m.call(f"wattle_node_{call}", self._state, out, len(out), length, *rest).value
             return code, out.read()[: length.ints("size")[0]]

@@ -233,9 +233,9 @@ class Node:
         root = self.announcement.root
         if unseal(reply_key(root, counter >> 8), frame[:16], frame[16:]) is None:
             return None
-        self.renewed = self.id != 0
+        self.renewed = self.claimed = self.id != 0
         if not self.renewed:
-            self.id, self.renewal_key, self.claimed = device, F(root, RENEWAL), False
+            self.id, self.renewal_key = device, F(root, RENEWAL)
         self.ratchet = Ratchet.planted(root, self.ratchet.stage)
         self.announcement, self.silence = None, 0
         self._save()

@@ -12,6 +12,7 @@ from ._schema import APPLICATION_ID, MIGRATIONS, VERSION
 
 _LOCK_TIMEOUT_SECONDS = 60
 _PAGE_ROWS = 1000
+_CACHE_KIB = 24_000  # holds the pages of a whole batch, when each of its frames needs its own
 
 
 class StorageError(Error):
@@ -45,6 +46,7 @@ class Database:
     def _prepare(self, create: bool) -> None:
         self.sql.execute("PRAGMA synchronous = FULL")
         self.sql.execute("PRAGMA secure_delete = ON")
+        self.sql.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
         version = self._version(create)
         if version == 0:
             self.path.chmod(0o600)  # an empty file that was there already may have another mode

@@ -94,6 +94,7 @@ class Gateway:
         """
         frames = _parse_all(batch)
         with self._commit() as (ledger, first_link, node_link):
+            node_link.expect(frames)
             for frame in frames:
                 if isinstance(frame, Uplink):
                     cause = node_link.take_uplink(frame)

@@ -69,9 +69,9 @@ def decode(pieces: bytes, frame_bytes: int) -> bytes | None:
     return None if _calls().decode(message, pieces, count, frame_bytes) else message
 
 
-def wrap(key: bytes, text: bytes) -> bytes:
-    """A random nonce, the ciphertext and a whole tag."""
-    nonce, sealed = os.urandom(_NONCE_BYTES), new_bytes(None, len(text) + _WRAP_TAG_BYTES)
+def wrap(key: bytes, text: bytes, nonce: bytes | None = None) -> bytes:
+    """The nonce, which is random unless given, the ciphertext and a whole tag."""
+    nonce, sealed = nonce or os.urandom(_NONCE_BYTES), new_bytes(None, len(text) + _WRAP_TAG_BYTES)
     _calls().wrap(sealed, key, nonce, text, len(text))
     return nonce + sealed
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .._frames import Cause, Piece, Uplink, number, parse
+from .._frames import Cause, Frame, Piece, Uplink, number, parse
 from .._ledger import Ledger
 from . import commands, crypto, joins
 from .accounts import Account, Accounts
@@ -36,6 +36,11 @@ class NodeVerifier:
         self.due: list[Due] = []
         self.cloned: set[int] = set()
         self.waiting_codes: list[str] = []
+
+    def expect(self, frames: list[Frame | None]) -> None:
+        """Load these frames' nodes in the table's order, which is quicker in a large fleet."""
+        for device in sorted({frame.device for frame in frames if isinstance(frame, Uplink)}):
+            self._accounts.get(device)
 
     def write_back(self) -> None:
         self._accounts.write_back()
