@@ -8,7 +8,7 @@ from collections.abc import Callable
 from ctypes import Structure, addressof, byref, c_char, c_char_p, c_int, c_size_t, c_uint64, c_void_p
 from typing import Any, NoReturn
 
-from . import _native
+from . import _native, _prepared
 from ._errors import DecryptionError, Error, InputError
 from ._native import Bytes, new_bytes, readable, snapshot
 from ._scheme import Workspace, scheme_of
@@ -65,6 +65,10 @@ class Setup:
         self.work, self.work_len = Workspace(size), c_size_t(size)
         self.encap, self.decap, self.schedule = map(_bind, ("encap", "decap", "schedule"))
         self.seal, self.open, self.open_at, self.export = map(_bind, ("seal", "open", "open_at", "export"))
+
+    @functools.cached_property
+    def prepared_recipient_kem(self) -> c_void_p:
+        return _native.address(f"wattle_hpke_{_prepared.name_of(self.scheme.name)}_recipient")
 
 
 def _bind(name: str) -> Callable[..., Any]:
@@ -151,10 +155,11 @@ class Recipient(_Context):
 
     __slots__ = ()
 
-    def _decapsulate(self, private_key: bytes, enc: bytes) -> None:
+    def _decapsulate(self, private_key: bytes, enc: bytes, prepared: bytes | None = None) -> None:
         setup = self._setup
-        code = setup.decap(setup.recipient_kem, self._state, enc, c_size_t(len(enc)),
-                           private_key, c_size_t(len(private_key)), setup.work.memory, setup.work_len)
+        kem, key = setup.prepared_recipient_kem if prepared else setup.recipient_kem, prepared or private_key
+        code = setup.decap(kem, self._state, enc, c_size_t(len(enc)),
+                           key, c_size_t(len(key)), setup.work.memory, setup.work_len)
         if code:
             raise setup.scheme._private_failure(code, private_key, enc)
 

@@ -94,7 +94,7 @@ def decrypt(key: Material, source: Reader) -> Iterator[bytes]:
         raise DecryptionError("the file is cut short, before its data")
     recipient = Recipient(setup)
     try:
-        recipient._decapsulate(key.private_bytes(), enc)
+        recipient._decapsulate(key.private_bytes(), enc, key.prepared.use())
     except DecryptionError:
         refuse_changed_line_ends(enc + _read(source, _SURE_OF_EVERY_VALUE))
         raise _unopened(0) from None

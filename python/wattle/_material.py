@@ -1,11 +1,12 @@
 """A key of any set, checked and in every form that its users need."""
 
 import contextlib
+import functools
 import hashlib
 import os
 from dataclasses import dataclass, field
 
-from . import _ntru_blob, _sets
+from . import _ntru_blob, _prepared, _sets
 from ._errors import DecryptionError, InvalidKeyError
 from ._scheme import SEED_BYTES, scheme_of
 
@@ -70,6 +71,10 @@ class Material:
         if self.private is None:
             raise InvalidKeyError("this is a public key, where a private key belongs")
         return self.private
+
+    @functools.cached_property
+    def prepared(self) -> _prepared.LazyPrivateKey:
+        return _prepared.LazyPrivateKey(self.parameters.name, self.private_bytes())
 
     def public_half(self) -> "Material":
         return Material(self.parameters, self.public_bytes())

@@ -6,9 +6,12 @@ from . import _native, _sets
 from ._errors import InputError
 from ._scheme import scheme_of
 
-__all__ = ["name_of", "prepare"]
+__all__ = ["LazyPrivateKey", "name_of", "prepare"]
 
 _KEY_BYTES = {"public": 0, "private": 1}  # as values of wattle_size
+
+# Preparing costs what 15 to 30 decapsulations then save.
+_PLAIN_USES = 32
 
 
 def name_of(set_name: str) -> str:
@@ -29,3 +32,21 @@ def prepare(set_name: str, kind: str, key: bytes) -> bytes:
     if code:
         raise _native.failure(code)
     return prepared
+
+
+class LazyPrivateKey:
+    """Prepares a key once it has been used often enough, so that a one-shot command never pays for that."""
+
+    def __init__(self, set_name: str, key: bytes) -> None:
+        self._set_name, self._key = set_name, key
+        self._gains = _sets.find(set_name).is_kem
+        self._uses = 0
+        self._prepared: bytes | None = None
+
+    def use(self) -> bytes | None:
+        """The prepared key, or None for now. Threads that race here at worst prepare it twice."""
+        if self._prepared is None and self._gains:
+            self._uses += 1
+            if self._uses > _PLAIN_USES:
+                self._prepared = prepare(self._set_name, "private", self._key)
+        return self._prepared

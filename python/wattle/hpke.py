@@ -75,11 +75,13 @@ class Suite:
         """
         if isinstance(private_key, PublicKey):
             raise InvalidKeyError("this is a public key, where a private key belongs")
+        prepared = None
         if isinstance(private_key, PrivateKey):
             self._check_set(private_key)
+            prepared = private_key._material.prepared.use()
             private_key = private_key._material.private_bytes()
         recipient = Recipient(self._setup)
-        recipient._decapsulate(snapshot(private_key), snapshot(enc))
+        recipient._decapsulate(snapshot(private_key), snapshot(enc), prepared)
         recipient._schedule(info, psk, psk_id)
         return recipient
 

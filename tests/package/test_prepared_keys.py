@@ -1,14 +1,16 @@
-"""Prepared keys: the header for a device, run on a simulated chip against the gateway's plain key."""
+"""Prepared keys: the header for a device, run on a simulated chip against the gateway's plain key,
+and the private key that prepares itself.
+"""
 
 import random
 from pathlib import Path
 
 import pytest
-from package.support import assert_refused, output_of, run
+from package.support import SECURE_SETS, assert_refused, flipped, output_of, run
 
 import lab
 from lab.keys import key_of
-from wattle import hpke
+from wattle import DecryptionError, PrivateKey, _prepared, hpke
 
 SEAL = """
 int seal(uint8_t out[18], const wattle_sink *enc, const wattle_rng *rng)
@@ -38,6 +40,7 @@ def sealed_on(target, header):
     ("set_name", "target"),
     [
         ("mlkem768", "atmega1284"),
+        ("sntrup653", "cortex-m0"),
         pytest.param("mlkem512", "cortex-m0", marks=pytest.mark.wide),
         pytest.param("mlkem1024", "cortex-m0", marks=pytest.mark.wide),
     ],
@@ -59,3 +62,20 @@ def test_a_set_without_a_prepared_form_is_refused(folder):
         run("header", "-k", "hub.pub", "--prepared", "-o", "hub.h"), "ees743ep1 has no prepared form"
     )
     assert not Path("hub.h").exists()
+
+
+@pytest.mark.parametrize("set_name", [name for name in SECURE_SETS if name[:3] != "ees"] + ["ees743ep1"])
+def test_a_private_key_prepares_itself_once_and_answers_as_before(set_name, monkeypatch):
+    prepared, prepare = [], _prepared.prepare
+    monkeypatch.setattr(_prepared, "prepare", lambda *given: prepared.append(given) or prepare(*given))
+    key, suite = PrivateKey.from_bytes(key_of(set_name).to_bytes(), set_name), hpke.Suite(set_name)
+    enc, sender = suite.sender(key.public_key)
+    for use in range(40):
+        assert suite.recipient(key, enc).export(b"", 32) == sender.export(b"", 32)
+        assert len(prepared) == (use >= 32 and set_name != "ees743ep1")
+    assert key.decrypt(key.public_key.encrypt(b"21")) == b"21"
+    with pytest.raises(DecryptionError, match="cut short"):
+        suite.recipient(key, enc[:-1])
+    if prepared:
+        rejections = {suite.recipient(k, flipped(enc, 0)).export(b"", 32) for k in (key, key.to_bytes())}
+        assert len(rejections - {sender.export(b"", 32)}) == len(rejections) == 1
