@@ -1,37 +1,24 @@
 """Key files: writing them, and working out which key of which set a file holds. See docs/formats.md."""
 
-import contextlib
 import hmac
 import os
 import re
 from typing import BinaryIO, Literal, TypeAlias
 
 from . import _armor, _envelope, _ntru_blob, _secrets, _sets
+from ._diagnosis import MOST_BYTES, refuse_text
 from ._errors import InputError, InvalidKeyError
 from ._material import Material
 from ._scheme import SEED_BYTES, scheme_of
 
-__all__ = [
-    "MOST_BYTES",
-    "Kind",
-    "Path",
-    "is_private_key",
-    "load",
-    "may_be_bare_private_key",
-    "parse",
-    "read",
-    "to_pem",
-]
+__all__ = ["MOST_BYTES", "Kind", "Path", "load", "parse", "read", "to_pem"]
 
 Kind: TypeAlias = Literal["public", "private"]
 Path: TypeAlias = str | os.PathLike[str]
 
-MOST_BYTES = 1_000_000
-
 _OUR_LABEL = re.compile(r"WATTLE(.+)(PUBLIC|PRIVATE)KEY")
 # A sequence whose first field is a sequence or a small integer.
 _DER_START = re.compile(rb"\x30(?:[\x00-\x80]|\x81.|\x82..|\x83...)(?:\x30|\x02\x01)", re.DOTALL)
-_PKCS8_START = re.compile(rb"\x30(?:[\x00-\x7f]|\x81.|\x82..)\x02\x01[\x00\x01]", re.DOTALL)
 
 
 def to_pem(key: Material) -> str:
@@ -68,6 +55,8 @@ def parse(content: bytes, kind: Kind | None, set_name: str | None) -> Material:
     if len(content) > MOST_BYTES:
         raise InvalidKeyError("too large for a key file: over 1 MB")
     blocks = list(dict.fromkeys(_armor.unwrap(content)))  # a reply may quote the same key again
+    if blocks[0].label is None:
+        refuse_text(content, blocks[0].data)
     if len(blocks) > 2:
         raise InvalidKeyError(f"the file holds {len(blocks)} keys; keep each in a file of its own")
     key = _choose([_identify(block, wanted) for block in blocks], kind)
@@ -76,25 +65,6 @@ def parse(content: bytes, kind: Kind | None, set_name: str | None) -> Material:
     if wanted.name.removesuffix("_vartime") == key.parameters.name.removesuffix("_vartime"):
         return Material(wanted, key.public, key.private)  # the two samplers share their keys
     raise InvalidKeyError(f"the key belongs to {key.parameters.name}, not {wanted.name}")
-
-
-def is_private_key(content: bytes) -> bool:
-    """Whether a file says that it holds a private key, even one that is damaged, foreign or encoded twice."""
-    return len(content) <= MOST_BYTES and any(
-        _armor.has_private_label(data) or _PKCS8_START.match(data) or _ntru_blob.is_private(data)
-        for data in _armor.layers(content)
-    )
-
-
-def may_be_bare_private_key(content: bytes) -> bool:
-    """Whether some --set would make a private key of a file. Any 64 bytes that are not text are a seed."""
-    for data in _armor.layers(content) if len(content) <= MOST_BYTES else ():
-        for entry in _sets.ALL:
-            if _kind_by_length(entry, len(data)) == "private" and not _armor.is_text(data):
-                with contextlib.suppress(InvalidKeyError):
-                    Material.from_private(entry, data)
-                    return True
-    return False
 
 
 def _choose(keys: list[Material], kind: Kind | None) -> Material:

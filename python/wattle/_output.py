@@ -8,13 +8,14 @@ import stat
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from . import _keyfile, _secrets
+from . import _diagnosis, _secrets
 from ._errors import Error
 
 __all__ = ["NamedFile", "refuse_irreplaceable", "whole_file"]
 
 _NO_HARD_LINKS = (errno.EPERM, errno.EOPNOTSUPP, errno.ENOSYS, errno.EMLINK)
 
+_KEY_SUFFIXES = (".key", ".seed")
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _FLEET_ID, _FLEET_ID_OFFSET = b"WATL", 68  # the database's application id
 _SQLITE_SUFFIXES = ("-wal", "-shm", "-journal")
@@ -45,32 +46,31 @@ class NamedFile(io.FileIO):
 def refuse_irreplaceable(path: str | os.PathLike[str]) -> None:
     """Raise if `path`, through any link, holds a private key or a part of a fleet's database.
 
+    Nothing shows that a bare seed or an unreadable file is a key, so those count only under a key's name.
     It opens and closes the file, which drops this process's locks on it: call it before SQLite takes them.
     """
     name, target = os.fspath(path), os.path.realpath(path)
     databases = [target.removesuffix(suffix) for suffix in _SQLITE_SUFFIXES if target.endswith(suffix)]
-    try:
-        content = _start_of(name) or _start_of(target)
-        is_fleet = _is_fleet(content) or any(_is_fleet(_start_of(database)) for database in databases)
-    except PermissionError:
-        raise Error(
-            f"{name}: the file cannot be read, so it may be a private key; it is left alone"
-        ) from None
-    if is_fleet:
+    named_as_key = any(each.lower().endswith(_KEY_SUFFIXES) for each in (name, target))
+    content = _start_of(name) or _start_of(target)
+    if any(map(_is_fleet, [content, *map(_start_of, databases)])):
         raise Error(f"{_secrets.shown(name)}: this is a fleet's database, which no output replaces")
-    if _keyfile.is_private_key(content):
+    if _diagnosis.is_private_key(content):
         raise Error(f"{name}: this holds a private key, which no output replaces")
-    if _keyfile.may_be_bare_private_key(content):
+    if named_as_key and _diagnosis.may_be_seed(content):
         raise Error(
             f"{name}: this may be a bare private key, which no output replaces; if not, delete it first"
         )
+    if named_as_key and not content and os.path.isfile(target) and os.path.getsize(target):
+        raise Error(f"{name}: the file cannot be read, so it may be a private key; it is left alone")
 
 
 def _start_of(name: str) -> bytes:
-    if not os.path.isfile(name):
-        return b""
-    with open(name, "rb") as file:
-        return file.read(_keyfile.MOST_BYTES + 1)
+    """Empty for anything but a file that can be read."""
+    if os.path.isfile(name):
+        with contextlib.suppress(PermissionError), open(name, "rb") as file:
+            return file.read(_diagnosis.MOST_BYTES + 1)
+    return b""
 
 
 def _is_fleet(start: bytes) -> bool:

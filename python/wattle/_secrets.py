@@ -63,14 +63,14 @@ def refuse_key(name: Name) -> None:
 
     A hash may name a file. One of 64 bytes reads as a seed, unless a folder or a suffix goes with it.
     """
-    from . import _keyfile
+    from . import _diagnosis
 
     text, whole = unexplained(os.fsdecode(name)), os.fsencode(name)
     if may_be_secret(text) and (
         _PEM.search(text)
         or _BINARY_CONTROL.search(text)
-        or _keyfile.is_private_key(whole)
-        or _keyfile.may_be_bare_private_key(whole)
+        or _diagnosis.is_private_key(whole)
+        or _diagnosis.may_be_seed(whole)
     ):
         raise KeyAsNameError
 

@@ -28,6 +28,7 @@ LONG_PEM = (SAMPLES / "sntrup761.key").read_text()
 BODY = "\n".join(PEM.splitlines()[1:-1])
 DER = base64.b64decode(BODY)
 SEED = DER[-64:][::-1]
+BARE_SEEDS = (SEED, SEED.hex().encode(), base64.b64encode(SEED))
 
 SPELLINGS = {
     "PEM": PEM,
@@ -215,7 +216,7 @@ def test_a_crash_shows_no_secret(command, monkeypatch):
 def private_key_files():
     for name in ("mlkem768", "sntrup761", "ees743ep1", "rlwe256"):
         pem = (SAMPLES / f"{name}.key").read_text()
-        bare = _keyfile.parse(pem.encode(), "private", None).data
+        bare = _keyfile.parse(pem.encode(), "private", None).private
         yield from (
             pem.encode(),
             pem.encode("utf-16"),
@@ -223,7 +224,7 @@ def private_key_files():
             bare,
             bare.hex().encode(),
         )
-    yield from (DER, base64.b64encode(DER), base64.b64encode(SEED), DER[:-1], PEM[:60].encode())
+    yield from (DER, base64.b64encode(DER), DER[:-1], PEM[:60].encode())
     yield key_of("mlkem768").public_key.to_pem().encode() + PEM.encode() + LONG_PEM.encode()
     yield PEM.replace("-----", "\u2014").encode()
     for label in ("ENCRYPTED", "OPENSSH", "WATTLE FUTURE"):
@@ -238,6 +239,30 @@ def test_no_form_of_private_key_is_replaced(command):
         assert "private key, which no output replaces" in message
 
 
+def test_a_bare_seed_is_kept_under_the_name_of_a_key(command):
+    os.symlink("old.seed", "link")
+    for content in BARE_SEEDS:
+        for name in ("old.key", "OLD.KEY", "old.seed", "link"):
+            Path(name).write_bytes(content)
+            status, message = command("encrypt", "-k", "kem.pub", "--force", "-o", name, "data")
+            assert (status, Path(name).read_bytes()) == (1, content)
+            assert "may be a bare private key, which no output replaces" in message
+
+
+def test_a_bare_seed_is_kept_while_it_is_the_key():
+    Path("mine").write_bytes(SEED)
+    os.link("mine", "alias")
+    pubkey = ("pubkey", "--set", "mlkem768", "--force")
+    with open("mine", "r+b") as file:
+        for result in (
+            run(*pubkey, "mine", "-o", "alias"),
+            run(*pubkey, "-", "-o", "mine", input=None, stdin=file),
+            run(*pubkey, "mine", stdout=file),
+        ):
+            assert_refused(result, "the output would replace the key")
+    assert Path("mine").read_bytes() == SEED
+
+
 def test_other_files_are_replaced(command):
     public = key_of("mlkem768").public_key
     for content in (
@@ -246,6 +271,8 @@ def test_other_files_are_replaced(command):
         public.to_pem().encode(),
         public.encrypt(b""),
         b"a" * 64,
+        bytes(416),
+        *BARE_SEEDS,
     ):
         Path("old").write_bytes(content)
         assert command("encrypt", "-k", "kem.pub", "--force", "-o", "old", "data") == (0, "")
@@ -291,14 +318,17 @@ def test_a_redirection_does_not_write_over_a_key():
     assert Path("kem.key").read_bytes() == before + Path("kem.pub").read_bytes()
 
 
-def test_an_unreadable_file_is_kept(command, monkeypatch):
+def test_an_unreadable_file_is_kept_only_under_the_name_of_a_key(command, monkeypatch):
     def refuse(*_):
         raise PermissionError  # as for another user's key; root could read any real file
 
     monkeypatch.setattr(_output, "open", refuse, raising=False)
-    status, message = command("pubkey", "kem.key", "--force", "-o", "data")
-    assert (status, Path("data").read_bytes()) == (1, b"21.5")
+    before = Path("ntru.key").read_bytes()
+    status, message = command("pubkey", "kem.key", "--force", "-o", "ntru.key")
+    assert (status, Path("ntru.key").read_bytes()) == (1, before)
     assert "cannot be read, so it may be a private key" in message
+    assert command("pubkey", "kem.key", "--force", "-o", "data") == (0, "")
+    assert Path("data").read_bytes() == Path("kem.pub").read_bytes()
 
 
 def test_a_key_that_appears_meanwhile_is_kept():

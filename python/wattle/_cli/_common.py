@@ -16,6 +16,7 @@ import click
 from .. import Error, InputError, PrivateKey, PublicKey, _keyfile, _secrets, _sets
 from .._material import Material
 from .._output import NamedFile, refuse_irreplaceable, whole_file
+from .._scheme import SEED_BYTES
 
 __all__ = [
     "discreet",
@@ -42,6 +43,7 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 _STANDARD_STREAM = "-"
 _FORCE = "wattle.force"
 _KEY_FILE = "wattle.key_file"
+_PRIVATE_KEY_FILES = "wattle.private_key_files"
 _KEY_AS_ARGUMENT = "an argument looks like a key, not a file's name or a setting, and so is not shown"
 
 
@@ -139,7 +141,11 @@ def read_key(path: str, kind: _keyfile.Kind | None, set_name: str | None) -> Mat
         raise click.UsageError("the key and the data cannot both come from standard input", context)
     context.meta[_KEY_FILE] = path
     with open_input(path) as file:
-        return _keyfile.read(file, input_name(path), kind, set_name)
+        key = _keyfile.read(file, input_name(path), kind, set_name)
+        if key.kind == "private":
+            with contextlib.suppress(io.UnsupportedOperation):
+                context.meta.setdefault(_PRIVATE_KEY_FILES, []).append(os.fstat(file.fileno()))
+    return key
 
 
 def read_public_key(path: str, set_name: str | None, allow_legacy: bool) -> PublicKey:
@@ -197,6 +203,7 @@ def _destination(
         return whole_file(path, private=private)
     existing = os.stat(path)
     refuse_irreplaceable(path)
+    _refuse_private_key_in_use(path, existing)
     if not stat.S_ISREG(existing.st_mode) or path.startswith(("/dev/std", "/dev/fd/")):
         # A device, a pipe or an open descriptor has no name to replace.
         return io.BufferedWriter(NamedFile(path, "a"))
@@ -218,8 +225,17 @@ def _check_redirection(binary: bool) -> None:
     existing = os.fstat(descriptor)
     if stat.S_ISREG(existing.st_mode) and os.access(name := f"/dev/fd/{descriptor}", os.R_OK):
         appends = fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_APPEND
-        if binary or (not appends and os.lseek(descriptor, 0, os.SEEK_CUR) < existing.st_size):
+        overwrites = not appends and os.lseek(descriptor, 0, os.SEEK_CUR) < existing.st_size
+        if binary or overwrites or existing.st_size == SEED_BYTES:  # nothing may follow a bare seed
             refuse_irreplaceable(os.path.realpath(name))
+            _refuse_private_key_in_use("standard output", existing)
+
+
+def _refuse_private_key_in_use(name: str, existing: os.stat_result) -> None:
+    """This knows a bare seed of any name, also one that came through standard input."""
+    keys = click.get_current_context().meta.get(_PRIVATE_KEY_FILES, [])
+    if stat.S_ISREG(existing.st_mode) and any(os.path.samestat(existing, key) for key in keys):
+        raise Error(f"{name}: the output would replace the key")
 
 
 class _Terminal(io.RawIOBase):
