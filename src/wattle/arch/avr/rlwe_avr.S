@@ -197,8 +197,8 @@ end_routine wattle_rlwe\q\()_multiply_add
  * With q = 4k + 1, and q added to a negative a, the bit is set if a - k - 1 is below 2k as an unsigned number.
  * The low byte of 2k is 0.
  *
- * Registers  X walks a, Z walks msg; r20 counts its bytes; r19:r18 -k - 1; r25 the high byte of 2k, r1 that of q;
- *            r21 0x7f; r23:r22 a[i]; r0 its sign; r24 a byte of the message.
+ * Registers  X walks a, Z walks msg; r20 counts its bytes; r19:r18 -k - 1; r25 the high byte of 2k, and r1
+ *            that of q; r21 0x7f; r23:r22 a[i]; r0 its sign; r24 a byte of the message.
  * Clobbers   r0, r18-r27, r30, r31, flags.
  * Stack      none.
  * Cycles     102n/8 + 21.

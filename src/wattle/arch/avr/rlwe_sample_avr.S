@@ -30,8 +30,9 @@
  * its two bytes, that number, and a byte of padding.
  *
  * Secret     the halves, which steer addresses in flash and on the stack, but no branch.
- * Registers  Y walks the chunk; r21:r20 the entries, r17:r16 the guide; r15:r14 the records, r22 the offset of the
- *            current one; r19:r18 a high half without its sign, which r13 keeps; r25 the magnitude; r24 counts.
+ * Registers  Y walks the chunk; r21:r20 the entries, r17:r16 the guide; r15:r14 the records, r22 the offset
+ *            of the current one; r19:r18 a high half without its sign, which r13 keeps; r25 the magnitude;
+ *            r24 counts.
  * Clobbers   r0, r18-r27, r30, r31, flags.
  * Stack      22 bytes.
  * Cycles     2,877.
@@ -155,7 +156,7 @@ end_routine wattle_rlwe_cdt_search
  *
  * Registers  Y walks out, X the block; r15:r14 the block's end; r13:r12 the tables; r16 signs; r17 counts.
  * Clobbers   r0, r18-r27, r30, r31, flags.
- * Stack      47 bytes, with the routines that it calls compiled at -O2.
+ * Stack      47 bytes at most, with the routines that it calls compiled at -O2.
  * Cycles     17 for a sample that ends in the first table, and 9 more for each byte of signs.
  */
 routine wattle_rlwe_noise_by_knuth_yao
