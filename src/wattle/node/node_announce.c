@@ -17,7 +17,7 @@
 #define EAGER_PIECES    128
 #define LONGEST_WAIT    63
 #define MOST_AT_ONCE    64
-#define RESERVED_PIECES 16
+#define RESERVED_PIECES 15 /* odd, so that a node that uses one in each lot still meets every x */
 #define NAME_BYTES      11
 
 typedef struct {
@@ -231,20 +231,21 @@ WATTLE_NOINLINE static void seal_pieces(announcement *out, node_record *record)
     }
 }
 
-/* Store the root if it is new, and the pieces' numbers unless they are reserved. */
+/* Store the root if it is new, and the next piece's number. A node that stays awake and unanswered reserves
+ * numbers, to spare its storage; the first pieces must not, since a reboot would use their numbers up. */
 WATTLE_NOINLINE static wattle_outcome count_pieces(wattle_node *node, node_record *record)
 {
     uint16_t next = node->piece;
     uint8_t flags = record->flags, state = node->state;
 
+    node->state = state | STATE_ANNOUNCED;
     if (next >= EAGER_PIECES) {
         node->wait = next < EAGER_PIECES + LONGEST_WAIT ? (uint8_t)(next - (EAGER_PIECES - 1)) : LONGEST_WAIT;
+        if (next <= stored_piece(record)) {
+            return WATTLE_OK;
+        }
+        next += state & STATE_ANNOUNCED ? RESERVED_PIECES - 1 : 0;
     }
-    node->state = state | STATE_ANNOUNCED;
-    if ((flags & RECORD_ROOTED) && node->piece <= stored_piece(record)) {
-        return WATTLE_OK;
-    }
-    next = node->piece + (node->state == state ? RESERVED_PIECES - 1 : 0);
     record->piece[0] = (uint8_t)(next >> 8);
     record->piece[1] = (uint8_t)next;
     record->wait = node->wait;
@@ -351,9 +352,16 @@ int wattle_node_announce_several(wattle_node *node, uint8_t *frames, size_t fram
 
 /* The code of a join. */
 
+/* Crockford's: the figures, and the letters but I, L, O and U. Each mask that is set subtracts -1. */
+static char base32_digit(uint8_t value)
+{
+    return (char)(uint8_t)('0' + value + (('A' - '0' - 10) & wattle_ct_less8(9, value)) -
+                           wattle_ct_less8(17, value) - wattle_ct_less8(19, value) -
+                           wattle_ct_less8(21, value) - wattle_ct_less8(26, value));
+}
+
 static wattle_outcome write_code(wattle_node *node, node_record *record, void *context)
 {
-    static const uint8_t digits[] WATTLE_FLASH(node_digits) = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
     const uint8_t *bits = record->root;
     char *code = context;
 
@@ -369,7 +377,7 @@ static wattle_outcome write_code(wattle_node *node, node_record *record, void *c
         if (at == 20) {
             *code++ = '-';
         }
-        *code++ = (char)wattle_rom_u8(&digits[pair >> (11 - at % 8) & 31]);
+        *code++ = base32_digit(pair >> (11 - at % 8) & 31);
     }
     *code = '\0';
     return WATTLE_OK;

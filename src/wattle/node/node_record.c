@@ -125,7 +125,7 @@ WATTLE_NOINLINE wattle_outcome wattle_node_load(node_record *record)
             wattle_node_blank(record);
         } else if (journal->slot.length != length_of(record)) {
             return WATTLE_ERR_STORE;
-        } else if (!(record->flags & ahead) || journal->spoilt != 0) {
+        } else if (!(record->flags & ahead)) {
             pass_spoilt(record, journal->spoilt);
         } else if (!load_older(record)) {
             continue;

@@ -286,7 +286,7 @@ WATTLE_NOINLINE uint8_t wattle_journal_step_back(wattle_journal *journal)
     if (!read_head(journal) || !is_older(journal) || !read_record(journal)) {
         return 0;
     }
-    count(journal->slot.generation);
+    count(journal->slot.generation); /* spoilt slots have raised the generation further than this */
     return !is_older(journal);
 }
 

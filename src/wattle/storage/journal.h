@@ -54,7 +54,7 @@ typedef struct WATTLE_MAY_ALIAS {
 WATTLE_MUST_CHECK wattle_outcome wattle_journal_open(wattle_journal *journal);
 
 /* Straight after opening: replace the record with the one that was appended just before it. If that is gone,
- * this returns 0, and the journal must be opened again. */
+ * or a slot is spoilt, this returns 0, and the journal must be opened again. */
 WATTLE_MUST_CHECK uint8_t wattle_journal_step_back(wattle_journal *journal);
 
 /* Write the first slot.length bytes of slot.record to the next slot that keeps them, and retire all records
