@@ -10,9 +10,16 @@
 #include <avr/pgmspace.h>
 #define wattle_rom_u8(address)          pgm_read_byte(address)
 #define wattle_rom_u16(address)         pgm_read_word(address)
-#define wattle_rom_u32(address)         pgm_read_dword(address)
 #define wattle_rom_word(type, address)  ((type)pgm_read_word(address)) /* a size or a pointer */
 #define wattle_rom_copy(out, from, len) memcpy_P(out, from, len)
+#ifdef __clang__ /* pgm_read_dword's assembly needs an operand of 32 bits */
+WATTLE_INLINE uint32_t wattle_rom_u32(const void *address)
+{
+    return pgm_read_word(address) | (uint32_t)pgm_read_word((const uint8_t *)address + 2) << 16;
+}
+#else
+#define wattle_rom_u32(address) pgm_read_dword(address)
+#endif
 #else
 #define wattle_rom_u8(address)          (*(address))
 #define wattle_rom_u16(address)         (*(address))
