@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import tomllib
+import tomli
 
 from lab import ROOT, TARGETS
 
@@ -55,7 +55,7 @@ def expand(key: str) -> list[str]:
 
 def load(path: Path = ROOT / "lab" / "targets.toml") -> tuple[dict[str, Figure], dict[str, str]]:
     """The figures by key, and the citations that their `by` names. Later entries add to earlier ones."""
-    tables = tomllib.loads(path.read_text())
+    tables = tomli.loads(path.read_text())
     sources: dict[str, str] = tables.pop("sources")
     figures: dict[str, Figure] = {}
     for table in tables.values():

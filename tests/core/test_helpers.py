@@ -56,5 +56,5 @@ def test_clang_assembles_the_armv6m_kernels(tmp_path):
     sources = sorted(lab.ROOT.glob("src/wattle/arch/armv6m/*.S"))
     assert sources
     subprocess.run(
-        ["clang-14", "--target=thumbv6m-none-eabi", "-Werror", "-c", *sources], cwd=tmp_path, check=True
+        ["clang", "--target=thumbv6m-none-eabi", "-Werror", "-c", *sources], cwd=tmp_path, check=True
     )

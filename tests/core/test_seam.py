@@ -54,7 +54,12 @@ def test_no_kernel_that_indexes_by_a_secret_survives_the_switch():
         roots = roots_for([family.focus[0] for family in all_families()])
         return set(lab.build.link(lab.TARGETS["cortex-m0"], roots, flags).symbols)
 
-    indexing = {"wattle_ntru_gather", "wattle_ntru_pick", "wattle_sntrup_sweep", "wattle_sntrup_deal"}
+    indexing = {
+        "wattle_ntru_gather",
+        "wattle_ntru_indices_offer",
+        "wattle_sntrup_sweep",
+        "wattle_sntrup_deal",
+    }
     assert indexing <= linked()
     assert not indexing & linked("-DWATTLE_SECRET_INDEXING=0")
 

@@ -11,7 +11,7 @@ from lab import build, cache
 from lab.keys import seeded_scheme
 from wattle import hazmat
 
-CLANG = "clang-14"
+CLANG = "clang"
 SANITIZERS = ("-O1", "-gline-tables-only", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all")
 # The arithmetic is constant time, so its comparisons teach the fuzzer nothing, and tracing them is slow.
 FLAGS = (*SANITIZERS, "-fno-sanitize-coverage=trace-cmp")

@@ -20,6 +20,7 @@ from wattle import _cli
 every_page = pytest.mark.parametrize("page", pages.PAGES)
 
 
+@pytest.mark.reference_compilers
 def test_the_headline_figures_are_what_the_benchmark_measures():
     bench, (targets, _) = Bench(), _targets.load()
     for name in headline.SETS:
