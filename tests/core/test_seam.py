@@ -56,7 +56,7 @@ def test_no_kernel_that_indexes_by_a_secret_survives_the_switch():
 
     indexing = {
         "wattle_ntru_gather",
-        "wattle_ntru_indices_offer",
+        "wattle_ntru_advance",
         "wattle_sntrup_sweep",
         "wattle_sntrup_deal",
     }
