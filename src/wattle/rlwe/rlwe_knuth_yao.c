@@ -35,8 +35,8 @@ static uint8_t scan_column(const uint8_t column[8], uint8_t distance)
 
 /* For the one walk in thirty that outlasts the first table. The probabilities add up to exactly 1, so it ends
  * by the last column, and its distance stays below the number of rows. */
-WATTLE_NOINLINE uint8_t wattle_rlwe_finish_walk(wattle_rlwe_coins *coins, const wattle_rlwe_walk *walk,
-                                                uint8_t state)
+static WATTLE_NOINLINE uint8_t finish_walk(wattle_rlwe_coins *coins, const wattle_rlwe_walk *walk,
+                                           uint8_t state)
 {
     uint8_t bits = wattle_rlwe_next_byte(coins, &coins->left);
 
@@ -48,10 +48,10 @@ WATTLE_NOINLINE uint8_t wattle_rlwe_finish_walk(wattle_rlwe_coins *coins, const 
     return state;
 }
 
-#if WATTLE_NEEDS_TWIN(wattle_rlwe_noise_by_knuth_yao)
-void WATTLE_TWIN(wattle_rlwe_noise_by_knuth_yao)(wattle_i16 *out, wattle_rlwe_coins *coins, const void *table)
+#if WATTLE_NEEDS_TWIN(wattle_rlwe_start_walks)
+void WATTLE_TWIN(wattle_rlwe_start_walks)(wattle_i16 *out, wattle_rlwe_coins *coins,
+                                          const wattle_rlwe_walk *walk, wattle_rlwe_walk_finisher *finish)
 {
-    const wattle_rlwe_walk *walk = table;
     uint8_t left = coins->left;
 
     for (uint8_t group = RLWE_SAMPLES / 8; group > 0; group--) {
@@ -61,7 +61,7 @@ void WATTLE_TWIN(wattle_rlwe_noise_by_knuth_yao)(wattle_i16 *out, wattle_rlwe_co
             uint8_t magnitude = wattle_rom_u8(&walk->first[bits]);
             if (magnitude & RLWE_WALK_GOES_ON) {
                 coins->left = left;
-                magnitude = wattle_rlwe_finish_walk(coins, walk, magnitude);
+                magnitude = finish(coins, walk, magnitude);
                 left = coins->left;
             }
             *out++ = (int16_t)(signs & 1 ? -magnitude : magnitude);
@@ -70,3 +70,8 @@ void WATTLE_TWIN(wattle_rlwe_noise_by_knuth_yao)(wattle_i16 *out, wattle_rlwe_co
     coins->left = left;
 }
 #endif
+
+void wattle_rlwe_noise_by_knuth_yao(wattle_i16 *out, wattle_rlwe_coins *coins, const void *table)
+{
+    wattle_rlwe_start_walks(out, coins, table, finish_walk);
+}

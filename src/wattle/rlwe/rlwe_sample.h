@@ -63,10 +63,15 @@ typedef struct {
 extern const wattle_rlwe_walk wattle_rlwe256_walk;
 extern const wattle_rlwe_walk wattle_rlwe512_walk;
 
-/* Kernel. */
 wattle_rlwe_noise_sampler wattle_rlwe_noise_by_knuth_yao;
 
 /* The magnitude of a walk for which the first table gave `state`, with RLWE_WALK_GOES_ON. */
-uint8_t wattle_rlwe_finish_walk(wattle_rlwe_coins *coins, const wattle_rlwe_walk *walk, uint8_t state);
+typedef uint8_t wattle_rlwe_walk_finisher(wattle_rlwe_coins *coins, const wattle_rlwe_walk *walk,
+                                          uint8_t state);
+
+/* Kernel: that sampler, but for the walks that outlast the first table. `finish` is an argument because
+ * the Arduino IDE links into every sketch any C function that assembly names. */
+void wattle_rlwe_start_walks(wattle_i16 *out, wattle_rlwe_coins *coins, const wattle_rlwe_walk *walk,
+                             wattle_rlwe_walk_finisher *finish);
 
 #endif

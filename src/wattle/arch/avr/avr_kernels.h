@@ -66,13 +66,13 @@
 #define wattle_sntrup_join_KERNEL          WATTLE_ALWAYS
 #define wattle_sntrup_split_KERNEL         WATTLE_ALWAYS
 
-#define wattle_rlwe_packing_KERNEL            WATTLE_ALWAYS
-#define wattle_rlwe_products_KERNEL           WATTLE_ALWAYS
-#define wattle_rlwe_encryption_KERNEL         WATTLE_ALWAYS
-#define wattle_rlwe_decryption_KERNEL         WATTLE_ALWAYS
-#define wattle_rlwe_noise_by_knuth_yao_KERNEL WATTLE_ALWAYS
-#define wattle_rlwe_decode_KERNEL             WATTLE_ALWAYS
-#define wattle_rlwe_cdt_search_KERNEL         WATTLE_ALWAYS
+#define wattle_rlwe_packing_KERNEL     WATTLE_ALWAYS
+#define wattle_rlwe_products_KERNEL    WATTLE_ALWAYS
+#define wattle_rlwe_encryption_KERNEL  WATTLE_ALWAYS
+#define wattle_rlwe_decryption_KERNEL  WATTLE_ALWAYS
+#define wattle_rlwe_start_walks_KERNEL WATTLE_ALWAYS
+#define wattle_rlwe_decode_KERNEL      WATTLE_ALWAYS
+#define wattle_rlwe_cdt_search_KERNEL  WATTLE_ALWAYS
 
 /* They take the NTT's twiddle factors in the form that ntt_avr.inc describes. */
 #define WATTLE_BYTEWISE_TWIDDLES

@@ -149,22 +149,25 @@ end_routine wattle_rlwe_cdt_search
     lpm     r20, Z
 .endm
 
-/* void wattle_rlwe_noise_by_knuth_yao(int16_t *out, wattle_rlwe_coins *coins, const wattle_rlwe_walk *walk)
+/* void wattle_rlwe_start_walks(int16_t *out, wattle_rlwe_coins *coins, const wattle_rlwe_walk *walk,
+ *                              uint8_t (*finish)(...))
  *
  * Not constant time. While it runs, coins->left, which follows the block, holds 0xff. No walk that starts so
  * ends in the first table, so the one test for a long walk also finds the end of the block.
  *
- * Registers  Y walks out, X the block; r15:r14 the block's end; r13:r12 the tables; r16 signs; r17 counts.
+ * Registers  Y walks out, X the block; r15:r14 the block's end; r13:r12 the tables; r11:r10 finish;
+ *            r16 signs; r17 counts.
  * Clobbers   r0, r18-r27, r30, r31, flags.
- * Stack      47 bytes at most, with the routines that it calls compiled at -O2.
+ * Stack      49 bytes at most, with the routines that it calls compiled at -O2.
  * Cycles     17 for a sample that ends in the first table, and 9 more for each byte of signs.
  */
-routine wattle_rlwe_noise_by_knuth_yao
-    save    12, 13, 14, 15, 16, 17, 28, 29
+routine wattle_rlwe_start_walks
+    save    10, 11, 12, 13, 14, 15, 16, 17, 28, 29
     movw    r28, r24
     addi16  22, RLWE_AT_LEFT
     movw    r14, r22
     movw    r12, r20
+    movw    r10, r18
     ldi     r17, RLWE_SAMPLES / 8
     rcall   .Lresume
 1:  cp      r26, r14
@@ -185,7 +188,7 @@ routine wattle_rlwe_noise_by_knuth_yao
     movw    r30, r14
     sub     r14, r26
     st      Z, r14
-    restore 12, 13, 14, 15, 16, 17, 28, 29
+    restore 10, 11, 12, 13, 14, 15, 16, 17, 28, 29
     ret
 
 /* Turn the entry r20 into a magnitude, and clear the carry. */
@@ -203,7 +206,12 @@ routine wattle_rlwe_noise_by_knuth_yao
     movw    r24, r14
     addi16  24, -RLWE_AT_LEFT
     movw    r22, r12
-    far_call wattle_rlwe_finish_walk
+    movw    r30, r10
+#ifdef __AVR_HAVE_EIJMP_EICALL__
+    eicall
+#else
+    icall
+#endif
     mov     r20, r24
 .Lresume:                           /* X = the first unread byte, by coins->left */
     movw    r30, r14
@@ -224,6 +232,6 @@ routine wattle_rlwe_noise_by_knuth_yao
     movw    r26, r14
     addi16  26, -RLWE_AT_LEFT
     ret
-end_routine wattle_rlwe_noise_by_knuth_yao
+end_routine wattle_rlwe_start_walks
 
 #endif
