@@ -10,10 +10,21 @@ from .errors import Fault
 _STEP = HZ // 50
 
 
+def is_reading(frame: bytes) -> bool:
+    """Whether a node's frame has a reading, unlike a poll."""
+    return frame[0] & 0xF9 == 0x80
+
+
+def is_piece(frame: bytes) -> bool:
+    return 0x90 <= frame[0] <= 0xAF
+
+
 class Line:
     """`lose` is asked about each frame, in both directions."""
 
-    def __init__(self, board: Board, gateway: Gateway, lose: Callable[[bytes], bool] = lambda _: False) -> None:
+    def __init__(
+        self, board: Board, gateway: Gateway, lose: Callable[[bytes], bool] = lambda _: False
+    ) -> None:
         self.board, self.gateway, self.lose = board, gateway, lose
         self.frames: list[bytes] = []  # all that the board sent, lost or not; text counts as a frame
         self.readings: list[Reading] = []
@@ -23,7 +34,7 @@ class Line:
         end = self.board.cycles + seconds * HZ
         self.run_until(lambda: self.board.cycles >= end, seconds + 1)
 
-    def run_until(self, done: Callable[[], object], seconds: float = 60) -> None:
+    def run_until(self, done: Callable[[], object], seconds: float = 20) -> None:
         """For at most that many simulated seconds."""
         end = self.board.cycles + seconds * HZ
         while not done():

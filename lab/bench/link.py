@@ -1,4 +1,4 @@
-"""The link on the small chips: the Uno's sketch, and what a session and a reading cost with each suite."""
+"""What each link adds to an Uno's sketch, and what the first link's sessions and readings cost."""
 
 import dataclasses
 import itertools
@@ -12,9 +12,11 @@ import lab
 from lab import arduino, worktree
 from lab.board import HZ, Board
 from lab.keys import key_of
+from lab.line import Line
 from lab.sensor import ChipSensor, Store, chip_roots
 from wattle import PrivateKey
-from wattle.link import Fleet, Gateway, SlipDecoder
+from wattle._cli.header import c_header
+from wattle.link import Fleet, Gateway, SlipDecoder, _slip
 
 from . import Bench
 
@@ -24,6 +26,7 @@ SUITES = (
     *((name, "hkdf-sha256") for name in ("mlkem768", "ees743ep1")),
 )
 READING = bytes(range(16))
+SKETCH_VARIABLES = 540  # bytes beside a node that renews: as many as with a LoRa radio and a BME280
 READING_FRAME_BYTES = len(READING) + 26
 
 
@@ -41,19 +44,66 @@ def _check(gateway: Gateway, frames: Iterable[bytes], expected: list[bytes]) -> 
         raise lab.LabError("the gateway did not get the readings that were sent")
 
 
-def _sketch(bench: Bench) -> None:
+def _sketch(bench: Bench, subject: str, *edits: tuple[str, str]) -> None:
     """A session, 17 readings and a repeat of `enc`, with bytes arriving on the serial port all the while."""
     key = key_of("mlkem768")
-    elf = arduino.compile_sketch(arduino.example("SerialSensor", key.public_key))
+    files = arduino.example("SerialSensor", key.public_key)
+    for old, new in edits:
+        files["SerialSensor.ino"] = files["SerialSensor.ino"].replace(old, new)
     with _device(key) as (store, gateway):
-        board = Board(elf, eeprom=bytes(store.data))
+        board = Board(arduino.compile_sketch(files), eeprom=bytes(store.data))
+        if any("Wire" in name for name in board.program.symbols) != bool(edits):
+            raise lab.LabError(f"{subject} is not the sketch that it should be")
         board.send(bytes(20_000))
         last = b"\x11\0\0\1\0\0\1\0\0\x10"  # the header of reading 16
         line = board.run_until(last) + board.run(HZ // 10)
         _check(gateway, SlipDecoder().feed(line), [b"A0=0"] * 17)
-    bench.record("sketch/mlkem768/atmega328p/flash", board.program.flash)
-    bench.record("sketch/mlkem768/atmega328p/static_ram", board.program.static_ram)
-    bench.record("sketch/mlkem768/atmega328p/untouched_ram", board.untouched_ram)
+    bench.record(f"{subject}/atmega328p/flash", board.program.flash)
+    bench.record(f"{subject}/atmega328p/static_ram", board.program.static_ram)
+    bench.record(f"{subject}/atmega328p/untouched_ram", board.untouched_ram)
+
+
+def _footprint(node: str, ballast: int = 1, *, prepared: bool = False) -> Board:
+    source = (lab.ROOT / "lab" / "footprint.ino").read_text()
+    files = {
+        "Footprint.ino": f"#define NODE {node}\n#define BALLAST {ballast}\n{source}",
+        "gateway_key.h": c_header(
+            key_of("mlkem768").public_key, "shake256", "gateway_key", prepared=prepared
+        ),
+    }
+    return Board(arduino.compile_sketch(files))
+
+
+def _live(board: Board, *commands: bytes) -> None:
+    """Provision a node by cable, and let it send until it has carried out these commands."""
+    key = key_of("mlkem768")
+    with tempfile.TemporaryDirectory() as folder, Fleet(Path(folder) / "fleet.db") as fleet:
+        node, line = fleet.add_node(key.public_key), Line(board, Gateway(fleet, key))
+        board.send(_slip.encode(node.identity))
+        for command in commands:
+            fleet.send(node.id, command)
+        line.run_until(lambda: len(line.readings) >= 3 and not fleet.node(node.id).open_commands)
+        if b"r" in commands:
+            line.run_until(lambda: fleet.node(node.id).renewed, 60)
+    if board.led != (b"1" in commands) or {reading.data for reading in line.readings} != {b"A0=0"}:
+        raise lab.LabError("the node did not do as it was told")
+
+
+def _node(bench: Bench) -> None:
+    """Each figure is the difference from the same sketch without Wattle. RAM includes the deepest stack."""
+    bare = _footprint("NONE")
+    bare.send(b"1")
+    bare.run(HZ)
+    for subject, node, commands in (("node_send_only", "SENDS", ()), ("node", "OBEYS", (b"1",))):
+        board = _footprint(node)
+        _live(board, *commands)
+        bench.record(f"sketch/{subject}/atmega328p/added_flash", board.program.flash - bare.program.flash)
+        bench.record(f"sketch/{subject}/atmega328p/added_ram", bare.untouched_ram - board.untouched_ram)
+    for subject, prepared in (("node_mlkem768", False), ("node_mlkem768_prepared", True)):
+        board = _footprint("RENEWS", 1 + SKETCH_VARIABLES - bare.program.static_ram, prepared=prepared)
+        _live(board, b"1", b"r")
+        bench.record(f"sketch/{subject}/atmega328p/added_flash", board.program.flash - bare.program.flash)
+        bench.record(f"sketch/{subject}/atmega328p/untouched_ram", board.untouched_ram)
 
 
 def _session(bench: Bench, set_name: str, kdf: str, target: str) -> None:
@@ -92,7 +142,13 @@ def _reading(bench: Bench, target: str) -> None:
 
 def run(bench: Bench) -> None:
     worktree.use()
-    _sketch(bench)
+    _sketch(bench, "sketch/mlkem768")
+    wire = (
+        ("#include <wattle.h>", "#include <Wire.h>\n#include <wattle.h>"),
+        ("Serial.begin", "Wire.begin(), Serial.begin"),
+    )
+    _sketch(bench, "sketch/mlkem768_wire", *wire)
+    _node(bench)
     for target in ("atmega328p", "cortex-m0"):
         _reading(bench, target)
     _session(bench, "mlkem768", "shake256", "atmega328p")

@@ -31,8 +31,8 @@ static void on_watchdog_command(avr_t *avr, avr_io_addr_t address, uint8_t value
     sim_peripherals *state = context;
 
     if (value & WDIF) {
+        avr->data[address] &= (uint8_t)~WDIF; /* first, or simavr would take it for served, and clear WDIE */
         avr_clear_interrupt(avr, &state->watchdog->watchdog);
-        avr->data[address] &= (uint8_t)~WDIF;
     }
     if ((value & WDIE) && state->jitter != 0) {
         state->jitter = state->jitter * 69069u + 1;

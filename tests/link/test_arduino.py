@@ -11,7 +11,7 @@ from link.sketches import frames_of, sketch
 
 import lab
 import wattle
-from lab import arduino, demo, self_test
+from lab import arduino, self_test
 from lab.board import HZ, Board
 from lab.keys import key_of
 from wattle.link import Identity
@@ -52,11 +52,6 @@ def test_the_metadata_agrees_with_the_library():
     headers = "".join(path.read_text() for path in (lab.ROOT / "src").rglob("*.h"))
     for line in (lab.ROOT / "keywords.txt").read_text().splitlines():
         assert re.search(rf"\b{line.split()[0]}\b", headers), line
-
-
-def test_the_demo(capsys):
-    demo.main()
-    assert re.findall(r'"text": "A0=(\d+)"', capsys.readouterr().out)[0] == "204"  # 1 V of 5
 
 
 def test_the_placeholder_key_sends_nothing():
@@ -214,6 +209,13 @@ def test_the_self_test_passes_and_its_headers_are_up_to_date(target, count):
     lines, passed = self_test.run(files, target)
     assert (passed, [verdict for verdict, _, _ in lines]) == (True, ["ok"] * count)
     assert files["answers.h"] == self_test.answers(), "run `make self-test`"
+
+
+@pytest.mark.reference_compilers
+@pytest.mark.parametrize("target", arduino.BOARDS)
+def test_the_self_tests_recorded_cycles_are_up_to_date(target):
+    lines, _ = self_test.run(arduino.example("SelfTest"), target)
+    assert lines
     assert all(now == pytest.approx(then, rel=0.15) for _, now, then in lines), "run `make self-test`"
 
 

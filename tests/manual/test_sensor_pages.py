@@ -19,11 +19,11 @@ from wattle import PrivateKey, PublicKey
 from wattle.link import Fleet, Gateway, SlipDecoder
 from wattle.link._frames import Cause
 
-DEVICES = pages.claim("docs/gateway.md", "console")
+DEVICES = pages.claim("docs/gateway.md", "console", "Devices", "Devices of the first link")
 SERIAL, UDP, PIPE = pages.commands(pages.claim("docs/gateway.md", "sh", "Receiving"))
 BACKUP = pages.claim("docs/gateway.md", "sh", "Backups")
-FROM_PYTHON = pages.claim("docs/gateway.md", "pycon")
-LINKS = pages.claim("docs/arduino.md", "cpp")
+FROM_PYTHON = pages.claim("docs/gateway.md", "pycon", "From Python")
+LINKS = pages.claim("docs/arduino.md", "cpp", "The first link")
 IN_C = pages.claim("docs/arduino.md", "c")
 
 

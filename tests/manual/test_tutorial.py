@@ -5,14 +5,17 @@ from lab import arduino
 from lab.board import HZ
 from manual import pages
 from manual.shell import assert_prints, read_lines, steps
+from wattle.link import Fleet
 
-PAGE, PORT = "docs/tutorial.md", "/dev/ttyACM0"
+PAGE, PORT, ID = "docs/tutorial.md", "/dev/ttyACM0", "4711042"
 INSTALL = pages.claim(PAGE, "sh")
 INSTALL_FOR_PYTHON = pages.claim("docs/python.md", "sh")
 MAKE_KEY = pages.claim(PAGE, "console", "2. Make the gateway's key")
 QUOTED = pages.claim(PAGE, "cpp")
 PROVISION = pages.claim(PAGE, "console", "4. Give the board its identity")
 LISTEN = pages.claim(PAGE, "console", "5. Listen")
+COMMAND = pages.claim(PAGE, "console", "6. Send a command")
+RENEW = pages.claim(PAGE, "console", "7. Renew its keys")
 
 
 def test_the_python_page_installs_as_the_tutorial_does():
@@ -26,9 +29,9 @@ def test_the_tutorial(shell, tmp_path_factory):
     shell.provide("wattle", f'exec "{home}/wattle-env/bin/wattle" "$@"')
     shell.follow(MAKE_KEY)
 
-    example = home / "Arduino" / "libraries" / "Wattle" / "examples" / "SerialSensor"
+    example = home / "Arduino" / "libraries" / "Wattle" / "examples" / "SerialNode"
     files = {path.name: path.read_text() for path in (*example.iterdir(), shell.folder / "gateway_key.h")}
-    assert [line for line in QUOTED.splitlines() if line not in files["SerialSensor.ino"]] == []
+    assert [line for line in QUOTED.splitlines() if line not in files["SerialNode.ino"]] == []
     firmware = arduino.compile_sketch(files)
 
     board = lab.Board(firmware)
@@ -36,12 +39,34 @@ def test_the_tutorial(shell, tmp_path_factory):
     with board.terminal() as port, shell.start(f"{command.replace(PORT, port.path)} --timeout 60") as process:
         output = read_lines(process, 1, lambda: port.run(HZ // 20))
         assert process.wait() == 0
-    assert_prints(expected.replace(PORT, port.path), output)
-    board.run(HZ)  # its first session, which nobody hears
+    device = output.split()[1].rstrip(":")
+    assert_prints(expected.replace(PORT, port.path).replace(ID, device), output)
+    board.run(HZ)  # its first reading, which nobody hears
 
-    board = lab.Board(firmware, eeprom=board.eeprom)  # opening the port resets an Uno
+    board.reset()  # opening the port resets an Uno
     board.set_analog(0, 1000)
     ((command, expected),) = steps(LISTEN)
-    with board.terminal() as port, shell.start(command.replace(PORT, port.path)) as process:
+    with (
+        board.terminal() as port,
+        shell.start(command.replace(PORT, port.path)) as process,
+        Fleet("fleet.db") as fleet,
+    ):
+
+        def run_until(done, seconds):
+            """The board waits for the gateway to store each reading, so that a slow host changes nothing."""
+            end = board.cycles + seconds * HZ
+            while not done():
+                assert board.cycles < end
+                if b"\xc0\x80" in port.run(HZ // 20):
+                    read_lines(process, 1)
+
         output = read_lines(process, 1) + read_lines(process, 1, lambda: port.run(HZ // 20))
-    assert_prints(expected.replace(PORT, port.path), output)
+        assert_prints(expected.replace(PORT, port.path).replace(ID, device), output)
+
+        shell.follow(COMMAND.replace(ID, device))
+        run_until(lambda: board.led, 10)
+
+        start, show = RENEW.replace(ID, device).split("$ wattle node show")
+        shell.follow(start)
+        run_until(lambda: fleet.node(int(device)).renewed, 60)
+        shell.follow("$ wattle node show" + show)

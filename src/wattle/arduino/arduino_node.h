@@ -74,7 +74,7 @@ class WattleNodeBase : public WattleDevice
 
     /* The stack of a call and of an interrupt at its deepest, beside any workspace. Tests hold these to the
      * real thing on AVR. */
-    static const size_t PLAIN_STACK = 320, KECCAK_ONLY_STACK = 360, ANY_STACK = 700;
+    static const size_t PLAIN_STACK = 376, KECCAK_ONLY_STACK = 336, ANY_STACK = 640;
 
     /* `buffer` has RECEIVED_AT + frame_bytes. It leaves node_ as it is, which may have survived a sleep. */
     WattleNodeBase(const wattle_storage &storage, uint8_t *buffer, size_t frame_bytes, Stream *line,
