@@ -19,6 +19,9 @@ WIDE = [
     ("tests/fuzz/test_c_parsers.py", r"keys_and_ciphertexts|the_store"),
     ("tests/harness/test_cycle_models.py", r"a_chip_without_a_multiplier|a_three_byte_program_counter"),
     ("tests/harness/test_machines.py", r"a_call_that_the_monitor_cannot_make"),
+    ("tests/manual/test_sensor_pages.py", r"both_kinds_of_link"),
+    ("tests/mlkem/test_mlkem.py", r"fresh_keys_and_damaged_ciphertexts"),
+    ("tests/sym/test_ciphers.py", r"beyond_64_kb"),
     ("tests/schemes/test_secrets.py", r"-flto-|-small-(?!mlkem768-stream)"),
     ("tests/schemes/test_vectors.py", r"other_builds|tables_beyond_64_kb"),
     # More sets. On the host every set runs every vector in the quick tier.
@@ -28,6 +31,10 @@ WIDE = [
     ),
     ("tests/schemes/", r"-atmega1284(-small)?-sntrup653-keygen"),
     ("tests/rlwe/test_rlwe.py", r"\[rlwe512|messages_fail_as_often"),
+    ("tests/sntrup/test_sntrup_steps.py", r"\[.*(857|953|1013)"),
+    ("tests/sntrup/test_sntrup_kem.py", r"any_key_and_ciphertext.*asan"),
+    ("tests/rlwe/test_rlwe_kernels.py", r"q12289"),
+    ("tests/schemes/", r"-(asan|host-portable)[\w-]*-(?!ees443ep1|ees743ep1|ees1499ep1)ees\w+-\w+\]"),
     ("tests/ntru/test_ntru_sves.py", r"each_budget_is_the_least"),
     # More ways to build and install, each of which compiles the whole library again.
     ("tests/package/test_installation.py", r"wheel|git_url|subdirectory"),
