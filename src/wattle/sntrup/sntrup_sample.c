@@ -12,11 +12,14 @@ static int draw_words(const sntrup_call *call, const wattle_rng *rng)
     uint8_t *out = call->scratch;
     size_t left = 4 * (size_t)call->set.p;
 
-    for (; left > DRAW_PIECE; out += DRAW_PIECE, left -= DRAW_PIECE) {
-        WATTLE_TRY(wattle_draw(rng, out, DRAW_PIECE));
+    while (left != 0) {
+        const size_t piece = left < DRAW_PIECE ? left : DRAW_PIECE;
+
         WATTLE_TRY(wattle_sntrup_heartbeat(call));
+        WATTLE_TRY(wattle_draw(rng, out, piece));
+        out += piece, left -= piece;
     }
-    return wattle_draw(rng, out, left);
+    return WATTLE_OK;
 }
 
 int wattle_sntrup_sample_small(const sntrup_call *call, uint8_t *small, const wattle_rng *rng)
