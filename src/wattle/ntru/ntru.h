@@ -1,7 +1,7 @@
 /* NTRUEncrypt SVES as EESS #1 v3.1 has it, byte-compatible with Security Innovation's reference.
  *
  * `set` is the address of a constant in ntru_sets.h, which also has the sizes. `work` is wiped before
- * return. Timing depends on the set, on public lengths and on the number of retries only.
+ * return. Timing depends on the set, on public lengths and alignments, and on the number of retries only.
  */
 #ifndef WATTLE_NTRU_H
 #define WATTLE_NTRU_H
