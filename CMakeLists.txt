@@ -12,6 +12,8 @@ include(CMakeDependentOption)
 cmake_dependent_option(WATTLE_SHARED "Build the shared library too" ${top_level} "hosted;NOT WIN32" OFF)
 option(WATTLE_INSTALL "Add the rules for installing" ${top_level})
 option(WATTLE_PORTABLE "Use the portable C in place of every back end" OFF)
+set(WATTLE_SMALL "" CACHE STRING "ON trades cycles for flash and RAM. Empty leaves it to the target")
+set(WATTLE_SECRET_INDEXING "" CACHE STRING "OFF keeps secrets out of addresses. Empty leaves it to the target")
 option(WATTLE_USE_ARMV6M "Give a larger Cortex-M without a data cache the ARMv6-M back end" OFF)
 
 if(top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -33,7 +35,17 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
 endif()
 
 # These change the workspace sizes in the headers, so callers get them too.
-set(public_definitions $<$<BOOL:${WATTLE_USE_ARMV6M}>:WATTLE_USE_ARMV6M>)
+set(public_definitions "")
+if(WATTLE_USE_ARMV6M)
+    list(APPEND public_definitions WATTLE_USE_ARMV6M)
+endif()
+foreach(trait WATTLE_SMALL WATTLE_SECRET_INDEXING)
+    if(${trait})
+        list(APPEND public_definitions ${trait}=1)
+    elseif(NOT "${${trait}}" STREQUAL "")
+        list(APPEND public_definitions ${trait}=0)
+    endif()
+endforeach()
 
 add_library(wattle_objects OBJECT ${sources})
 set_target_properties(wattle_objects PROPERTIES

@@ -34,8 +34,8 @@ install(FILES ${PROJECT_BINARY_DIR}/wattleConfigVersion.cmake DESTINATION ${pack
 # The pkg-config file finds the headers from its own place, so an installed tree can be moved.
 file(RELATIVE_PATH pc_includedir ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 set(pc_definitions "")
-if(WATTLE_USE_ARMV6M)
-    set(pc_definitions " -DWATTLE_USE_ARMV6M")
-endif()
+foreach(definition IN LISTS public_definitions)
+    string(APPEND pc_definitions " -D${definition}")
+endforeach()
 configure_file(${CMAKE_CURRENT_LIST_DIR}/wattle.pc.in wattle.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/wattle.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
