@@ -40,7 +40,7 @@ WATTLE_INLINE void wattle_hpke_export_only(wattle_hpke_export_scratch *scratch,
     wattle_hpke_store16(suite + 4, wattle_rom_u16(&gateway->kem->id));
     wattle_hpke_store16(suite + 6, kdf.id);
     memcpy(scratch->context.key, secret, HPKE_SECRET_BYTES);
-    kdf.schedule(&scratch->context, scratch->exporter.secret, suite, inputs, scratch->kdf);
+    kdf.schedule(&scratch->context, scratch->exporter.secret, suite, inputs, NULL, scratch->kdf);
     kdf.derive(&scratch->exporter, out, out_len, NULL, 0, scratch->kdf);
 }
 

@@ -106,8 +106,9 @@ static int check_schedule(const wattle_hpke *ctx, const wattle_hpke_inputs *in, 
     return wattle_check_work(WATTLE_HPKE_KDF_WORK, work, work_len);
 }
 
-int wattle_hpke_schedule(const wattle_hpke_kdf *kdf, wattle_hpke *ctx, wattle_hpke_exporter *exporter,
-                         const wattle_hpke_inputs *inputs, void *work, size_t work_len)
+int wattle_hpke_schedule_beating(const wattle_hpke_kdf *kdf, wattle_hpke *ctx, wattle_hpke_exporter *exporter,
+                                 const wattle_hpke_inputs *inputs, const wattle_sink *heartbeat, void *work,
+                                 size_t work_len)
 {
     static const uint8_t prefix[4] WATTLE_FLASH(hpke_suite_prefix) = {'H', 'P', 'K', 'E'};
     uint8_t suite[HPKE_SUITE_BYTES];
@@ -129,10 +130,16 @@ int wattle_hpke_schedule(const wattle_hpke_kdf *kdf, wattle_hpke *ctx, wattle_hp
     if (exporter != NULL) {
         memcpy(exporter->suite, suite, sizeof suite);
     }
-    chosen.schedule(ctx, exporter != NULL ? exporter->secret : NULL, suite, inputs, work);
+    chosen.schedule(ctx, exporter != NULL ? exporter->secret : NULL, suite, inputs, heartbeat, work);
     wattle_wipe_work(work, WATTLE_HPKE_KDF_WORK);
     ctx->state |= SCHEDULED;
     return WATTLE_OK;
+}
+
+int wattle_hpke_schedule(const wattle_hpke_kdf *kdf, wattle_hpke *ctx, wattle_hpke_exporter *exporter,
+                         const wattle_hpke_inputs *inputs, void *work, size_t work_len)
+{
+    return wattle_hpke_schedule_beating(kdf, ctx, exporter, inputs, NULL, work, work_len);
 }
 
 /* The nonce of the message whose number is the 8 bytes at `seq`. */

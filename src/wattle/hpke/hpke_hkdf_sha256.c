@@ -3,6 +3,7 @@
  *     Extract(salt, label, ikm)    = HMAC(salt, "HPKE-v1" || suite || label || ikm)
  *     Expand(prk, label, info, L)  = HKDF-Expand(prk, L || "HPKE-v1" || suite || label || info, L)
  */
+#include "../core/callback.h"
 #include "../core/rom.h"
 #include "../sym/hkdf.h"
 #include "suite.h"
@@ -67,10 +68,11 @@ static void expand(scratch *s, uint8_t *out, size_t len, const label *name, cons
 }
 
 static void schedule(wattle_hpke *ctx, uint8_t *exporter_secret, const uint8_t *suite,
-                     const wattle_hpke_inputs *inputs, void *work)
+                     const wattle_hpke_inputs *inputs, const wattle_sink *heartbeat, void *work)
 {
     scratch *s = work;
 
+    (void)wattle_heartbeat(heartbeat);
     set_suite(s, suite);
     s->context[0] = wattle_hpke_mode(inputs);
     wattle_hmac_start(&s->hmac, NULL, 0);
@@ -80,12 +82,14 @@ static void schedule(wattle_hpke *ctx, uint8_t *exporter_secret, const uint8_t *
     /* ctx->key holds the KEM's secret, then the schedule's, and at last the key. */
     wattle_hmac_start(&s->hmac, ctx->key, HPKE_SECRET_BYTES);
     extract(s, ctx->key, &label_secret, inputs->psk, inputs->psk_len);
+    (void)wattle_heartbeat(heartbeat);
     wattle_hmac_start(&s->hmac, ctx->key, WATTLE_HMAC_BYTES);
     expand(s, ctx->key, sizeof ctx->key, &label_key, s->context, sizeof s->context);
     expand(s, ctx->nonce, sizeof ctx->nonce, &label_nonce, s->context, sizeof s->context);
     if (exporter_secret != NULL) {
         expand(s, exporter_secret, WATTLE_HMAC_BYTES, &label_exporter, s->context, sizeof s->context);
     }
+    (void)wattle_heartbeat(heartbeat);
 }
 
 static void derive(const wattle_hpke_exporter *exporter, uint8_t *out, size_t out_len, const uint8_t *context,

@@ -43,11 +43,12 @@ static void absorb_label(wattle_keccak *sponge, const uint8_t *suite, uint8_t la
 
 /* key || nonce || exporter = Derive(lp(psk) || lp(secret), "secret", mode || lp(psk_id) || lp(info)) */
 static void schedule(wattle_hpke *ctx, uint8_t *exporter_secret, const uint8_t *suite,
-                     const wattle_hpke_inputs *inputs, void *work)
+                     const wattle_hpke_inputs *inputs, const wattle_sink *heartbeat, void *work)
 {
     wattle_keccak *sponge = work;
     uint8_t mode = wattle_hpke_mode(inputs);
 
+    (void)heartbeat; /* one permutation, for the links' inputs */
     wattle_keccak_init(sponge, WATTLE_SHAKE256_RATE);
     absorb_prefixed(sponge, inputs->psk, inputs->psk_len);
     absorb_prefixed(sponge, ctx->key, HPKE_SECRET_BYTES);

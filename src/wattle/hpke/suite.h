@@ -42,9 +42,10 @@ struct wattle_hpke_recipient_kem {
 struct wattle_hpke_kdf {
     uint16_t id;
     uint16_t max_export;
-    /* Turn the KEM's secret in ctx->key into the key and the nonce, and the exporter's secret unless NULL. */
+    /* Turn the KEM's secret in ctx->key into the key and the nonce, and the exporter's secret unless NULL.
+     * A slow KDF sends heartbeats, and carries on if they fail. */
     void (*schedule)(wattle_hpke *ctx, uint8_t *exporter_secret, const uint8_t *suite,
-                     const wattle_hpke_inputs *inputs, void *work);
+                     const wattle_hpke_inputs *inputs, const wattle_sink *heartbeat, void *work);
     void (*derive)(const wattle_hpke_exporter *exporter, uint8_t *out, size_t out_len, const uint8_t *context,
                    size_t context_len, void *work);
 };
@@ -52,6 +53,12 @@ struct wattle_hpke_kdf {
 /* WATTLE_OK if `work` will do for wattle_hpke_encap and has `least` bytes; else as wattle_set_open. */
 WATTLE_MUST_CHECK int wattle_hpke_check_sender_work(const wattle_hpke_sender_kem *kem, size_t least,
                                                     const void *work, size_t work_len);
+
+/* wattle_hpke_schedule with heartbeats. `heartbeat` may be NULL. */
+WATTLE_MUST_CHECK int wattle_hpke_schedule_beating(const wattle_hpke_kdf *kdf, wattle_hpke *ctx,
+                                                   wattle_hpke_exporter *exporter,
+                                                   const wattle_hpke_inputs *inputs,
+                                                   const wattle_sink *heartbeat, void *work, size_t work_len);
 
 /* The mode's byte: 0 for base, 1 for PSK. */
 WATTLE_INLINE uint8_t wattle_hpke_mode(const wattle_hpke_inputs *inputs)
