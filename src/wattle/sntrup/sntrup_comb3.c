@@ -141,7 +141,8 @@ static WATTLE_NOINLINE void merge_lanes(sntrup_trits *sums, uint16_t stride)
     }
 }
 
-void wattle_sntrup_multiply3(const sntrup_call *call, uint8_t *a, const uint8_t *b)
+/* In its own frame, for the same reason as wattle_sntrup_invert. */
+WATTLE_NOINLINE void wattle_sntrup_multiply3(const sntrup_call *call, uint8_t *a, const uint8_t *b)
 {
     const uint16_t p = call->set.p;
     const uint8_t words = (uint8_t)(p / SNTRUP_BITS + 1);
