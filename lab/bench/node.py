@@ -1,6 +1,7 @@
 """The device's side of the node link: sealing and waking on the chips, and its writes, wear and airtime."""
 
 import ctypes
+import itertools
 import math
 import random
 import tempfile
@@ -14,6 +15,7 @@ import lab
 from lab import worktree
 from lab.keys import key_of
 from lab.node import ChipNode, HostNode, chip_roots
+from lab.sensor import descriptors
 from wattle.link import Fleet, Gateway
 
 from . import Bench
@@ -63,30 +65,56 @@ def _check(gateway: Gateway, frames: list[bytes], reading: bytes = READING) -> N
         raise lab.LabError("the gateway did not get the readings that were sent")
 
 
-def _cycles(bench: Bench, target: str) -> None:
-    """The callbacks cost nothing, so no wait for the EEPROM is counted."""
-    machine = lab.machine(target, chip_roots(SET))
-    node = ChipNode(machine, key_of(SET).public_key, entropy=lambda: bytes(32))
-    results: list[lab.Result] = []
-    call = machine.call
+class _WatchedNode(ChipNode):
+    """Keeps each call's result, and the cycles of its heartbeats. The callbacks cost nothing."""
 
-    def watched(*arguments: Any, **options: Any) -> lab.Result:
-        results.append(call(*arguments, **options, profile=bench.profile))
-        return results[-1]
+    def __init__(self, target: str, kdf: str, profile: bool) -> None:
+        machine = lab.machine(target, chip_roots(SET, kdf))
+        super().__init__(machine, key_of(SET).public_key, kdf=kdf, entropy=lambda: bytes(32))
+        self.results: list[lab.Result] = []
+        self.beats: list[int] = []
+        call, beat = machine.call, machine.callback(lambda *_: self.beats.append(machine.cycles))
+        heartbeat = self._settings + machine.constant("offsetof(wattle_node_config, heartbeat)")
+        heartbeat.write(machine.encode("size", [beat]))
 
+        def watched(*arguments: Any, **options: Any) -> lab.Result:
+            self.beats.clear()
+            self.results.append(call(*arguments, **options, profile=profile))
+            return self.results[-1]
+
+        machine.call = watched  # type: ignore[method-assign]
+
+
+def _readings(bench: Bench, target: str) -> None:
+    node = _WatchedNode(target, "shake256", bench.profile)
     with _gateway_of(node) as gateway:
         frames = [node.seal(READING)]
-        machine.call = watched  # type: ignore[method-assign]
         node.reboot()
-        frames += [node.seal(READING), node.seal(READING)]
-        node.renew()
-        node.announce()
-        _check(gateway, frames)
-    begin, first, awake, _, piece = results
+        _check(gateway, [*frames, node.seal(READING), node.seal(READING)])
+    begin, first, awake = node.results[-3:]
     bench.record_call(f"node/seal16/{target}", awake)
     bench.record(f"node/wake16/{target}/cycles", begin.cycles + first.cycles)
     bench.record(f"node/wake16/{target}/stack", max(begin.stack, first.stack))
-    bench.record_call(f"node/piece_{SET}/{target}", piece)
+
+
+def _piece(bench: Bench, target: str, kdf: str) -> None:
+    node = _WatchedNode(target, kdf, bench.profile)
+    with _gateway_of(node):
+        node.renew()
+        if node.announce() is None:
+            raise lab.LabError("the node gave no piece")
+    subject, piece = f"node/piece_{SET}{'' if kdf == 'shake256' else '_hkdf'}/{target}", node.results[-1]
+    bench.record_call(subject, piece)
+    bench.record(f"{subject}/gap", max(b - a for a, b in itertools.pairwise([0, *node.beats, piece.cycles])))
+
+
+def _flash(bench: Bench) -> None:
+    """The C calls alone, with paged flash. The link's topic measures whole sketches."""
+    roots = [f"wattle_node_{call}" for call in ("cable", "begin", "seal", "poll", "open", "due")]
+    kem = ["wattle_node_renew", "wattle_node_announce", "wattle_flash_read", *descriptors(SET, "shake256")]
+    for target in ("atmega328p-small", "cortex-m0-small"):
+        bench.record(f"node/calls/{target}/flash", lab.flash_cost(target, roots, beside=()))
+        bench.record(f"node/calls_{SET}/{target}/flash", lab.flash_cost(target, roots + kem, beside=()))
 
 
 def _wakes(bench: Bench, unit: int) -> None:
@@ -155,7 +183,10 @@ def _month(bench: Bench) -> None:
 def run(bench: Bench) -> None:
     worktree.use()
     for target in ("atmega328p", "cortex-m0"):
-        _cycles(bench, target)
+        _readings(bench, target)
+        _piece(bench, target, "shake256")
+    _piece(bench, "atmega1284-small", "hkdf-sha256")
+    _flash(bench)
     for unit in (0, *UNITS):
         _wakes(bench, unit)
     _awake(bench)

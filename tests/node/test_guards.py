@@ -180,7 +180,7 @@ GUARDS = {
     ),
     "null callbacks": (JOURNAL, "journal->storage->read == NULL ||", "", "missing_parts_give_errors", EEPROM),
     "the code's root": (
-        ANNOUNCE,
+        "node/node_join_code.c",
         "wattle_node_has_id(record) || !(record->flags & RECORD_ROOTED)",
         "0",
         "a_join_has_a_code",

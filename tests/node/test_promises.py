@@ -5,6 +5,9 @@ import re
 import pytest
 from node.programs import HERE, program, run
 
+import lab
+from lab.sensor import descriptors
+
 CHECKS = re.findall(r"CHECK\((\w+)\),", (HERE / "promises.c").read_text())
 QUICK = ["eeprom", "small-pages"]
 OTHERS = ["eeprom-384", "stm32l0-eeprom", "stm32l0", "samd21", "rp2040", "stm32l4", "nrf51", "nrf52", "esp32"]
@@ -68,3 +71,25 @@ def test_a_power_cut_at_every_byte(geometry):
 @pytest.mark.parametrize("geometry", ["eeprom-384", "stm32l0"])
 def test_a_second_cut_at_every_byte(geometry):
     cuts(geometry, 59, 1_000_000)
+
+
+@pytest.mark.wide
+def test_the_build_without_paged_flash():
+    """As in a sketch for an Uno."""
+    flags = ("-DWATTLE_STORAGE_FLASH=0",)
+    for check in CHECKS:
+        holds(program("promises", flags=flags), check, "eeprom")
+    holds(program("power_cuts", flags=flags), "eeprom", 11, 1)
+    assert "wattle_node_begin" in run(program("promises", flags=flags), CHECKS[0], "small-pages").stderr
+
+
+@pytest.mark.parametrize("target", ["atmega328p", "cortex-m0"])
+def test_firmware_links_only_what_it_uses(target):
+    def linked(*roots):
+        return " ".join(lab.build.link(lab.TARGETS[target], roots).symbols)
+
+    calls = ("provision", "cable", "begin", "seal", "poll", "open", "due", "forget")
+    plain = [f"wattle_node_{call}" for call in calls]
+    kem = ["wattle_node_renew", "wattle_node_announce", *descriptors("mlkem768", "shake256")]
+    assert not re.search("mlkem|keccak|hpke|chacha|poly1305|siphash", linked(*plain))
+    assert not re.search("chacha|poly1305|siphash", linked(*plain, *kem)) and "keccak" in linked(*kem)

@@ -3,13 +3,15 @@
 #ifndef WATTLE_EXPORT_ONLY_H
 #define WATTLE_EXPORT_ONLY_H
 
+#include "../core/callback.h"
 #include "../core/rom.h"
 #include "gateway_key.h"
 #include "suite.h"
 
 typedef struct WATTLE_MAY_ALIAS {
-    wattle_hpke_exporter exporter;
+    wattle_hpke_kdf chosen;
     wattle_hpke context;
+    wattle_hpke_exporter exporter;
     WATTLE_WORKSPACE(kdf, WATTLE_HPKE_KDF_WORK);
 } wattle_hpke_export_scratch;
 
@@ -28,20 +30,23 @@ WATTLE_INLINE int wattle_hpke_encap_only(const wattle_link_gateway *gateway, con
 WATTLE_INLINE void wattle_hpke_export_only(wattle_hpke_export_scratch *scratch,
                                            const wattle_link_gateway *gateway,
                                            const uint8_t secret[HPKE_SECRET_BYTES],
-                                           const wattle_hpke_inputs *inputs, uint8_t *out, size_t out_len)
+                                           const wattle_hpke_inputs *inputs, const wattle_sink *heartbeat,
+                                           uint8_t *out, size_t out_len)
 {
     static const uint8_t blank[HPKE_SUITE_BYTES] WATTLE_FLASH(hpke_blank_suite) = {
         'H', 'P', 'K', 'E', 0, 0, 0, 0, 0, HPKE_AEAD_ID};
     uint8_t *suite = scratch->exporter.suite;
-    wattle_hpke_kdf kdf;
 
-    wattle_rom_copy(&kdf, gateway->kdf, sizeof kdf);
+    wattle_rom_copy(&scratch->chosen, gateway->kdf, sizeof scratch->chosen);
     wattle_rom_copy(suite, blank, sizeof blank);
     wattle_hpke_store16(suite + 4, wattle_rom_u16(&gateway->kem->id));
-    wattle_hpke_store16(suite + 6, kdf.id);
+    wattle_hpke_store16(suite + 6, scratch->chosen.id);
     memcpy(scratch->context.key, secret, HPKE_SECRET_BYTES);
-    kdf.schedule(&scratch->context, scratch->exporter.secret, suite, inputs, NULL, scratch->kdf);
-    kdf.derive(&scratch->exporter, out, out_len, NULL, 0, scratch->kdf);
+    (void)wattle_heartbeat(heartbeat);
+    scratch->chosen.schedule(&scratch->context, scratch->exporter.secret, suite, inputs, heartbeat,
+                             scratch->kdf);
+    (void)wattle_heartbeat(heartbeat);
+    scratch->chosen.derive(&scratch->exporter, out, out_len, NULL, 0, scratch->kdf);
 }
 
 #endif

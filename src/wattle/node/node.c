@@ -180,7 +180,9 @@ WATTLE_NOINLINE static uint8_t answers_recent_frame(const wattle_node *node, con
 /* The frame does not open in the current session. */
 static wattle_outcome confirm(wattle_node *node, node_record *record, const reply *in)
 {
-    if (in->frame[0] != NODE_CONFIRMATION || !(record->flags & RECORD_ROOTED)) {
+    /* A stage beyond the node's would only let a forger choose a long walk. */
+    if (in->frame[0] != NODE_CONFIRMATION || !(record->flags & RECORD_ROOTED) ||
+        in->frame[REPLY_COUNTER] > record->stage[0]) {
         return WATTLE_ERR_DECRYPT;
     }
     /* The record in RAM is dropped after a refusal, so its old key can make room. */

@@ -31,7 +31,7 @@
 
 /* The workspace of wattle_node_announce, from a set's _STREAM_WORK. Nothing is kept in it between calls.
  * Before and after the KEM it holds the key schedule and the stored record. */
-#define WATTLE_NODE_WORK(stream_work) WATTLE_HPKE_MAX_(stream_work, WATTLE_HPKE_KDF_WORK + 480)
+#define WATTLE_NODE_WORK(stream_work) WATTLE_HPKE_MAX_(stream_work, WATTLE_HPKE_KDF_WORK + 512)
 
 typedef struct {
     wattle_storage storage;

@@ -21,6 +21,8 @@
 #define NAME_BYTES      11
 
 typedef struct {
+    wattle_sink enc;
+    wattle_rng rng;
     uint8_t *frames;
     size_t width;  /* of a piece's data */
     size_t column; /* where in it the message's next byte goes */
@@ -100,7 +102,7 @@ int wattle_node_renew(wattle_node *node)
 
 /* Before the KEM. */
 
-WATTLE_NOINLINE static uint16_t stored_piece(const node_record *record)
+WATTLE_INLINE uint16_t stored_piece(const node_record *record)
 {
     return (uint16_t)((unsigned)record->piece[0] << 8 | record->piece[1]);
 }
@@ -147,7 +149,7 @@ static int draw_coins(void *context, uint8_t *out, size_t len)
             wattle_node_count(from->nonce); /* no KEM draws the megabyte that would reach the label */
         }
         *out++ = from->block[from->drawn];
-        from->drawn = (from->drawn + 1) % NODE_KEY_BYTES;
+        from->drawn = (uint8_t)(from->drawn + 1) % NODE_KEY_BYTES;
     }
     return WATTLE_OK;
 }
@@ -182,32 +184,37 @@ WATTLE_NOINLINE static int encode(void *context, const uint8_t *data, size_t len
 
 /* After the KEM. */
 
-WATTLE_INLINE uint8_t piece_type(const node_record *record)
+WATTLE_NOINLINE static uint8_t piece_type(const node_record *record)
 {
     return wattle_node_has_id(record) ? NODE_RENEWAL_PIECE : NODE_JOIN_PIECE;
 }
 
-/* Put the new session's root in out->coins. */
-WATTLE_NOINLINE static void export_root(scratch *work, announcement *out, uint8_t type)
+WATTLE_NOINLINE static void describe_session(scratch *work, uint8_t type)
 {
     static const uint8_t name[] WATTLE_FLASH(node_name) = "wattle-node";
     const node_record *record = wattle_node_record(&work->journal);
-    uint8_t *address = work->info + NAME_BYTES + 1;
+    uint8_t renewing = type == NODE_RENEWAL_PIECE ? UINT8_MAX : 0;
 
-    work->inputs = (wattle_hpke_inputs){work->info, sizeof work->info, work->psk, 0, address, 0};
-    if (type == NODE_RENEWAL_PIECE) {
-        work->inputs.psk_len = sizeof work->psk;
-        work->inputs.psk_id_len = NODE_ID_BYTES;
-    }
-    work->info[0] = LABEL_PSK;
+    work->inputs.info = work->info;
+    work->inputs.info_len = sizeof work->info;
+    work->inputs.psk = work->psk;
+    work->inputs.psk_len = renewing & sizeof work->psk;
+    work->inputs.psk_id = work->info + NAME_BYTES + 1;
+    work->inputs.psk_id_len = renewing & NODE_ID_BYTES;
+    work->info[NAME_BYTES] = type;
+    work->info[0] = LABEL_PSK; /* a nonce, until the name takes its place */
     work->info[1] = 1;
     wattle_node_derive(work->psk, record->renewal_key, work->info, 1);
     wattle_node_derive(work->psk + NODE_KEY_BYTES, record->renewal_key, work->info, 2);
     wattle_rom_copy(work->info, name, NAME_BYTES);
-    work->info[NAME_BYTES] = type;
-    memcpy(address, record->address, NODE_ADDRESS_BYTES);
-    wattle_hpke_export_only(&work->hpke, out->node->config->gateway, out->secret, &work->inputs, out->coins,
-                            NODE_KEY_BYTES);
+    memcpy(work->info + NAME_BYTES + 1, record->address, NODE_ADDRESS_BYTES);
+}
+
+/* Put the new session's root in out->coins. */
+WATTLE_NOINLINE static void export_root(scratch *work, announcement *out, const wattle_link_gateway *gateway)
+{
+    wattle_hpke_export_only(&work->hpke, gateway, out->secret, &work->inputs, work->journal.heartbeat,
+                            out->coins, NODE_KEY_BYTES);
 }
 
 /* End the message, and give each piece its header and its tag. */
@@ -261,7 +268,8 @@ static wattle_outcome complete(wattle_node *node, node_record *record, void *con
     announcement *out = context;
 
     if ((record->flags & RECORD_ANNOUNCING) && wattle_node_same(record->coins, out->coins, NODE_KEY_BYTES)) {
-        export_root(work, out, piece_type(record));
+        describe_session(work, piece_type(record));
+        export_root(work, out, node->config->gateway);
         if (!(record->flags & RECORD_ROOTED) || wattle_node_same(record->root, out->coins, NODE_KEY_BYTES)) {
             memcpy(record->root, out->coins, NODE_KEY_BYTES);
             seal_pieces(out, record);
@@ -280,9 +288,9 @@ WATTLE_NOINLINE static int announce(wattle_node *node, uint8_t *frames, size_t *
     const wattle_link_gateway *gateway = node->config->gateway;
     size_t frame_bytes = node->config->frame_bytes;
     announcement out = {0};
-    const wattle_sink enc = {encode, &out};
-    const wattle_rng rng = {draw_coins, &out};
 
+    out.enc = (wattle_sink){encode, &out};
+    out.rng = (wattle_rng){draw_coins, &out};
     out.frames = frames;
     out.width = frame_bytes - WATTLE_NODE_OVERHEAD_BYTES;
     out.count = most;
@@ -291,7 +299,7 @@ WATTLE_NOINLINE static int announce(wattle_node *node, uint8_t *frames, size_t *
     wattle_wipe(frames, most * frame_bytes);
     wattle_outcome outcome = wattle_node_run_in(node, plan, &out, record);
     if (outcome == WATTLE_OK && out.count != 0) {
-        outcome = wattle_hpke_encap_only(gateway, &enc, out.secret, &rng, work, work_len);
+        outcome = wattle_hpke_encap_only(gateway, &out.enc, out.secret, &out.rng, work, work_len);
         if (outcome == WATTLE_OK) {
             outcome = wattle_node_run_in(node, complete, &out, record);
         }
@@ -348,43 +356,4 @@ int wattle_node_announce_several(wattle_node *node, uint8_t *frames, size_t fram
         frames_cap -= node->config->frame_bytes;
     }
     return announce(node, frames, frames_len, most, work, work_len);
-}
-
-/* The code of a join. */
-
-/* Crockford's: the figures, and the letters but I, L, O and U. Each mask that is set subtracts -1. */
-static char base32_digit(uint8_t value)
-{
-    return (char)(uint8_t)('0' + value + (('A' - '0' - 10) & wattle_ct_less8(9, value)) -
-                           wattle_ct_less8(17, value) - wattle_ct_less8(19, value) -
-                           wattle_ct_less8(21, value) - wattle_ct_less8(26, value));
-}
-
-static wattle_outcome write_code(wattle_node *node, node_record *record, void *context)
-{
-    const uint8_t *bits = record->root;
-    char *code = context;
-
-    (void)node;
-    if (wattle_node_has_id(record) || !(record->flags & RECORD_ROOTED)) {
-        return WATTLE_ERR_KEY;
-    }
-    wattle_node_step(record->root, record->root, LABEL_CODE);
-    WATTLE_DECLASSIFY(record->root, NODE_KEY_BYTES); /* it is for showing */
-    for (uint8_t at = 0; at < 40; at += 5) {
-        unsigned pair = (unsigned)bits[at / 8] << 8 | bits[at / 8 + 1];
-
-        if (at == 20) {
-            *code++ = '-';
-        }
-        *code++ = base32_digit(pair >> (11 - at % 8) & 31);
-    }
-    *code = '\0';
-    return WATTLE_OK;
-}
-
-int wattle_node_join_code(wattle_node *node, char code[WATTLE_NODE_CODE_BYTES])
-{
-    code[0] = '\0';
-    return wattle_node_run(node, write_code, code);
 }

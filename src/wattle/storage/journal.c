@@ -18,10 +18,10 @@
 #define TORN_BLANKS 3
 
 #if WATTLE_STORAGE_FLASH
-#define IS_FLASH(journal)    ((journal)->storage->erase != NULL)
+#define IS_FLASH(journal)    ((journal)->is_flash)
 #define STRIDE(journal)      ((journal)->slot_bytes)
-#define PAGE_OF(journal, at) ((at) & (0 - (journal)->page_bytes))
-#define PAGE_BYTES(journal)  ((journal)->page_bytes)
+#define PAGE_OF(journal, at) ((at) & (journal)->page_mask)
+#define PAGE_BYTES(journal)  (0 - (journal)->page_mask)
 #else
 #define IS_FLASH(journal)    0
 #define STRIDE(journal)      SLOT_BYTES
@@ -190,7 +190,8 @@ static uint8_t measure(wattle_journal *journal)
     }
 #if WATTLE_STORAGE_FLASH
     journal->slot_bytes = slot;
-    journal->page_bytes = page;
+    journal->page_mask = 0 - page;
+    journal->is_flash = storage->erase != NULL;
 #endif
     journal->end = storage->len & (0 - page);
     return journal->end >= page + spare;

@@ -34,7 +34,8 @@ typedef struct WATTLE_MAY_ALIAS {
     const wattle_sink *heartbeat;  /* may be NULL */
 #if WATTLE_STORAGE_FLASH
     size_t slot_bytes;
-    size_t page_bytes; /* what is retired as one: a slot of EEPROM, or a page of flash */
+    size_t page_mask; /* of what is retired as one: a slot of EEPROM, or a page of flash */
+    uint8_t is_flash;
 #endif
     size_t end;     /* of the last whole page */
     size_t newest;  /* the offset of that record's slot */
