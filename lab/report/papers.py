@@ -61,7 +61,10 @@ TABLES: Mapping[str, Table] = {
     "rlwe": (
         ("rlwe256_vartime", "rlwe512_vartime"),
         "atmega1284",
-        {"sample/cycles": "Knuth-Yao sampling, cycles"}
+        {
+            "sample/cycles": "Knuth-Yao sampling, cycles",
+            "sample-alone/cycles": "the same without its generator, cycles",
+        }
         | OPERATIONS
         | {
             "stream/cycles": "memory-efficient encryption, cycles",
