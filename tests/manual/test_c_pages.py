@@ -10,7 +10,10 @@ from manual import pages
 from wattle import PrivateKey
 
 INSTALL = pages.claim("docs/c-interface.md", "sh")
-PROGRAMS = {name: pages.claim("docs/c-interface.md", "c", name) for name in ("A shared secret", "Prepared keys", "Streaming")}
+PROGRAMS = {
+    name: pages.claim("docs/c-interface.md", "c", name)
+    for name in ("A shared secret", "Prepared keys", "Streaming")
+}
 HPKE = pages.claim("docs/hpke.md", "c")
 
 
