@@ -196,3 +196,30 @@ def test_firmware_links_only_the_form_that_it_names(target):
     assert plain & (decoder | frame) == decoder
     assert sender & (decoder | frame) == frame
     assert "wattle_crc32" not in linked(NAMES[0] + PREPARED, "encrypt", "decrypt")
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_hpke_begins_the_same_context_with_either_form(name):
+    roots = [f"wattle_hpke_{each}_{side}" for each in FAMILY.sets for side in ("sender", "recipient")]
+    m, contexts = lab.machine("host", [*roots, "wattle_hpke_encap", "wattle_hpke_decap"]), set()
+    for form in (name, name + PREPARED):
+        case, kem = FAMILY.good_case(form, "encrypt"), f"wattle_hpke_{form}"
+        with m.scope():
+            sent, received = (m.buffer(bytes(m.constant("sizeof(wattle_hpke)"))) for _ in range(2))
+            enc, work = m.sink(), m.buffer(sizes(m, form).encrypt)
+            inputs = m.source(case.public_key), m.rng(case.random)
+            assert (
+                m.call("wattle_hpke_encap", f"{kem}_sender", sent, enc, *inputs, work, len(work)).value == OK
+            )
+            inputs = enc.data, len(enc.data), case.private_key, len(case.private_key)
+            assert (
+                m.call("wattle_hpke_decap", f"{kem}_recipient", received, *inputs, work, len(work)).value
+                == OK
+            )
+            assert (enc.data, sent.read()[:32], received.read()[:32]) == (
+                case.ciphertext,
+                case.secret,
+                case.secret,
+            )
+            contexts.add((sent.read(), received.read()))
+    assert len(contexts) == 1
