@@ -186,8 +186,8 @@ def scans(machine: Machine) -> Study:
         ["Sampler", *BY_RING, *(f"ChaCha20, {ring}" for ring in BY_RING)],
         [[name, *own[name], *streams[name]] for name in own],
         f"For n = 256, bytes are {bit / byte:.1f} times as fast as bits, and tables with assembly "
-        f"{byte / tables:.0f} times as fast again. The stream then costs {stream / tables:.1f} times the walk, "
-        "which the paper hides behind hardware AES. With its stream, constant time costs "
+        f"{byte / tables:.0f} times as fast again. The stream then costs {stream / tables:.1f} times the "
+        "walk, which the paper hides behind hardware AES. With its stream, constant time costs "
         f"{(inversion + wider) / (tables + stream):.1f} times as much.",
     )
 
