@@ -57,7 +57,7 @@ def test_any_k_pieces_do_across_reboots_and_gateways(field, kind):
 
 
 @both_kinds
-def test_only_a_higher_piece_draws_the_confirmation_again_and_only_until_it_is_used(field, kind):
+def test_only_a_higher_piece_is_confirmed_again_and_only_until_the_session_is_used(field, kind):
     node = announcer(field, kind)
     made = pieces(node, 40)
     field.hear(*made[3 : 3 + PIECES])
@@ -76,12 +76,20 @@ def test_a_recording_creates_nothing_and_resets_nothing(field, kind, since):
     if since == "renewals":
         field.announce(node)
         field.exchange(node, *wakes(node, 300))
-        field.hear(*pieces(node, 10))
     elif since == "revocation":
         field.fleet.revoke([node.id])
     before = field.dump()
+    assert field.exchange(node, *recording[:20]) == []
+    assert field.dump() == before
     assert field.exchange(node, *recording) == []
     assert field.dump() == before
+
+
+def test_a_node_that_is_revoked_meanwhile_gets_no_confirmation(field):
+    node = field.node()
+    field.hear(*pieces(node))
+    field.fleet.revoke([node.id])
+    assert field.gateway.replies() == []
 
 
 def test_a_recorded_join_with_its_tags_spoilt_creates_nothing(field):
@@ -98,8 +106,21 @@ def test_an_abandoned_renewal_does_not_disturb_the_next(field):
     node = HostNode(other_key.public_key, node.eeprom)
     assert node.announce() is None  # the firmware's key has changed, so it starts again
     new = pieces(node, 23)
-    assert field.exchange(node, *old[:10], *new[:10], *old[10:], *new[10:]) == [b""]
+    field.hear(*old[:10], *new[:10], *old[10:])
+    assert field.rows("SELECT count FROM announcements") == [(10,)]
+    assert field.exchange(node, *new[10:]) == [b""]
     assert field.rows("SELECT * FROM announcements") == []
+
+
+def test_renewals_that_the_node_never_hears_confirmed_leave_it_its_session(field):
+    keys, node = [field.key, key_of("mlkem512")], field.node()
+    field.restart(*keys)
+    for turn in range(7):  # each change of the firmware's key starts another
+        node = HostNode(keys[turn % 2].public_key, node.eeprom, frame_bytes=1120, entropy=field.entropy)
+        field.hear(*filter(None, pieces(node, 2)))
+        assert len(field.gateway.replies()) == 1
+    assert field.hear(node.seal(b"a")) == [b"a"]
+    assert field.rows("SELECT length(secrets) FROM nodes") == [(48 + 5 * 49,)]
 
 
 def test_no_reading_is_lost_to_a_renewal_and_the_old_session_lapses(field):
@@ -183,6 +204,7 @@ def test_after_junk_under_its_handle_a_join_starts_again(field):
     assert field.exchange(node, *made[PIECES:]) == [b""]
 
 
+@pytest.mark.wide
 def test_a_strangers_join_under_the_same_handle_blocks_nothing(field):
     node = field.blank()
     made = pieces(node, PIECES + 1)
@@ -209,6 +231,7 @@ def test_junk_joins_fill_no_table_and_push_out_neither_a_real_one_nor_a_renewal(
     assert field.gateway.refused["too many joins"] > 2900
 
 
+@pytest.mark.wide
 def test_a_crowd_beyond_the_limit_joins_in_waves(field):
     field.restart(max_joins=8)
     crowd = [announcer(field, "join", frame_bytes=300) for _ in range(40)]

@@ -81,6 +81,7 @@ def test_a_whole_life(package, target):
     node.poll()
 
 
+@pytest.mark.wide
 @targets
 def test_a_node_that_stays_awake(package, target):
     node = provisioned(target)
@@ -123,7 +124,7 @@ def test_unanswered_it_asks_then_renews_then_backs_off(package):
     ]
 
 
-@pytest.mark.wide
+@pytest.mark.slow
 def test_across_the_top_chains_first_step(package):
     node = provisioned("host")
     while node.model.ratchet.stage < 65536 - 256:  # each turn leaps 256 stages

@@ -262,11 +262,11 @@ class Node:
         if news.wait:
             news.wait -= 1
             return None
-        if self.piece is None:
-            self.piece, news.unreserved = news.unreserved, news.unreserved + 1
-        elif self.piece == news.unreserved:
-            news.unreserved += 16
-        number, self.piece = self.piece, self.piece + 1
+        number = news.unreserved if self.piece is None else self.piece
+        if number == news.unreserved:
+            news.unreserved = number + 1 + 14 * (number + 1 >= 128 and self.piece is not None)
+            self._save()
+        self.piece = number + 1
         news.wait = max(0, min(number - 126, 63))
 
         kind = 0x90 if self.id else 0xA0

@@ -55,8 +55,9 @@ class Secrets:
         return crypto.wrap(key, text)
 
     def add(self, session: Session) -> None:
+        """The oldest stays, heard or not: a node that cannot hear its confirmations is still in it."""
         self.sessions.append(session)
-        self._forget_oldest(opened=False)
+        self._limit([each for each in self.sessions[1:] if not each.opened])
 
     def heard(self, session: Session, stage: int) -> None:
         """A new frame has opened in `session`: those before it end, and in time lapse."""
@@ -69,9 +70,8 @@ class Secrets:
             older.end = min(older.end, stage)
             older.outlived += 1
         self.sessions = [each for each in self.sessions if each.outlived < WINDOW]
-        self._forget_oldest(opened=True)
+        self._limit([each for each in self.sessions if each.opened])
 
-    def _forget_oldest(self, opened: bool) -> None:
-        alike = [each for each in self.sessions if each.opened == opened]
+    def _limit(self, alike: list[Session]) -> None:
         if len(alike) > MAX_SESSIONS:
             self.sessions = [each for each in self.sessions if each is not alike[0]]
