@@ -12,13 +12,14 @@ from audit.test_matrix import CHIP_BUILDS, HOST_BUILDS, QUICK
 from families import all_families
 from lab.scheme import ERR_DECRYPT, OK
 from models.node import identity
-from schemes.harness import AMPLE_RAM, builds, differing_bytes, find_secret
+from schemes.harness import AMPLE_RAM, Build, builds, differing_bytes, find_secret
 
 CALLS = [
     *("provision", "begin", "seal", "poll", "open", "renew", "announce", "join_code", "forget"),
     *(f"gateway_{name}" for name in ("open", "reply", "derive", "check_piece", "wrap", "unwrap")),
 ]
 SUITE = ["wattle_hpke_mlkem512_sender", "wattle_hpke_shake256"]
+SMALL = Build("atmega1284-small")  # which has kernels of the node's own
 STORE_BYTES, FRAME_BYTES, ID = 512, 51, 7
 KEYS = {"low": 0, "middle": 16, "top": 44, "renewal key": 60, "coins": 76, "root": 92}  # in a record
 
@@ -152,7 +153,7 @@ def test_under_valgrind(build):
     assert not [name for name, result, _ in Life(machine, 0).steps if result.errors], machine.log()
 
 
-@builds(CHIP_BUILDS, QUICK)
+@builds([*CHIP_BUILDS, SMALL], [*QUICK, SMALL])
 def test_on_the_chips(build):
     machine = machine_for(build)
     first, second = (Life(machine, seed, path=True) for seed in (0, 1))

@@ -143,7 +143,9 @@ static void live(const char *name, step *action)
             w.medium.tear = (tear)kind;
             action();
             REQUIRE(w.medium.dead);
-            cut_recovery();
+            if (kind != TEAR_FLAKY || before.medium.writes != 0) { /* else see the protocol's last list */
+                cut_recovery();
+            }
             carry_on(kind == TEAR_FLAKY);
             REQUIRE(w.medium.illegal == 0);
             w = before;

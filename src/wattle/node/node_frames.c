@@ -7,13 +7,15 @@
 
 #define FIELD_POLYNOMIAL 0x1d /* x^8 = x^4 + x^3 + x^2 + 1 */
 
-static void set_nonce(wattle_ascon *ascon, const uint8_t *nonce, uint8_t len)
+WATTLE_INLINE void set_nonce(wattle_ascon *ascon, const uint8_t *nonce, uint8_t len)
 {
     memset(wattle_ascon_nonce(ascon), 0, WATTLE_ASCON_NONCE_BYTES);
     memcpy(wattle_ascon_nonce(ascon), nonce, len);
 }
 
-WATTLE_NOINLINE void wattle_node_derive(uint8_t *out, const uint8_t *key, const uint8_t *nonce, uint8_t len)
+#if WATTLE_NEEDS_TWIN(wattle_node_derive)
+WATTLE_NOINLINE void WATTLE_TWIN(wattle_node_derive)(uint8_t *out, const uint8_t *key, const uint8_t *nonce,
+                                                     uint8_t len)
 {
     wattle_ascon ascon;
 
@@ -21,27 +23,11 @@ WATTLE_NOINLINE void wattle_node_derive(uint8_t *out, const uint8_t *key, const 
     wattle_ascon_derive(&ascon, out, key);
     wattle_wipe(&ascon, sizeof ascon);
 }
+#endif
 
-WATTLE_NOINLINE void wattle_node_step(uint8_t *out, const uint8_t *key, uint8_t label)
-{
-    wattle_node_derive(out, key, &label, 1);
-}
-
-WATTLE_NOINLINE void wattle_node_advance(uint8_t *key)
-{
-    wattle_node_step(key, key, LABEL_NEXT);
-}
-
-void wattle_node_reply_key(uint8_t *out, const uint8_t *root, uint8_t top_digit)
-{
-    do {
-        wattle_node_step(out, root, LABEL_NEXT);
-        root = out;
-    } while (top_digit-- != 0);
-}
-
-WATTLE_NOINLINE uint8_t wattle_node_cipher(const uint8_t *frame, const uint8_t *key, const uint8_t *text,
-                                           size_t len, uint8_t how)
+#if WATTLE_NEEDS_TWIN(wattle_node_cipher)
+WATTLE_NOINLINE uint8_t WATTLE_TWIN(wattle_node_cipher)(const uint8_t *frame, const uint8_t *key,
+                                                        const uint8_t *text, size_t len, uint8_t how)
 {
     uint8_t *body = (uint8_t *)frame + (how & CIPHER_HEADER);
     wattle_ascon ascon;
@@ -67,6 +53,25 @@ WATTLE_NOINLINE uint8_t wattle_node_cipher(const uint8_t *frame, const uint8_t *
     }
     wattle_wipe(&ascon, sizeof ascon);
     return how;
+}
+#endif
+
+WATTLE_NOINLINE void wattle_node_step(uint8_t *out, const uint8_t *key, uint8_t label)
+{
+    wattle_node_derive(out, key, &label, 1);
+}
+
+WATTLE_NOINLINE void wattle_node_advance(uint8_t *key)
+{
+    wattle_node_step(key, key, LABEL_NEXT);
+}
+
+void wattle_node_reply_key(uint8_t *out, const uint8_t *root, uint8_t top_digit)
+{
+    do {
+        wattle_node_step(out, root, LABEL_NEXT);
+        root = out;
+    } while (top_digit-- != 0);
 }
 
 WATTLE_NOINLINE uint8_t wattle_node_same(const void *a, const void *b, uint8_t len)

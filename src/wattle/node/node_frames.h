@@ -4,6 +4,7 @@
 
 #include "../sym/ascon.h"
 #include "node.h"
+#include "node_cipher_steps.h"
 
 /* A frame's first byte. A reading's has the flags below, and a piece's the top four bits of its number. */
 enum {
@@ -46,7 +47,7 @@ enum {
 #define REPLY_NUMBER       12
 #define CONFIRMATION_ID    13
 
-/* out = F(key, the `len` bytes at `nonce`). `out` may be `key`. */
+/* Kernel: out = F(key, the `len` bytes at `nonce`). `out` may be `key`. */
 void wattle_node_derive(uint8_t *out, const uint8_t *key, const uint8_t *nonce, uint8_t len);
 
 /* out = F(key, label). */
@@ -58,14 +59,7 @@ void wattle_node_advance(uint8_t *key);
 /* The reply key of the stages whose first byte is `top_digit`. */
 void wattle_node_reply_key(uint8_t *out, const uint8_t *root, uint8_t top_digit);
 
-/* The steps of wattle_node_cipher, after the length of the frame's header. */
-enum {
-    CIPHER_HEADER = 0x1f,
-    CIPHER_IN_CLEAR = 0x20, /* the body is associated data, as in a piece */
-    CIPHER_CHECK = 0x40     /* the frame is only read */
-};
-
-/* Seal or open a frame whose body has `len` bytes.
+/* Kernel: seal or open a frame whose body has `len` bytes. `how` is its header's length and CIPHER_ bits.
  *
  * Sealing encrypts `text`, which may be the body itself, and writes the tag. With CIPHER_CHECK it returns
  * whether the tag is right; `text` then receives the plaintext in any case, unless it is NULL. */

@@ -66,8 +66,9 @@ WATTLE_INLINE uint8_t none(uint8_t differences)
     return (uint8_t)(differ + 1);
 }
 
-WATTLE_NOINLINE uint8_t wattle_journal_stamp(uint8_t check[JOURNAL_NUMBER_BYTES], const uint8_t *data,
-                                             uint8_t len)
+#if WATTLE_NEEDS_TWIN(wattle_journal_stamp)
+WATTLE_NOINLINE uint8_t WATTLE_TWIN(wattle_journal_stamp)(uint8_t check[JOURNAL_NUMBER_BYTES],
+                                                          const uint8_t *data, uint8_t len)
 {
     uint32_t crc = wattle_crc32(0, data, len);
     uint8_t differences = 0;
@@ -78,6 +79,7 @@ WATTLE_NOINLINE uint8_t wattle_journal_stamp(uint8_t check[JOURNAL_NUMBER_BYTES]
     }
     return none(differences);
 }
+#endif
 
 /* The slot in hand. Each function that talks to the medium returns whether it succeeded. */
 

@@ -77,7 +77,8 @@ uint8_t wattle_journal_above(const uint8_t *a, const uint8_t *b);
 /* Copy such a number. */
 void wattle_journal_copy(uint8_t *to, const uint8_t *from);
 
-/* Put the CRC-32 of `data` at `check`, and return whether it was there already. Only that is released. */
+/* Kernel: put the CRC-32 of `data` at `check`, and return whether it was there already. Only that is
+ * released. */
 uint8_t wattle_journal_stamp(uint8_t check[JOURNAL_NUMBER_BYTES], const uint8_t *data, uint8_t len);
 
 #endif

@@ -19,6 +19,9 @@
 #if WATTLE_SMALL
 #define wattle_keccak_absorb_KERNEL  WATTLE_ALWAYS
 #define wattle_keccak_squeeze_KERNEL WATTLE_ALWAYS
+#define wattle_node_derive_KERNEL    WATTLE_ALWAYS
+#define wattle_node_cipher_KERNEL    WATTLE_ALWAYS
+#define wattle_journal_stamp_KERNEL  WATTLE_ALWAYS
 #endif
 
 #define wattle_ntt3329_forward_KERNEL  WATTLE_ALWAYS
