@@ -8,14 +8,14 @@ extern "C" {
 #include "../hpke/suite.h"
 }
 
-WATTLE_NOINLINE void WattleDevice::openWindow(uint32_t ms)
+WATTLE_NOINLINE void WattleDevice::openShortWindow(int32_t ms)
 {
-    window_end_ = millis() + (ms < INT32_MAX ? ms : INT32_MAX);
+    window_end_ = millis() + static_cast<uint32_t>(ms);
 }
 
 WATTLE_NOINLINE bool WattleDevice::windowIsOpen() const
 {
-    return static_cast<int32_t>(millis() - window_end_) < 0;
+    return static_cast<int8_t>((millis() - window_end_) >> 24) < 0;
 }
 
 WATTLE_NOINLINE void WattleDevice::beat() const
@@ -31,7 +31,9 @@ int WattleDevice::readEeprom(void *self, uint8_t *out, size_t offset, size_t len
 {
     const WattleDevice *device = static_cast<WattleDevice *>(self);
 
-    wattle_eeprom_read(nullptr, out, device->eeprom_start_ + offset, len);
+    for (offset += device->eeprom_start_; len != 0; len--) {
+        *out++ = wattle_eeprom_get(offset++);
+    }
     device->beat();
     return 0;
 }
@@ -41,31 +43,41 @@ int WattleDevice::writeEeprom(void *self, const uint8_t *data, size_t offset, si
     const WattleDevice *device = static_cast<WattleDevice *>(self);
 
     for (offset += device->eeprom_start_; len != 0; len--) {
-        wattle_eeprom_write(nullptr, data++, offset++, 1);
+        wattle_eeprom_put(offset++, *data++);
         device->beat();
     }
     return 0;
 }
 #endif
 
-/* wattle_slip_write gives one byte at a time, and a slow line holds up each. */
-int WattleDevice::writeByte(void *self, const uint8_t *byte, size_t)
+/* A slow line holds up each byte. */
+WATTLE_NOINLINE bool WattleDevice::put(Print &line, uint8_t byte) const
 {
-    const WattleDevice *device = static_cast<WattleDevice *>(self);
+    bool taken = static_cast<uint8_t>(line.write(byte));
 
-    device->beat();
-    return device->line_->write(*byte) == 0;
+    beat();
+    return taken;
 }
 
-WATTLE_NOINLINE int WattleDevice::writeSlip(Print &line, const uint8_t *frame, size_t len)
+/* wattle_slip_write would do, but with a sink between it and a Print it takes three times the flash. */
+WATTLE_NOINLINE bool WattleDevice::writeSlip(Print &line, const uint8_t *frame, size_t len) const
 {
-    wattle_sink bytes = {writeByte, this};
-    Print *own = line_;
+    enum : uint8_t { END = 0xc0, ESCAPE = 0xdb, ESCAPED_END = 0xdc, ESCAPED_ESCAPE = 0xdd };
+    const uint8_t *last = frame + len;
 
-    line_ = &line;
-    int result = wattle_slip_write(&bytes, frame, len);
-    line_ = own;
-    return result;
+    for (uint8_t byte = END; put(line, byte);) {
+        if (frame == last) {
+            return put(line, END);
+        }
+        byte = *frame++;
+        if (byte == END || byte == ESCAPE) {
+            byte = byte == END ? ESCAPED_END : ESCAPED_ESCAPE;
+            if (!put(line, ESCAPE)) {
+                break;
+            }
+        }
+    }
+    return false;
 }
 
 size_t WattleDevice::readSlip(Stream &line, uint8_t *frame, size_t cap) const
@@ -97,19 +109,18 @@ bool WattleDevice::needsKeccakOnly(const wattle_link_gateway &gateway)
            wattle_rom_u16(&gateway.kdf->id) == HPKE_SHAKE256_ID;
 }
 
-int WattleDevice::writeFrame(void *self, const uint8_t *frame, size_t len)
+bool WattleDevice::transmit(const uint8_t *frame, size_t len) const
 {
-    WattleDevice *device = static_cast<WattleDevice *>(self);
+    if (line_ != nullptr) {
+        return writeSlip(*line_, frame, len);
+    }
+    return send_frame_ != nullptr && send_frame_(frame, len);
+}
 
-    if (len == 0) {
-        device->beat();
-        return 0;
-    }
-    if (device->line_ != nullptr) {
-        return device->writeSlip(*device->line_, frame, len);
-    }
-    device->beat();
-    return device->send_frame_ == nullptr || !device->send_frame_(frame, len);
+int WattleDevice::writeHeartbeat(void *self, const uint8_t *, size_t)
+{
+    static_cast<WattleDevice *>(self)->beat();
+    return 0;
 }
 
 const __FlashStringHelper *WattleDevice::explain(int result) const

@@ -39,24 +39,39 @@ class WattleDevice
 
     /* Take note of a wattle_store or a wattle_storage of at least `least` bytes. If it is the chip's EEPROM,
      * whose bytes take over 3 ms each, give it callbacks with heartbeats. */
-    template <class Store> __attribute__((always_inline)) void adopt(Store &store, size_t least)
+    template <class Store> void adopt(Store &own, const Store &given, size_t least)
     {
-        has_store_ = store.read != nullptr && store.write != nullptr && store.len >= least;
+        own = given;
+        has_store_ = given.read != nullptr && given.write != nullptr && given.len >= least;
 #if WATTLE_BOARD_EEPROM_BYTES
-        if (store.read == wattle_eeprom_read && store.write == wattle_eeprom_write) {
-            eeprom_start_ = reinterpret_cast<size_t>(store.ctx);
-            store.read = readEeprom;
-            store.write = writeEeprom;
-            store.ctx = this;
+        if (given.read == wattle_eeprom_read && given.write == wattle_eeprom_write) {
+            useEeprom(own, reinterpret_cast<size_t>(given.ctx));
         }
 #endif
     }
 
-    /* A sink's callback, with a WattleDevice as its context. */
-    static int writeFrame(void *self, const uint8_t *frame, size_t len);
+    /* Set a store's callbacks to those with heartbeats. A default store goes straight here, which keeps the
+     * others out of the firmware. */
+    template <class Store> void useEeprom(Store &own, size_t address)
+    {
+        eeprom_start_ = address;
+        own.read = readEeprom;
+        own.write = writeEeprom;
+        own.ctx = this;
+    }
+
+    /* Send a frame, and return whether the line or the radio took it. */
+    bool transmit(const uint8_t *frame, size_t len) const;
+
+    /* A sink's callback for heartbeats alone, with a WattleDevice as its context. */
+    static int writeHeartbeat(void *self, const uint8_t *, size_t);
 
     /* A span of time from now, of 24 days at most. */
-    void openWindow(uint32_t ms);
+    void openWindow(uint32_t ms)
+    {
+        openShortWindow(static_cast<int32_t>(ms < INT32_MAX ? ms : INT32_MAX));
+    }
+
     bool windowIsOpen() const;
 
     /* Count a blank store's wait for its identity against the time left. False once none is. */
@@ -74,8 +89,8 @@ class WattleDevice
         return true;
     }
 
-    /* Send a frame in SLIP. Returns 0 if the line took it. */
-    int writeSlip(Print &line, const uint8_t *frame, size_t len);
+    /* Send a frame in SLIP. Returns whether the line took it. */
+    bool writeSlip(Print &line, const uint8_t *frame, size_t len) const;
 
     /* Wait for a frame in SLIP, and return its length, or 0 once the window has closed. A frame that is
      * arriving by then is heard out. */
@@ -105,7 +120,8 @@ class WattleDevice
   private:
     static int readEeprom(void *self, uint8_t *out, size_t offset, size_t len);
     static int writeEeprom(void *self, const uint8_t *data, size_t offset, size_t len);
-    static int writeByte(void *self, const uint8_t *byte, size_t len);
+    bool put(Print &line, uint8_t byte) const;
+    void openShortWindow(int32_t ms);
 
     FrameFunction send_frame_;
     void (*heartbeat_)();

@@ -19,17 +19,23 @@ WattleLinkBase::WattleLinkBase(const wattle_link_gateway &gateway, size_t frame_
                                FrameFunction send_frame)
     : WattleDevice(line, send_frame), config_()
 {
-    WattleDevice *device = this;
-
     config_.gateway = &gateway;
-    config_.frames = {writeFrame, device};
+    config_.frames = {writeFrame, this};
     config_.frame_bytes = frame_bytes;
-#if WATTLE_BOARD_EEPROM_BYTES
-    useStore(eeprom(0, WATTLE_STORE_BYTES(5)));
-#else
-    has_store_ = false;
+    has_store_ = WATTLE_BOARD_EEPROM_BYTES >= WATTLE_STORE_BYTES(5);
+#if WATTLE_BOARD_EEPROM_BYTES >= WATTLE_STORE_BYTES(5)
+    useEeprom(config_.store, 0);
+    config_.store.len = WATTLE_STORE_BYTES(5);
 #endif
     wattle_link_init(&link_, &config_);
+}
+
+int WattleLinkBase::writeFrame(void *self, const uint8_t *frame, size_t len)
+{
+    const WattleLinkBase *link = static_cast<WattleLinkBase *>(self);
+
+    link->beat();
+    return len != 0 && !link->transmit(frame, len);
 }
 
 bool WattleLinkBase::hasRoom(size_t work_bytes) const
@@ -48,7 +54,7 @@ uint32_t WattleLinkBase::id() const
 }
 
 /* Send the store's state, and return it. */
-uint8_t WattleLinkBase::reportStatus(Print &cable)
+uint8_t WattleLinkBase::reportStatus(Print &cable) const
 {
     uint32_t id;
     uint8_t status[2 + LINK_ID_BYTES] = {FRAME_STATUS};

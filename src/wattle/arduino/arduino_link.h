@@ -33,10 +33,9 @@ class WattleLinkBase : public WattleDevice
     }
 
     /* On AVR the store is at first eeprom(0, WATTLE_STORE_BYTES(5)). Other boards must give one. */
-    __attribute__((always_inline)) void useStore(const wattle_store &store)
+    void useStore(const wattle_store &store)
     {
-        config_.store = store;
-        adopt(config_.store, WATTLE_STORE_BYTES(2));
+        adopt(config_.store, store, WATTLE_STORE_BYTES(2));
     }
 
 #if WATTLE_BOARD_EEPROM_BYTES
@@ -52,7 +51,8 @@ class WattleLinkBase : public WattleDevice
     wattle_link link_;
 
   private:
-    uint8_t reportStatus(Print &cable);
+    static int writeFrame(void *self, const uint8_t *frame, size_t len);
+    uint8_t reportStatus(Print &cable) const;
 
     wattle_link_config config_;
 };

@@ -1,16 +1,14 @@
 #ifdef ARDUINO
 #include "arduino_node.h"
 
-WattleNodeBase::WattleNodeBase(const wattle_storage &storage, uint8_t *buffer, size_t frame_bytes,
-                               Stream *line, FrameFunction send_frame, ReceiveFunction receive_frame)
+WattleNodeBase::WattleNodeBase(uint8_t *buffer, size_t frame_bytes, Stream *line, FrameFunction send_frame,
+                               ReceiveFunction receive_frame)
     : WattleDevice(line, send_frame), begun_(), has_command_(), may_join_(), buffer_(buffer),
       receive_frame_(receive_frame), config_()
 {
     WattleDevice *device = this;
 
-    config_.storage = storage;
-    adopt(config_.storage, 1);
-    config_.heartbeat = {writeFrame, device};
+    config_.heartbeat = {writeHeartbeat, device};
     config_.frame_bytes = frame_bytes;
 }
 
@@ -23,7 +21,7 @@ void WattleNodeBase::useGateway(const wattle_link_gateway &gateway)
 }
 
 /* Before each call of the node. */
-int WattleNodeBase::ready()
+int8_t WattleNodeBase::ready()
 {
     if (!stackHas(PLAIN_STACK)) {
         return WATTLE_ERR_MEMORY;
@@ -32,7 +30,7 @@ int WattleNodeBase::ready()
         return WATTLE_OK;
     }
     __asm__ volatile("" : "=m"(node_)); /* the compiler must not take it for unset: see the constructor */
-    int result = wattle_node_begin(&node_, &config_);
+    int8_t result = static_cast<int8_t>(wattle_node_begin(&node_, &config_));
     begun_ = result == WATTLE_OK;
     if (result == WATTLE_ERR_SIZE) { /* storage of a size that will not do counts as none */
         has_store_ = false;
@@ -63,7 +61,7 @@ int WattleNodeBase::forget()
 /* Not inlined, or main() would keep its locals for ever. */
 __attribute__((noinline)) int WattleNodeBase::provision(Stream &cable, uint32_t timeout_ms)
 {
-    uint8_t status[WATTLE_NODE_STATUS_BYTES];
+    uint8_t *status = buffer_ + WATTLE_NODE_IDENTITY_BYTES;
     size_t len = 0;
 
     if (ready() == WATTLE_ERR_MEMORY) {
@@ -76,7 +74,7 @@ __attribute__((noinline)) int WattleNodeBase::provision(Stream &cable, uint32_t 
         if (!has_store_) {
             status[1] = STORE_MISSING;
         }
-        writeSlip(cable, status, sizeof status);
+        writeSlip(cable, status, WATTLE_NODE_STATUS_BYTES);
         if (status[1] != STORE_BLANK || !openStatusWindow(timeout_ms)) {
             return status[1] == STORE_PROVISIONED ? WATTLE_OK : WATTLE_ERR_STORE;
         }
@@ -87,38 +85,39 @@ __attribute__((noinline)) int WattleNodeBase::provision(Stream &cable, uint32_t 
 /* Sending. */
 
 /* Send the frame in the buffer, if the call that gave `result` made one. */
-int WattleNodeBase::transmit(int result, size_t len)
+__attribute__((noinline)) int WattleNodeBase::sendBuffer(int result)
 {
-    return writeFrame(static_cast<WattleDevice *>(this), buffer_, len) == 0 ? result : WATTLE_ERR_IO;
+    if (result != WATTLE_OK || len_ == 0) {
+        return result;
+    }
+    return transmit(buffer_, len_) ? WATTLE_OK : WATTLE_ERR_IO;
 }
 
 int WattleNodeBase::sendBytes(const void *reading, size_t len, bool in_flash)
 {
-    uint8_t *text = buffer_ + WATTLE_NODE_READING_OFFSET;
-    size_t frame_len = 0;
-    int result = ready();
+    int8_t result = ready();
 
-    has_command_ = false;
-    if (result == WATTLE_OK) {
-        if (in_flash) {
-            memcpy_P(text, reading, len);
-        } else if (len != 0) {
-            memmove(text, reading, len); /* it may be the last command */
-        }
-        result = wattle_node_seal(&node_, buffer_, config_.frame_bytes, &frame_len, text, len);
+    if (result != WATTLE_OK) {
+        return result;
     }
-    return transmit(result, frame_len);
+    uint8_t *text = buffer_ + WATTLE_NODE_READING_OFFSET;
+    has_command_ = false;
+    if (in_flash) {
+        memcpy_P(text, reading, len);
+    } else if (reading != nullptr) {
+        memmove(text, reading, len); /* it may be the last command */
+    }
+    return sendBuffer(wattle_node_seal(&node_, buffer_, config_.frame_bytes, &len_, text, len));
 }
 
-int WattleNodeBase::poll()
+__attribute__((noinline)) int WattleNodeBase::poll()
 {
-    size_t len = 0;
-    int result = ready();
+    int8_t result = ready();
 
-    if (result == WATTLE_OK) {
-        result = wattle_node_poll(&node_, buffer_, WATTLE_NODE_POLL_BYTES, &len);
+    if (result != WATTLE_OK) {
+        return result;
     }
-    return transmit(result, len);
+    return sendBuffer(wattle_node_poll(&node_, buffer_, WATTLE_NODE_POLL_BYTES, &len_));
 }
 
 bool WattleNodeBase::pollIsDue()
@@ -137,17 +136,20 @@ bool WattleNodeBase::pieceIsDue() const
 
 int WattleNodeBase::receive(const uint8_t *frame, size_t frame_len)
 {
-    uint8_t *command = buffer_ + COMMAND_AT;
-    size_t len = 0;
     int result = ready();
 
+    has_command_ = false;
     if (result == WATTLE_OK) {
-        result = wattle_node_open(&node_, command, config_.frame_bytes - WATTLE_NODE_REPLY_OVERHEAD_BYTES,
-                                  &len, frame, frame_len);
+        size_t cap = config_.frame_bytes - WATTLE_NODE_REPLY_OVERHEAD_BYTES;
+
+        result = wattle_node_open(&node_, buffer_ + COMMAND_AT, cap, &len_, frame, frame_len);
     }
-    command[len] = 0;
-    has_command_ = len != 0;
-    return result != WATTLE_OK ? result : static_cast<int>(len);
+    if (result != WATTLE_OK || len_ == 0) {
+        return result;
+    }
+    buffer_[COMMAND_AT + len_] = 0;
+    has_command_ = true;
+    return static_cast<int>(len_);
 }
 
 int WattleNodeBase::awaitCommand(uint32_t window_ms)
@@ -215,10 +217,10 @@ bool WattleNodeBase::hasRoom(size_t work_bytes) const
     return stackHas(work_bytes + (needsKeccakOnly(*config_.gateway) ? KECCAK_ONLY_STACK : ANY_STACK));
 }
 
-int WattleNodeBase::announce(void *work, size_t work_len, size_t *len)
+int WattleNodeBase::announce(void *work, size_t work_len)
 {
     has_command_ = false;
-    return wattle_node_announce(&node_, buffer_, config_.frame_bytes, len, work, work_len);
+    return wattle_node_announce(&node_, buffer_, config_.frame_bytes, &len_, work, work_len);
 }
 
 #endif

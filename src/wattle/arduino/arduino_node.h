@@ -77,8 +77,26 @@ class WattleNodeBase : public WattleDevice
     static const size_t PLAIN_STACK = 376, KECCAK_ONLY_STACK = 336, ANY_STACK = 640;
 
     /* `buffer` has RECEIVED_AT + frame_bytes. It leaves node_ as it is, which may have survived a sleep. */
-    WattleNodeBase(const wattle_storage &storage, uint8_t *buffer, size_t frame_bytes, Stream *line,
-                   FrameFunction send_frame, ReceiveFunction receive_frame);
+    __attribute__((noinline)) WattleNodeBase(uint8_t *buffer, size_t frame_bytes, Stream *line,
+                                             FrameFunction send_frame, ReceiveFunction receive_frame);
+
+    void useStorage(const wattle_storage &storage)
+    {
+        adopt(config_.storage, storage, 1);
+    }
+
+    template <size_t BYTES = WATTLE_BOARD_STORAGE_BYTES> void useStorage()
+    {
+        static_assert(BYTES != 0, "this board has no built-in store: give the node a wattle_storage as its "
+                                  "last argument, as docs/arduino.md shows");
+#if WATTLE_BOARD_EEPROM_BYTES
+        useEeprom(config_.storage, 0);
+        config_.storage.len = BYTES;
+        has_store_ = true;
+#else
+        useStorage(wattle_board_storage());
+#endif
+    }
 
     void useGateway(const wattle_link_gateway &gateway);
     int sendBytes(const void *reading, size_t len, bool in_flash);
@@ -87,15 +105,16 @@ class WattleNodeBase : public WattleDevice
     bool pollIsDue();
     bool pieceIsDue() const;
     bool hasRoom(size_t work_bytes) const;
-    int announce(void *work, size_t work_len, size_t *len);
-    int transmit(int result, size_t len);
+    int announce(void *work, size_t work_len);
+    int sendBuffer(int result);
     int awaitCommand(uint32_t window_ms);
 
   private:
-    int ready();
+    int8_t ready();
 
     bool begun_, has_command_, may_join_;
     uint8_t *buffer_;
+    size_t len_; /* of what the node last put in the buffer */
     ReceiveFunction receive_frame_;
     wattle_node_config config_;
     wattle_node node_;
@@ -121,42 +140,36 @@ class WattleNode
                                            WATTLE_BOARD_RAM_BYTES,
         "this chip has too little RAM: take an ML-KEM key, smaller frames, or WattleNode<> without a key");
 
-    template <size_t BYTES = WATTLE_BOARD_STORAGE_BYTES> static wattle_storage boardStorage()
-    {
-        static_assert(BYTES != 0,
-                      "this board has no built-in store: give the node a wattle_storage as its last "
-                      "argument, as docs/arduino.md shows");
-        return wattle_board_storage();
-    }
-
   public:
-    explicit WattleNode(Stream &line, const wattle_storage &storage = boardStorage())
-        : WattleNodeBase(storage, frame_, FRAME_BYTES, &line, nullptr, nullptr)
+    /* A last argument, which may be left out on a board that has a store, is a wattle_storage. */
+    template <class... Storage>
+    explicit WattleNode(Stream &line, const Storage &...storage)
+        : WattleNodeBase(frame_, FRAME_BYTES, &line, nullptr, nullptr)
     {
-        static_assert(KEM_WORK == 0, "give the gateway's key first: node(gateway_key, ...)");
+        withoutKey(storage...);
     }
 
+    template <class... Storage>
     explicit WattleNode(FrameFunction send_frame, ReceiveFunction receive_frame = nullptr,
-                        const wattle_storage &storage = boardStorage())
-        : WattleNodeBase(storage, frame_, FRAME_BYTES, nullptr, send_frame, receive_frame)
+                        const Storage &...storage)
+        : WattleNodeBase(frame_, FRAME_BYTES, nullptr, send_frame, receive_frame)
     {
-        static_assert(KEM_WORK == 0, "give the gateway's key first: node(gateway_key, ...)");
+        withoutKey(storage...);
     }
 
-    WattleNode(const wattle_link_gateway &gateway, Stream &line,
-               const wattle_storage &storage = boardStorage())
-        : WattleNodeBase(storage, frame_, FRAME_BYTES, &line, nullptr, nullptr)
+    template <class... Storage>
+    WattleNode(const wattle_link_gateway &gateway, Stream &line, const Storage &...storage)
+        : WattleNodeBase(frame_, FRAME_BYTES, &line, nullptr, nullptr)
     {
-        needKem();
-        useGateway(gateway);
+        withKey(gateway, storage...);
     }
 
+    template <class... Storage>
     WattleNode(const wattle_link_gateway &gateway, FrameFunction send_frame,
-               ReceiveFunction receive_frame = nullptr, const wattle_storage &storage = boardStorage())
-        : WattleNodeBase(storage, frame_, FRAME_BYTES, nullptr, send_frame, receive_frame)
+               ReceiveFunction receive_frame = nullptr, const Storage &...storage)
+        : WattleNodeBase(frame_, FRAME_BYTES, nullptr, send_frame, receive_frame)
     {
-        needKem();
-        useGateway(gateway);
+        withKey(gateway, storage...);
     }
 
     /* Start to renew the session. Readings go on meanwhile; listen or sendDue does the work. */
@@ -183,9 +196,7 @@ class WattleNode
         if (KEM_WORK == 0 || !pieceIsDue()) {
             return WATTLE_OK;
         }
-        size_t len = 0;
-        int result = hasRoom(WORK_BYTES) ? makePiece(&len) : WATTLE_ERR_MEMORY;
-        return transmit(result, len);
+        return hasRoom(WORK_BYTES) ? sendBuffer(makePiece()) : WATTLE_ERR_MEMORY;
     }
 
     /* sendDue, then receive for that long or until a command comes, which it acknowledges.
@@ -201,16 +212,29 @@ class WattleNode
   private:
     template <class, size_t> friend class WattleSend;
 
+    template <class... Storage> void withoutKey(const Storage &...storage)
+    {
+        static_assert(KEM_WORK == 0, "give the gateway's key first: node(gateway_key, ...)");
+        useStorage(storage...);
+    }
+
+    template <class... Storage> void withKey(const wattle_link_gateway &gateway, const Storage &...storage)
+    {
+        needKem();
+        useGateway(gateway);
+        useStorage(storage...);
+    }
+
     static void needKem()
     {
         static_assert(KEM_WORK != 0,
                       "this needs the KEM: WattleNode<GATEWAY_KEY_WORK> node(gateway_key, ...)");
     }
 
-    __attribute__((noinline)) int makePiece(size_t *len)
+    __attribute__((noinline)) int makePiece()
     {
         WATTLE_WORKSPACE(work, WORK_BYTES);
-        return announce(work, sizeof work, len);
+        return announce(work, sizeof work);
     }
 
     uint8_t frame_[RECEIVED_AT + FRAME_BYTES];

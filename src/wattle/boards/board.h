@@ -2,8 +2,8 @@
  * source files that guard themselves. All other chips get the defaults.
  *
  * WATTLE_BOARD_RAM_BYTES      the size of its RAM, or 0 if that is not known.
- * WATTLE_BOARD_EEPROM_BYTES   the size of its EEPROM, or 0. With one, it has wattle_eeprom_read and _write.
- * WATTLE_BOARD_STORAGE_BYTES  the size of wattle_board_storage, or 0 if the application must bring its own.
+ * WATTLE_BOARD_EEPROM_BYTES   the size of its EEPROM, or 0. With one, it has the wattle_eeprom_ calls.
+ * WATTLE_BOARD_STORAGE_BYTES  the size of a node's storage, or 0 if the application must bring its own.
  * WATTLE_BOARD_HAS_NOISE      1 if it has wattle_board_noise.
  * WATTLE_BOARD_KNOWS_STACK    1 if it has wattle_board_stack_left.
  * WATTLE_BOARD_FEED()         resets its watchdog.
@@ -36,7 +36,11 @@
 #define WATTLE_BOARD_FEED() ((void)0)
 #endif
 
-/* A store's callbacks, whose context is its address in the EEPROM. Writing feeds the watchdog. */
+/* One byte. A write feeds the watchdog, and returns when it is durable. */
+WATTLE_EXTERN uint8_t wattle_eeprom_get(size_t address);
+WATTLE_EXTERN void wattle_eeprom_put(size_t address, uint8_t byte);
+
+/* A store's callbacks, whose context is its address in the EEPROM. */
 WATTLE_EXTERN int wattle_eeprom_read(void *start, uint8_t *out, size_t offset, size_t len);
 WATTLE_EXTERN int wattle_eeprom_write(void *start, const uint8_t *data, size_t offset, size_t len);
 
@@ -59,20 +63,16 @@ static inline wattle_storage wattle_eeprom_storage(size_t address, size_t len)
     storage.page_bytes = storage.unit_bytes = 0;
     return storage;
 }
-
-static inline wattle_storage wattle_board_storage(void)
-{
-    return wattle_eeprom_storage(0, WATTLE_BOARD_STORAGE_BYTES);
-}
-#else
-WATTLE_EXTERN wattle_storage wattle_board_storage(void);
 #endif
+
+/* A node's storage on a chip without an EEPROM. With one, it is the EEPROM's first bytes. */
+WATTLE_EXTERN wattle_storage wattle_board_storage(void);
 
 /* A wattle_rng's callback, whose context is a wattle_sink for heartbeats. It will do for a renewal, and never
  * for a join or a key. */
 WATTLE_EXTERN int wattle_board_noise(void *heartbeat, uint8_t *out, size_t len);
 
-/* The bytes by which the stack can still grow, or SIZE_MAX if that cannot be told. */
+/* The bytes by which the stack can still grow, or a huge number if that cannot be told. */
 WATTLE_EXTERN size_t wattle_board_stack_left(void);
 
 #endif

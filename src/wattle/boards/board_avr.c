@@ -9,34 +9,43 @@ extern char *__brkval __attribute__((weak)); /* NOLINT: the heap's end; weak, so
 size_t wattle_board_stack_left(void)
 {
     size_t floor = (size_t)(&__brkval != NULL && __brkval != NULL ? __brkval : &__heap_start);
-    size_t top = SP;
 
-    /* A stack below the heap is an RTOS task's, whose bounds are not known here. */
-    return top < floor ? SIZE_MAX : top - floor;
+    /* A stack below the heap is an RTOS task's, whose bounds are not known here. This then wraps. */
+    return SP - floor;
 }
 
 #if WATTLE_BOARD_EEPROM_BYTES
 #include <avr/eeprom.h>
 
+uint8_t wattle_eeprom_get(size_t address)
+{
+    return eeprom_read_byte((const uint8_t *)address);
+}
+
+void wattle_eeprom_put(size_t address, uint8_t byte)
+{
+    WATTLE_BOARD_FEED();
+    eeprom_write_byte((uint8_t *)address, byte); /* not _update_, whose time would depend on a secret */
+#ifdef NVMCTRL_EEBUSY_bm                         /* here Arduino's eeprom_busy_wait does not compile */
+    while (NVMCTRL.STATUS & NVMCTRL_EEBUSY_bm) {
+    }
+#else
+    eeprom_busy_wait();
+#endif
+}
+
 int wattle_eeprom_read(void *start, uint8_t *out, size_t offset, size_t len)
 {
-    for (const uint8_t *from = (uint8_t *)start + offset; len != 0; len--) {
-        *out++ = eeprom_read_byte(from++);
+    for (offset += (size_t)start; len != 0; len--) {
+        *out++ = wattle_eeprom_get(offset++);
     }
     return 0;
 }
 
 int wattle_eeprom_write(void *start, const uint8_t *data, size_t offset, size_t len)
 {
-    for (uint8_t *to = (uint8_t *)start + offset; len != 0; len--) {
-        WATTLE_BOARD_FEED();
-        eeprom_write_byte(to++, *data++); /* not _update_, whose time would depend on a secret */
-#ifdef NVMCTRL_EEBUSY_bm                  /* here Arduino's eeprom_busy_wait does not compile */
-        while (NVMCTRL.STATUS & NVMCTRL_EEBUSY_bm) {
-        }
-#else
-        eeprom_busy_wait();
-#endif
+    for (offset += (size_t)start; len != 0; len--) {
+        wattle_eeprom_put(offset++, *data++);
     }
     return 0;
 }
