@@ -21,7 +21,8 @@ typedef struct {
  * A write that does not fit fails, and stores nothing. */
 WATTLE_API int wattle_buffer_write(void *buffer, const uint8_t *data, size_t len);
 
-#if defined(__linux__) || defined(__APPLE__) || defined(__FreeBSD__) || defined(__OpenBSD__)
+#if defined(__linux__) || defined(__APPLE__) || defined(__FreeBSD__) || defined(__OpenBSD__) ||              \
+    defined(_WIN32)
 #define WATTLE_HAS_SYSTEM_RNG 1
 /* The operating system's generator: wattle_rng rng = {wattle_system_fill, NULL}; */
 WATTLE_API int wattle_system_fill(void *unused, uint8_t *out, size_t len);
