@@ -142,6 +142,8 @@ def test_additions_are_told_from_breaks(promised, found, kept):
 
 
 def test_every_export_is_declared_and_every_declaration_exported(library):
-    source = subprocess.check_output(["gcc", "-E", "-P", worktree.ROOT / "src" / "wattle.h"], text=True)
+    """Beside wattle.h there is node_gateway.h, which is for the package alone and is never promised."""
+    command = ["gcc", "-E", "-P", "-include", "wattle/node/node_gateway.h", "wattle.h"]
+    source = subprocess.check_output(command, cwd=worktree.ROOT / "src", text=True)
     declarations = re.findall(r'visibility\("default"\)[^;]*?\b(wattle_\w+) ?[(;]', source)
     assert sorted(declarations) == c_symbols(library)
