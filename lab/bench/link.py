@@ -64,7 +64,7 @@ def _sketch(bench: Bench, subject: str, *edits: tuple[str, str]) -> None:
 
 
 def _footprint(node: str, ballast: int = 1, *, prepared: bool = False) -> Board:
-    source = (lab.ROOT / "lab" / "footprint.ino").read_text()
+    source = (lab.ROOT / "lab" / "footprint.cpp").read_text()
     files = {
         "Footprint.ino": f"#define NODE {node}\n#define BALLAST {ballast}\n{source}",
         "gateway_key.h": c_header(
@@ -152,5 +152,6 @@ def run(bench: Bench) -> None:
     for target in ("atmega328p", "cortex-m0"):
         _reading(bench, target)
     _session(bench, "mlkem768", "shake256", "atmega328p")
+    _session(bench, "mlkem768", "hkdf-sha256", "atmega1284-small")
     for (set_name, kdf), target in itertools.product(SUITES, ("atmega2560", "cortex-m0")):
         _session(bench, set_name, kdf, target)

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from cores.table import CORES, STAND_IN
 
-from lab import ROOT
-from lab.cache import cached, run_tool, source_digest, tool_identity
+from lab import ROOT, BuildError
+from lab.cache import cached, run_tool, source_digest, text_file, tool_identity
 
 # One of each kind for CI: assembly without -mcpu, with and without kernels, and the new AVRs.
 WIDE = ("feather-m0", "feather-m4", "nano-every")
@@ -50,3 +50,9 @@ def test_the_library_builds_and_links(board, tmp_path):
     if core.tools == "avr-":  # all of it is more than the chip's flash
         link.append("-Wl,--defsym=__TEXT_REGION_LENGTH__=1024K")
     run_tool([*link, *(f"-Wl,-u,{name}" for name in sorted(in_c) if name.startswith("wattle_"))])
+
+
+def test_a_node_on_a_board_without_a_store_says_what_to_supply():
+    source = text_file("#include <wattle.h>\nWattleNode<> node(Serial);", ".cpp")
+    with pytest.raises(BuildError, match="no built-in store: give the node a wattle_storage"):
+        compiled(CORES["uno-r4"], source)

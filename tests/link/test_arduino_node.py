@@ -223,7 +223,7 @@ def test_a_blank_node_joins_by_its_code_over_a_radio_that_takes_one_frame_at_a_t
 # Each call runs with the least RAM that it accepts.
 CROWDED = """
 extern char __heap_start;
-WattleNode<GATEWAY_KEY_WORK, 96> node(gateway_key, Serial);
+WattleNode<GATEWAY_KEY_WORK, 160> node(gateway_key, Serial);
 __attribute__((noinline)) int below(size_t ballast, int (*call)()) {
   *static_cast<volatile char *>(__builtin_alloca(ballast)) = 0;
   return call();
@@ -257,7 +257,7 @@ void setup() {
     ("set_name", "kdf", "target"),
     [
         ("mlkem768", "shake256", "atmega328p"),
-        ("mlkem1024", "shake256", "atmega2560"),
+        pytest.param("mlkem1024", "shake256", "atmega2560", marks=pytest.mark.slow),
         pytest.param("mlkem512", "hkdf-sha256", "atmega2560", marks=pytest.mark.slow),
         pytest.param("ees743ep1", "shake256", "atmega2560", marks=pytest.mark.slow),
         pytest.param("sntrup761", "shake256", "atmega2560", marks=pytest.mark.slow),
