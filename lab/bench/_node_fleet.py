@@ -6,8 +6,7 @@ import math
 import random
 import sqlite3
 import statistics
-import time
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import lab
@@ -18,20 +17,21 @@ from wattle.link import Fleet, Gateway
 from wattle.link._node import crypto
 
 from . import Bench
+from ._gateway_process import GatewayProcess, scratch, serving
 
 _LOSS = 0.3
 _WAKES = 1000
-_RUNS = 400  # of each kind of announcement
+_RUNS = 200  # of each kind of announcement
 _MOST_PIECES = 128  # after which a node backs off
 
 _SMALL, _LARGE = 10_000, 1_000_000
-_BATCH = 2048  # as many datagrams as the gateway takes at once
-_ROUNDS = 5
+_BURST = 3000
+_ROUNDS = 7
 _YEAR_OLD = 52_560  # the stage of a node that has woken every ten minutes for a year
 _NEXT, _DOWN = 0, 1  # labels of the ratchet
 
 
-def measure_delivery(bench: Bench, folder: Path) -> None:
+def _measure_delivery(bench: Bench, folder: Path) -> None:
     key, chance = key_of("mlkem768"), random.Random(0)
     with Fleet(folder / "delivery.db") as fleet:
         node = HostNode(key.public_key)
@@ -47,7 +47,7 @@ def measure_delivery(bench: Bench, folder: Path) -> None:
     bench.record("gateway/node_rebooting/host/stored_of_arrived", len(stored) / len(arrived))
 
 
-def measure_announcements(bench: Bench, folder: Path, frame_bytes: int) -> None:
+def _measure_announcements(bench: Bench, folder: Path, frame_bytes: int) -> None:
     """C nodes join and then renew, all in step. Each counts its pieces until it is confirmed."""
     key, chance = key_of("mlkem768"), random.Random(frame_bytes)
     entropy = functools.partial(random.Random(0).randbytes, 32)
@@ -124,7 +124,7 @@ class Crowd:
         header = b"\x80" + (device << 32 | counter).to_bytes(7, "big")
         return header + crypto.wrap(self._stage_key(counter >> 8), _reading(device), header + bytes(8))[16:-8]
 
-    def frames(self, count: int = _BATCH, *, reboot: bool) -> list[bytes]:
+    def frames(self, count: int, *, reboot: bool) -> list[bytes]:
         """The next reading of so many different nodes."""
         frames = []
         for device in self._chance.sample(self._ids, count):
@@ -133,76 +133,82 @@ class Crowd:
             frames.append(self._seal(device, self._counters[device]))
         return frames
 
-    def forgeries(self) -> list[bytes]:
+    def forgeries(self, count: int) -> list[bytes]:
         """Under known ids, with any stage: the gateway has to walk to it from the root."""
-        devices = self._chance.sample(self._ids, _BATCH)
+        devices = self._chance.sample(self._ids, count)
         return [b"\x80" + device.to_bytes(3, "big") + self._chance.randbytes(20) for device in devices]
 
 
-def _first_link(fleet: Fleet, gateway: Gateway) -> Callable[[], list[bytes]]:
-    """Start the sessions of a fleet of the first link. Returns what gives its next batch of readings."""
+def _first_link(path: Path) -> Iterator[list[bytes]]:
+    """A fleet of the first link: its sessions' starts, and then bursts of readings."""
     key, chance = key_of("mlkem768").public_key, random.Random(0)
-    identities = fleet.add(key, _SMALL)
-    turns = [set(chance.sample(range(1, _SMALL + 1), _BATCH)) for _ in range(_ROUNDS)]
-    batches: list[list[bytes]] = [[] for _ in turns]
-    sensor, starts = Sensor(key, Store(identities[0].store(2)), frame_bytes=1100), []
+    with Fleet(path) as fleet:
+        identities = fleet.add(key, _SMALL)
+    turns = [set(range(1, _SMALL + 1))]
+    turns += [set(chance.sample(range(1, _SMALL + 1), _BURST)) for _ in range(_ROUNDS)]
+    bursts: list[list[bytes]] = [[] for _ in turns]
+    sensor = Sensor(key, Store(identities[0].store(2)), frame_bytes=1100)
     for identity in identities:
         sensor.store.data[:] = identity.store(2)
         sensor.reboot()
-        sensor.send(_reading(identity.id))
-        starts += sensor.take()
-        for turn, batch in zip(turns, batches, strict=True):
+        for turn, burst in zip(turns, bursts, strict=True):
             if identity.id in turn:
                 sensor.send(_reading(identity.id))
-                batch.extend(sensor.take())
-    gateway.receive(starts)
-    for batch in batches:
-        chance.shuffle(batch)
-    return functools.partial(next, iter(batches))
+                burst.extend(sensor.take())
+    for burst in bursts[1:]:
+        chance.shuffle(burst)
+    return iter(bursts)
 
 
-def _microseconds(gateway: Gateway, frames: list[bytes], genuine: bool) -> float:
-    """By the clock, for each frame of a batch, with the commit to this disk."""
-    began = time.perf_counter()
-    readings = gateway.receive(frames)
-    gateway.replies()
-    seconds = time.perf_counter() - began
-    if len(readings) != len(frames) * genuine or any(each.data != _reading(each.device) for each in readings):
-        raise lab.LabError("the gateway did not store the readings that were sent, and no others")
-    return seconds / len(frames) * 1e6
+def _microseconds(gateway: GatewayProcess, genuine: list[bytes], forged: Sequence[bytes] = ()) -> float:
+    """For each frame, from the pipe to the printed line. A genuine frame marks the end of forged ones."""
+    seconds, lines = gateway.feed([*forged, *genuine], len(genuine))
+    if any(line["text"].encode() != _reading(line["device"]) for line in lines):
+        raise lab.LabError("the gateway did not print the readings that were sent")
+    return seconds / len(forged or genuine) * 1e6
 
 
-def measure_time(bench: Bench, folder: Path) -> Crowd:
-    """The kinds of traffic take turns, so that they meet the same machine. Returns the large crowd."""
-    key, chance = key_of("mlkem768"), random.Random(0)
-    small, large = Crowd(folder / "small.db", _SMALL), Crowd(folder / "fleet.db", _LARGE)
-    with Fleet(folder / "first.db") as old, Fleet(small.path) as few, Fleet(large.path) as many:
-        first_link, for_few, for_many = (Gateway(fleet, key) for fleet in (old, few, many))
-        traffic: dict[str, tuple[Gateway, Callable[[], list[bytes]]]] = {
-            "first_link_reading": (first_link, _first_link(old, first_link)),
-            "node_awake": (for_few, lambda: small.frames(reboot=False)),
-            "node_rebooting": (for_few, lambda: small.frames(reboot=True)),
-            "1000000_nodes": (for_many, lambda: large.frames(reboot=True)),
-            "forged_reading": (for_few, small.forgeries),
-            "forged_piece": (for_few, lambda: [b"\xa0" + chance.randbytes(50) for _ in range(_BATCH)]),
-            "forged_whole_join": (
-                for_few,
-                lambda: [b"\xa0" + chance.randbytes(1119) for _ in range(_BATCH // 8)],
-            ),
-        }
-        times: dict[str, list[float]] = {name: [] for name in traffic}
-        for _ in range(_ROUNDS):
-            for name, (gateway, batch) in traffic.items():
-                times[name].append(_microseconds(gateway, batch(), not name.startswith("forged")))
-    for name, each in times.items():
-        bench.record(f"gateway/{name}/host/microseconds", statistics.median(each))
+def _measure_time(bench: Bench, folder: Path) -> None:
+    """The kinds of traffic take turns, so that each round's ratios compare like with like."""
+    key_of("mlkem768").save(folder / "gateway.key")
+    small, large = Crowd(folder / "small.db", _SMALL), Crowd(folder / "large.db", _LARGE)
+    bursts, chance = _first_link(folder / "first.db"), random.Random(0)
+
+    def forged(frames: list[bytes]) -> float:
+        return _microseconds(few, small.frames(1, reboot=True), frames)
+
+    with serving(folder / "first.db") as old, serving(small.path) as few, serving(large.path) as many:
+        old.feed(next(bursts), _SMALL)
+        for gateway, crowd in ((few, small), (many, large)):
+            _microseconds(gateway, crowd.frames(1000, reboot=True))
+        rounds = [
+            {
+                "first_link_reading": _microseconds(old, burst),
+                "node_awake": _microseconds(few, small.frames(_BURST, reboot=False)),
+                "node_rebooting": _microseconds(few, small.frames(_BURST, reboot=True)),
+                "1000000_nodes": _microseconds(many, large.frames(_BURST, reboot=True)),
+                "forged_reading": forged(small.forgeries(1000)),
+                "forged_piece": forged([b"\xa0" + chance.randbytes(50) for _ in range(1000)]),
+                "forged_whole_join": forged([b"\xa0" + chance.randbytes(1119) for _ in range(200)]),
+            }
+            for burst in bursts
+        ]
+        bench.record("gateway/1000000_nodes/host/peak_megabytes", many.peak_megabytes())
+    for name in rounds[0]:
+        bench.record(f"gateway/{name}/host/microseconds", statistics.median(each[name] for each in rounds))
     for name, base, metric in (
         ("node_awake", "first_link_reading", "over_first_link"),
         ("node_rebooting", "first_link_reading", "over_first_link"),
         ("1000000_nodes", "node_rebooting", "over_10000_nodes"),
-        *((name, "node_awake", "over_genuine") for name in times if name.startswith("forged")),
+        *((name, "node_awake", "over_genuine") for name in rounds[0] if name.startswith("forged")),
     ):
-        bench.record(
-            f"gateway/{name}/host/{metric}", statistics.median(times[name]) / statistics.median(times[base])
-        )
-    return large
+        ratio = statistics.median(each[name] / each[base] for each in rounds)
+        bench.record(f"gateway/{name}/host/{metric}", ratio)
+
+
+def measure(bench: Bench) -> None:
+    with scratch() as folder:
+        _measure_delivery(bench, folder)
+        for frame_bytes in (51, 32):
+            _measure_announcements(bench, folder, frame_bytes)
+        _measure_time(bench, folder)

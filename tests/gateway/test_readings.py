@@ -31,6 +31,14 @@ def test_both_links_share_a_database_and_a_batch(field):
     assert (field.gateway.replies(), field.fleet.refusals()) == ([], {})
 
 
+def test_a_change_to_its_row_in_devices_takes_effect_at_the_next_frame(field):
+    node = field.node("shed")
+    field.fleet.rename(node.id, "barn")
+    assert [reading.name for reading in field.gateway.receive([node.seal(b"")])] == ["barn"]
+    field.rows("UPDATE devices SET revoked = 1")
+    assert (field.hear(node.seal(b"")), field.gateway.refused) == ([], {"revoked device": 1})
+
+
 def test_ids_are_random_and_the_first_link_counts_around_them(field, monkeypatch):
     field.back_up()
     before = {node.id for node in field.fleet.add_nodes(field.key.public_key, [None] * 3)}

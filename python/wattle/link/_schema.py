@@ -25,12 +25,16 @@ _NODE_LINK = (
         enc BLOB NOT NULL)""",
     "CREATE INDEX vaults_by_key ON vaults (key, own)",
     """CREATE TABLE nodes (id INTEGER PRIMARY KEY, vault INTEGER, secrets BLOB, firmware_key TEXT,
+        copy_of_name TEXT, copy_of_revoked REAL,
         heard REAL, stored INTEGER NOT NULL DEFAULT 0, lost INTEGER NOT NULL DEFAULT 0,
         renewed REAL, confirming INTEGER NOT NULL DEFAULT 0, cloned REAL,
         command INTEGER NOT NULL DEFAULT 0, has_commands INTEGER NOT NULL DEFAULT 0,
         highest INTEGER NOT NULL DEFAULT 0, awake INTEGER NOT NULL DEFAULT 0,
         steps BLOB NOT NULL DEFAULT x'', jumps BLOB NOT NULL DEFAULT x'',
         marks BLOB NOT NULL DEFAULT x'', firsts BLOB NOT NULL DEFAULT x'')""",
+    # With the copies a frame reads one page, not two: in a large fleet, each is a miss of every cache.
+    """CREATE TRIGGER copy_to_nodes AFTER UPDATE OF name, revoked ON devices BEGIN
+        UPDATE nodes SET copy_of_name = new.name, copy_of_revoked = new.revoked WHERE id = new.id; END""",
     "CREATE INDEX nodes_by_vault ON nodes (vault)",
     """CREATE TABLE commands (id INTEGER PRIMARY KEY AUTOINCREMENT, device INTEGER NOT NULL,
         number INTEGER NOT NULL, data BLOB NOT NULL, state TEXT NOT NULL, queued REAL NOT NULL,

@@ -27,12 +27,13 @@ class _Calls:
     def __init__(self) -> None:
         text, size, prefix = c_char_p, c_size_t, "wattle_node_gateway_"
         self.derive = _native.bind(prefix + "derive", None, text, text, c_uint, c_uint)
-        self.open = _native.bind(prefix + "open", c_int, text, text, text, text, size)
         self.reply = _native.bind(prefix + "reply", c_int, text, size, text)
         self.check_piece = _native.bind(prefix + "check_piece", c_int, text, text, size)
         self.decode = _native.bind(prefix + "decode", c_int, text, text, size, size)
-        self.wrap = _native.bind(prefix + "wrap", None, text, text, text, text, size)
-        self.unwrap = _native.bind(prefix + "unwrap", c_int, text, text, text, text, size)
+        # Every reading makes these three calls, which are quicker without argument types.
+        self.open = _native.bind(prefix + "open", c_int)
+        self.wrap = _native.bind(prefix + "wrap", None)
+        self.unwrap = _native.bind(prefix + "unwrap", c_int)
 
 
 _calls = functools.cache(_Calls)
@@ -47,7 +48,7 @@ def derive(key: bytes, label: int, index: int = 0) -> bytes:
 def open_frame(root: bytes, memo: AnyMemo, frame: bytes) -> bytes | None:
     """The text of a reading or a poll, or None if its tag is wrong."""
     text = new_bytes(None, len(frame) - NODE_OVERHEAD_BYTES)
-    return None if _calls().open(text, root, memo, frame, len(frame)) else text
+    return None if _calls().open(text, root, memo, frame, c_size_t(len(frame))) else text
 
 
 def seal_reply(root: bytes, header: bytes, command: bytes) -> bytes:
@@ -72,7 +73,7 @@ def decode(pieces: bytes, frame_bytes: int) -> bytes | None:
 def wrap(key: bytes, text: bytes, nonce: bytes | None = None) -> bytes:
     """The nonce, which is random unless given, the ciphertext and a whole tag."""
     nonce, sealed = nonce or os.urandom(_NONCE_BYTES), new_bytes(None, len(text) + _WRAP_TAG_BYTES)
-    _calls().wrap(sealed, key, nonce, text, len(text))
+    _calls().wrap(sealed, key, nonce, text, c_size_t(len(text)))
     return nonce + sealed
 
 
@@ -82,4 +83,4 @@ def unwrap(key: bytes, wrapped: object) -> bytes | None:
         return None
     sealed = wrapped[_NONCE_BYTES:]
     text = new_bytes(None, len(sealed) - _WRAP_TAG_BYTES)
-    return None if _calls().unwrap(text, key, wrapped, sealed, len(sealed)) else text
+    return None if _calls().unwrap(text, key, wrapped, sealed, c_size_t(len(sealed))) else text

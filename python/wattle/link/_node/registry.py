@@ -39,8 +39,8 @@ def insert_node(
             # The first link counts on from where it was.
             sql.execute("UPDATE sqlite_sequence SET seq = ? WHERE name = 'devices'", (last,))
             sql.execute(
-                "INSERT INTO nodes (id, vault, secrets) VALUES (?, ?, ?)",
-                (device, vault, secrets_for(device)),
+                "INSERT INTO nodes (id, copy_of_name, vault, secrets) VALUES (?, ?, ?, ?)",
+                (device, name, vault, secrets_for(device)),
             )
             return device
     raise Error("the database has no ids left for nodes")

@@ -38,9 +38,8 @@ class NodeVerifier:
         self.waiting_codes: list[str] = []
 
     def expect(self, frames: list[Frame | None]) -> None:
-        """Load these frames' nodes in the table's order, which is quicker in a large fleet."""
-        for device in sorted({frame.device for frame in frames if isinstance(frame, Uplink)}):
-            self._accounts.get(device)
+        """Before the first frame is taken."""
+        self._accounts.load_all({frame.device for frame in frames if isinstance(frame, Uplink)})
 
     def write_back(self) -> None:
         self._accounts.write_back()
