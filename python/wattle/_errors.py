@@ -2,6 +2,8 @@
 
 import errno
 
+from . import _system
+
 __all__ = ["DecryptionError", "Error", "InputError", "InvalidKeyError", "KeyAsNameError", "LegacySetError"]
 
 
@@ -20,7 +22,7 @@ class InvalidKeyError(InputError):
 class KeyAsNameError(InvalidKeyError, FileNotFoundError):
     """A key, or what looks like one, was given as a file's name. No such file exists, so it is both."""
 
-    ERRNOS = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG)
+    ERRNOS = (errno.ENOENT, errno.ENOTDIR, *_system.IMPOSSIBLE_NAME)
 
     def __init__(self, *_: object) -> None:
         super().__init__("that is a key, not a file's name; or it looks like one, and no file has that name")

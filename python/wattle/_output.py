@@ -4,16 +4,13 @@ import contextlib
 import errno
 import io
 import os
-import stat
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from . import _diagnosis, _secrets
+from . import _diagnosis, _secrets, _system
 from ._errors import Error
 
 __all__ = ["NamedFile", "refuse_irreplaceable", "whole_file"]
-
-_NO_HARD_LINKS = (errno.EPERM, errno.EOPNOTSUPP, errno.ENOSYS, errno.EMLINK)
 
 _KEY_SUFFIXES = (".key", ".seed")
 _SQLITE_MAGIC = b"SQLite format 3\0"
@@ -83,13 +80,13 @@ def whole_file(
 ) -> Iterator[BinaryIO]:
     """Write beside `path`, and give the file that name once the block has ended well and it is on disk.
 
-    A private file has mode 0600 from its first byte. Without `overwrite`, a name that exists is a
+    A private file is its owner's from its first byte. Without `overwrite`, a name that exists is a
     FileExistsError, even if it appears meanwhile. With it, `refuse_irreplaceable` has its say.
     """
     name = os.fspath(path)
     _secrets.refuse_key(name)
     if not overwrite and os.path.lexists(name):
-        raise _exists(name)
+        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), name)
     with _secrets.naming(name), contextlib.suppress(FileNotFoundError):
         os.lstat(name)  # a name that no file can have fails here, before any work
     refuse_irreplaceable(name)
@@ -98,37 +95,22 @@ def whole_file(
     partial = os.path.join(folder, f".wattle-{os.urandom(8).hex()}.part")
     try:
         with _secrets.naming(name), _blame(name):
-            descriptor = os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if private else 0o666)
+            descriptor = _system.create(partial, private=private)
         with io.BufferedWriter(NamedFile(name, "w", opener=lambda *_: descriptor)) as file:
             if not private and os.path.exists(target):
-                os.fchmod(descriptor, stat.S_IMODE(os.stat(target).st_mode))
+                _system.copy_mode(target, descriptor)
             yield file
             with _blame(name):
                 file.flush()
                 os.fsync(descriptor)
+                file.close()  # Windows renames no open file
                 if overwrite:
                     refuse_irreplaceable(name)  # again, as writing may have taken hours
-                (os.replace if overwrite else _claim)(partial, target)
+                (os.replace if overwrite else _system.rename_to_new)(partial, target)
     finally:
         with contextlib.suppress(OSError):
             os.unlink(partial)
     _sync(folder)
-
-
-def _claim(partial: str, target: str) -> None:
-    """Give a file a name that must be new. A link does that in one step; FAT has to look first."""
-    try:
-        os.link(partial, target)
-    except OSError as error:
-        if error.errno not in _NO_HARD_LINKS:
-            raise
-        if os.path.lexists(target):
-            raise _exists(target) from None
-        os.rename(partial, target)
-
-
-def _exists(name: str) -> FileExistsError:
-    return FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), name)
 
 
 def _sync(folder: str) -> None:

@@ -44,7 +44,7 @@ def unexplained(name: str) -> str:
     if os.path.lexists(name):
         return ""
     folder, base = os.path.split(name)
-    return base if folder.strip("/") and os.path.isdir(folder) else name
+    return base if folder.strip("/" + os.sep) and os.path.isdir(folder) else name
 
 
 def shown(name: Name) -> str:

@@ -4,7 +4,6 @@ A command reports bad data by raising wattle.Error or OSError, and bad usage by 
 """
 
 import contextlib
-import io
 import os
 import signal
 import sys
@@ -12,7 +11,7 @@ from typing import NoReturn
 
 import click
 
-from .. import Error, __version__
+from .. import Error, __version__, _system
 from . import files, gateway, header, keys, node, provision, raw, sets
 from ._common import discreet, notify, refuse_keys_as_arguments
 
@@ -53,14 +52,14 @@ def command() -> None:
 
 def main() -> NoReturn:
     """Run the command line, and turn each failure into one line."""
-    for number in (signal.SIGTERM, signal.SIGHUP):
+    for number in _system.STOP_SIGNALS:
         if signal.getsignal(number) == signal.SIG_DFL:  # unwind, so that partial files are removed
             signal.signal(number, lambda received, _: sys.exit(128 + received))
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a name may not fit the locale's encoding
-        sys.stdout.reconfigure(errors="backslashreplace")
+    _system.prepare_text_output()
     try:
         refuse_keys_as_arguments()
-        status = command.main(prog_name="wattle", standalone_mode=False)
+        # On Windows, Click would expand *, ~ and $ even in a quoted name or a node's command.
+        status = command.main(prog_name="wattle", standalone_mode=False, windows_expand_args=False)
         if sys.stdout is not None:
             sys.stdout.flush()
     except click.exceptions.NoArgsIsHelpError as error:
@@ -77,7 +76,7 @@ def main() -> NoReturn:
     except Error as error:
         _fail(str(error), _BAD_DATA)
     except OSError as error:
-        _fail(_describe(error), _BAD_DATA)
+        _fail(None if _system.reader_has_left(error) else _describe(error), _BAD_DATA)
     except Exception as error:  # a fault of ours keeps its traceback, unless that would show a secret
         import traceback
 
@@ -92,8 +91,9 @@ def _describe(error: OSError) -> str:
     return cause if error.filename is None else f"{error.filename}: {cause}"
 
 
-def _fail(message: str, status: int) -> NoReturn:
-    notify(message)
+def _fail(message: str | None, status: int) -> NoReturn:
+    if message is not None:
+        notify(message)
     try:
         if sys.stdout is not None:
             sys.stdout.flush()

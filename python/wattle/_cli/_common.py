@@ -2,7 +2,6 @@
 
 import codecs
 import contextlib
-import fcntl
 import io
 import os
 import re
@@ -13,7 +12,7 @@ from typing import Any, BinaryIO, TypeVar, cast
 
 import click
 
-from .. import Error, InputError, PrivateKey, PublicKey, _keyfile, _secrets, _sets
+from .. import Error, InputError, PrivateKey, PublicKey, _keyfile, _secrets, _sets, _system
 from .._material import Material
 from .._output import NamedFile, refuse_irreplaceable, whole_file
 from .._scheme import SEED_BYTES
@@ -177,7 +176,7 @@ def open_output(path: str | None, *, binary: bool = False, private: bool = False
     A terminal refuses `binary` output, and shows any other as text, with its control characters escaped.
     """
     with _destination(path, binary, private) as file:
-        if not file.isatty():
+        if not _system.is_terminal(file):
             yield file
         elif binary:
             raise click.UsageError(
@@ -223,11 +222,12 @@ def _check_redirection(binary: bool) -> None:
     except io.UnsupportedOperation:
         return
     existing = os.fstat(descriptor)
-    if stat.S_ISREG(existing.st_mode) and os.access(name := f"/dev/fd/{descriptor}", os.R_OK):
-        appends = fcntl.fcntl(descriptor, fcntl.F_GETFL) & os.O_APPEND
-        overwrites = not appends and os.lseek(descriptor, 0, os.SEEK_CUR) < existing.st_size
+    if stat.S_ISREG(existing.st_mode) and (name := _system.path_of(descriptor)):
+        overwrites = (
+            not _system.appends(descriptor) and os.lseek(descriptor, 0, os.SEEK_CUR) < existing.st_size
+        )
         if binary or overwrites or existing.st_size == SEED_BYTES:  # nothing may follow a bare seed
-            refuse_irreplaceable(os.path.realpath(name))
+            refuse_irreplaceable(name)
             _refuse_private_key_in_use("standard output", existing)
 
 

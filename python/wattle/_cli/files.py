@@ -1,6 +1,5 @@
 """`wattle encrypt` and `wattle decrypt`."""
 
-import contextlib
 import os
 import stat
 import sys
@@ -10,6 +9,8 @@ from typing import BinaryIO
 import click
 
 from .._envelope import Reader
+from .._output import NamedFile
+from .._system import start_write_back
 from ._common import (
     input_argument,
     key_options,
@@ -76,6 +77,8 @@ def _transfer(
     for done in totals:
         if wants_bar and done >= _PROGRESS_FROM_BYTES:
             _show_progress(activity, totals, done, source.st_size if is_file else None)
+    if isinstance(getattr(reader, "raw", None), NamedFile):
+        reader.close()  # the output may be about to replace it, which Windows refuses while it is open
 
 
 def _write(pieces: Iterator[bytes], writer: BinaryIO) -> Iterator[int]:
@@ -84,10 +87,8 @@ def _write(pieces: Iterator[bytes], writer: BinaryIO) -> Iterator[int]:
     for count, piece in enumerate(pieces, 1):
         writer.write(piece)
         done += len(piece)
-        if count % _PIECES_PER_WRITE_BACK == 0 and hasattr(os, "posix_fadvise"):
-            # The disk now works while we do, and the cache reuses its pages. A pipe refuses the advice.
-            with contextlib.suppress(OSError):
-                os.posix_fadvise(writer.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        if count % _PIECES_PER_WRITE_BACK == 0:
+            start_write_back(writer)
         yield done
 
 
