@@ -231,6 +231,12 @@ def test_junk_joins_fill_no_table_and_push_out_neither_a_real_one_nor_a_renewal(
     assert field.gateway.refused["too many joins"] > 2900
 
 
+def test_a_limit_of_0_turns_joining_off(field):
+    field.restart(max_joins=0)
+    node = announcer(field, "join")
+    assert (field.exchange(node, *pieces(node)), field.gateway.refused) == ([], {"too many joins": PIECES})
+
+
 @pytest.mark.wide
 def test_a_crowd_beyond_the_limit_joins_in_waves(field):
     field.restart(max_joins=8)

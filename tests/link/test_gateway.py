@@ -166,7 +166,7 @@ def test_replayed_fragments_of_old_sessions_do_not_displace_the_newest(rig):
 
 def test_a_flood_grows_neither_memory_nor_the_database(rig):
     rig.fleet.add(rig.key.public_key, 500)
-    rig.restart(waiting_bytes=1 << 18)
+    rig.restart(waiting_bytes=1 << 18, max_joins=0)  # junk that looks like a join has a bound of its own
     chance, sensor = random.Random(0), rig.sensor()
     rig.gateway.receive(sent(sensor, b"before"))
 

@@ -230,7 +230,7 @@ def list_nodes(db: str, only_joins: bool, as_json: bool) -> None:
                 right=("ID", "STORED", "LOST", "LOSS", "COMMANDS"),
                 colour=lambda row: "red" if row[1] == "CLONED" else None,
             )
-            if joins := fleet.joins():
+            if joins := [join for join in fleet.joins() if join.pieces != 1]:  # noise makes lone pieces
                 click.echo()
                 _print_joins(joins[:_SHOWN_JOINS])
                 if len(joins) > _SHOWN_JOINS:

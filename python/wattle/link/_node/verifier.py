@@ -164,6 +164,8 @@ class NodeVerifier:
         return spent or self._collect_join(piece)
 
     def _collect_join(self, piece: Piece) -> Cause | None:
+        if self._max_joins == 0:
+            return Cause.TOO_MANY_JOINS
         self._joins_grew = True
         found = self._collector.add(self._sql, piece, piece.time)
         if not isinstance(found, Announced):
