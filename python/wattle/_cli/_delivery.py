@@ -4,7 +4,6 @@ import contextlib
 import itertools
 import math
 import os
-import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -14,6 +13,7 @@ import click
 
 from .. import Error
 from .._output import whole_file
+from .._system import undisturbed
 from ._common import printable, warn
 
 if TYPE_CHECKING:
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 __all__ = ["address_option", "deliver_all", "in_groups", "refuse_existing", "timeout_option", "write_secret"]
 
 _GROUP = 100  # identities that share a commit, and so the most that an interruption revokes
-_STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
 
 
 class _HasId(Protocol):
@@ -78,16 +77,6 @@ def write_secret(path: Path, content: bytes) -> str:
     return str(path)
 
 
-@contextlib.contextmanager
-def _undisturbed() -> Iterator[None]:
-    """Ctrl-C and its kin take effect after the block."""
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
 def deliver_all(
     fleet: "Fleet",
     noun: str,
@@ -107,11 +96,11 @@ def deliver_all(
     try:
         while True:
             if not pending:
-                with _undisturbed():
+                with undisturbed():
                     pending.extend(next(groups, ()))
                 if not pending:
                     return
-            with contextlib.nullcontext() if interruptible else _undisturbed():
+            with contextlib.nullcontext() if interruptible else undisturbed():
                 name, place = name_of(pending[0]), deliver(pending[0])
                 untold.append(
                     printable(f"{noun} {pending.popleft().id}: {place}{f' ({name})' if name else ''}")
@@ -119,7 +108,7 @@ def deliver_all(
             click.echo(untold.pop())
     finally:
         if pending:
-            with _undisturbed():
+            with undisturbed():
                 _revoke(fleet, noun, [identity.id for identity in pending])
         for line in untold:
             click.echo(line)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, cast
 
 import click
 
+from .._system import is_terminal
 from ._common import (
     legacy_option,
     notify,
@@ -94,7 +95,7 @@ def _batches(port: str | None, baud: int, udp: tuple[str, int] | None) -> Iterat
         yield from _channels.from_udp(*udp, notify)
     else:
         with open_input("-") as stream:
-            if stream.isatty():
+            if is_terminal(stream):
                 raise click.UsageError(
                     "frames do not come from a terminal; give --serial or --udp, or a pipe"
                 )

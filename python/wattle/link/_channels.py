@@ -5,17 +5,18 @@ A reply that cannot be sent at once is dropped, like one lost on the air: the pr
 """
 
 import contextlib
+import errno
 import functools
 import io
 import os
+import selectors
 import socket
-import termios
 import time
 from collections.abc import Callable, Generator
 
 import serial
 
-from .. import Error
+from .. import Error, _system
 from . import _slip as slip
 from ._frames import MAX_FRAME_BYTES
 from ._records import Arrival
@@ -25,8 +26,10 @@ Notify = Callable[[str], None]
 
 _READ_BYTES = 1 << 16
 _MAX_DATAGRAMS = 2048
+_DATAGRAM_ROOM = max(MAX_FRAME_BYTES + 1, _system.LEAST_DATAGRAM_ROOM)
 _SOCKET_BUFFER_BYTES = 8 << 20
 _RECONNECT_SECONDS = 0.5
+_REPLY_SECONDS = 0.5  # how long a reply may take, on a system whose ports block
 
 
 def _arrivals(frames: list[bytes], origin: Callable[[bytes], None] | None) -> list[Arrival]:
@@ -41,13 +44,15 @@ def from_stream(stream: io.BufferedIOBase) -> Batches:
             yield _arrivals(frames, None)
 
 
-def open_serial(port: str, baud: int, timeout: float | None = None) -> serial.Serial:
+def open_serial(
+    port: str, baud: int, timeout: float | None = None, write_timeout: float | None = None
+) -> serial.Serial:
     try:
-        return serial.Serial(port, baud, timeout=timeout, exclusive=True)
-    except (OSError, ValueError, OverflowError, termios.error) as error:
-        if "lock" in str(error).partition(port)[0]:
+        return serial.Serial(port, baud, timeout=timeout, write_timeout=write_timeout, exclusive=True)
+    except (OSError, ValueError, OverflowError, _system.TerminalError) as error:
+        code = _system.port_errno(port, error)
+        if code == errno.EAGAIN:
             raise Error(f"{port}: another program, such as a gateway, has this port") from error
-        code = getattr(error, "errno", None)
         raise Error(
             f"{port}: {os.strerror(code) if code else f'not a serial port at {baud} baud'}"
         ) from error
@@ -60,7 +65,7 @@ def read_some(line: serial.Serial) -> bytes:
 
 def from_serial(port: str, baud: int, notify: Notify) -> Batches:
     """A port that does not open is an error at first, since it may be misspelt. Later it is waited for."""
-    line = open_serial(port, baud)
+    line = _listen(port, baud)
     while True:
         decoder, send = slip.SlipDecoder(), functools.partial(_send_on_line, line)
         with line:
@@ -74,19 +79,25 @@ def from_serial(port: str, baud: int, notify: Notify) -> Batches:
 
 
 def _send_on_line(line: serial.Serial, frame: bytes) -> None:
-    with contextlib.suppress(OSError):  # the port does not block, so a board that never reads stalls nothing
-        os.write(line.fileno(), slip.encode(frame))
+    _system.write_or_drop(line, slip.encode(frame))
+
+
+def _listen(port: str, baud: int) -> serial.Serial:
+    return open_serial(port, baud, _system.LONGEST_WAIT, _REPLY_SECONDS)
 
 
 def _reopen(port: str, baud: int) -> serial.Serial:
     while True:
         time.sleep(_RECONNECT_SECONDS)
         with contextlib.suppress(Error):
-            return open_serial(port, baud)
+            return _listen(port, baud)
 
 
 def from_udp(host: str, port: int, notify: Notify) -> Batches:
-    with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, socket.SOCK_DGRAM) as udp:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    with socket.socket(family, socket.SOCK_DGRAM) as udp, selectors.DefaultSelector() as selector:
+        udp.setblocking(False)
+        selector.register(udp, selectors.EVENT_READ)
         with contextlib.suppress(OSError):  # some systems refuse a size that others cut down
             udp.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _SOCKET_BUFFER_BYTES)
         try:
@@ -95,18 +106,21 @@ def from_udp(host: str, port: int, notify: Notify) -> Batches:
             raise Error(f"cannot listen on UDP {host}:{port}: {getattr(error, 'strerror', error)}") from error
         notify("listening on UDP {}:{}".format(*udp.getsockname()))
         while True:
-            batch = [_receive_datagram(udp, 0)]
-            with contextlib.suppress(BlockingIOError):
+            selector.select(_system.LONGEST_WAIT)
+            batch: list[Arrival] = []
+            # Windows tells here of an earlier reply that found nobody.
+            with contextlib.suppress(BlockingIOError, ConnectionResetError):
                 while len(batch) < _MAX_DATAGRAMS:
-                    batch.append(_receive_datagram(udp, socket.MSG_DONTWAIT))
-            yield batch
+                    batch.append(_receive_datagram(udp))
+            if batch:
+                yield batch
 
 
-def _receive_datagram(udp: socket.socket, flags: int) -> Arrival:
-    frame, sender = udp.recvfrom(MAX_FRAME_BYTES + 1, flags)
+def _receive_datagram(udp: socket.socket) -> Arrival:
+    frame, sender = udp.recvfrom(_DATAGRAM_ROOM)
 
     def send(reply: bytes) -> None:
         with contextlib.suppress(OSError):
-            udp.sendto(reply, socket.MSG_DONTWAIT, sender)
+            udp.sendto(reply, sender)
 
-    return Arrival(frame, time.time(), send)
+    return Arrival(frame[: MAX_FRAME_BYTES + 1], time.time(), send)

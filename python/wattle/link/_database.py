@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from .. import Error, _secrets
+from .. import Error, _secrets, _system
 from ._schema import APPLICATION_ID, MIGRATIONS, VERSION
 
 _LOCK_TIMEOUT_SECONDS = 60
@@ -28,14 +28,15 @@ class Database:
         self.name = _secrets.shown(self.path)  # for messages
         if create:
             with _secrets.naming(path), contextlib.suppress(FileExistsError):
-                os.close(os.open(self.path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+                os.close(_system.create(self.path, private=True))
         with _secrets.naming(path):
             exists = self.path.exists()
         if not (exists or create):
             raise StorageError(f"{self.name}: no such database; `wattle node add` makes one")
         if exists and not self.path.is_file():  # SQLite would write to a device
             raise StorageError(f"{self.name}: unable to open it as a database, as it is not a regular file")
-        with self.named_errors():
+        logs = (os.path.realpath(self.path) + suffix for suffix in ("-wal", "-shm"))
+        with self.named_errors(), _system.private_companions(logs):
             self.sql = _connect(self.path.absolute())
             try:
                 self._prepare(create)
@@ -49,7 +50,7 @@ class Database:
         self.sql.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
         version = self._version(create)
         if version == 0:
-            self.path.chmod(0o600)  # an empty file that was there already may have another mode
+            _system.make_private(self.path)  # an empty file that was there already may have another mode
         if version < VERSION:
             if not os.access(self.path, os.W_OK):
                 self._read_a_copy()
