@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from ._errors import InvalidKeyError, KeyAsNameError
 
-__all__ = ["HIDDEN", "may_be_secret", "naming", "quoted", "refuse_key", "shown", "unexplained"]
+__all__ = ["HIDDEN", "may_be_secret", "naming", "quoted", "refuse_key", "refuse_pem", "shown", "unexplained"]
 
 Name: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
@@ -22,6 +22,7 @@ _BASE64 = re.compile(r"[A-Za-z0-9+/_-]{40,}=?|[A-Za-z0-9+/]{22,}=")
 _BREAKS = re.compile(r"(?:\s|\\[rn]|>)+")
 _ESCAPE = re.compile(r"\\(?:x[0-9a-f]{2}|udc[0-9a-f]{2})")
 _BINARY_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
+_NOT_UTF_8 = re.compile("[\\udc80-\\udcff]")
 _LEAST_BINARY = 8  # bytes that are no text; 32 random ones have about 19
 
 
@@ -58,19 +59,26 @@ def quoted(value: object) -> str:
     return HIDDEN if may_be_secret(repr(value)) else repr(value)
 
 
+def refuse_pem(text: str) -> None:
+    if _PEM.search(text):
+        raise KeyAsNameError
+
+
 def refuse_key(name: Name) -> None:
     """Raise if `name` is PEM or a whole private key. Call it before making a file of that name.
 
     A hash may name a file. One of 64 bytes reads as a seed, unless a folder or a suffix goes with it.
+    Words are no seed, although base64 could be read from their letters.
     """
     from . import _diagnosis
 
     text, whole = unexplained(os.fsdecode(name)), os.fsencode(name)
+    refuse_pem(text)
+    is_words = " " in text.strip() and not _DIGITS.search(text)
     if may_be_secret(text) and (
-        _PEM.search(text)
-        or _BINARY_CONTROL.search(text)
+        (_BINARY_CONTROL.search(text) and _NOT_UTF_8.search(text))
         or _diagnosis.is_private_key(whole)
-        or _diagnosis.may_be_seed(whole)
+        or (not is_words and _diagnosis.may_be_seed(whole))
     ):
         raise KeyAsNameError
 

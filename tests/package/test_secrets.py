@@ -204,6 +204,30 @@ def test_files_may_be_named_by_a_hash(command):
     assert f"{name}/missing: No such file" in command("inspect", f"{name}/missing")[1]
 
 
+def test_ids_and_names_do_not_pass_for_keys(command):
+    """The first two have 86 letters and digits, as a seed has in base64."""
+    words = ("NORTH FIELD SENSOR " * 6)[:102]
+    escapes = "\x1b]0;x\x07\x1b[2J\x1b[31m\x08\x08\x08\x08"
+    with Fleet("fleet.db") as fleet:
+        fleet.add(key_of("mlkem768").public_key, 40)
+        assert command("provision", "revoke", *map(str, range(1, 41)))[0] == 0
+        for number, name in enumerate((words, escapes)):
+            assert (
+                command("provision", "add", "-k", "kem.pub", "--name", name, "--image", str(number))[0] == 0
+            )
+        assert [each.name for each in fleet.devices() if each.revoked is None] == [words, escapes]
+
+
+def test_a_nodes_command_may_look_like_a_key(command):
+    with Fleet("fleet.db") as fleet:
+        node = fleet.add_node(key_of("mlkem768").public_key).id
+        for data in (SEED, bytes(64), DER):
+            assert command("node", "send", str(node), "--hex", data.hex())[0] == 0
+        assert command("node", "send", str(node), SEED.hex())[0] == 0
+        assert command("node", "send", str(node), "--", PEM)[0] == 1
+        assert [each.data for each in fleet.commands(node)] == [SEED, bytes(64), DER, SEED.hex().encode()]
+
+
 def test_a_crash_shows_no_secret(command, monkeypatch):
     monkeypatch.setattr(_keyfile, "read", lambda *_: {}[sys.argv[-1]])
     status, message = command("encrypt", "-k", "kem.pub", SEED[:32].hex())

@@ -107,10 +107,12 @@ def _argument_values() -> list[str]:
 
 
 def refuse_keys_as_arguments() -> None:
-    """Before a key can become the name of a file or a device. Without quotes, it arrives as many words."""
+    """Before a key can become the name of a file or a device. Without quotes, PEM arrives as many words."""
     values = _argument_values()
-    for value in [*values, " ".join(map(_secrets.unexplained, values))]:
-        _secrets.refuse_key(value)
+    _secrets.refuse_pem(" ".join(map(_secrets.unexplained, values)))
+    if values[:2] != ["node", "send"]:  # a command for a node is no name, and may be any bytes
+        for value in values:
+            _secrets.refuse_key(value)
 
 
 def discreet(message: str) -> str:
