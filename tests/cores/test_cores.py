@@ -10,10 +10,12 @@ from lab.cache import cached, run_tool, source_digest, text_file, tool_identity
 
 # One of each kind for CI: assembly without -mcpu, with and without kernels, and the new AVRs.
 WIDE = ("feather-m0", "feather-m4", "nano-every")
+SDK = ROOT / "tests" / "boards" / "sdk"
 SOURCES = [
     *sorted(path for path in (ROOT / "src").rglob("*") if path.suffix in (".c", ".S", ".cpp")),
     Path(__file__).with_name("sketch.cpp"),
     STAND_IN / "core.cpp",
+    SDK / "unrun.cpp",
 ]
 
 
@@ -25,8 +27,8 @@ def compiled(core, source):
         ".S": ("gcc", f"-x assembler-with-cpp {core.assembly}"),
     }[source.suffix]
     command = [core.tools + tool, "-c", "-Wall", "-Wextra", "-Werror", "-DARDUINO=10819", "-Isrc"]
-    command += [f"-I{STAND_IN}", *core.everywhere.split(), *flags.split()]
-    stand_ins = [path.read_text() for path in sorted(STAND_IN.rglob("*.h"))]
+    command += [f"-I{STAND_IN}", f"-I{SDK}", *core.everywhere.split(), *flags.split()]
+    stand_ins = [path.read_text() for path in sorted([*STAND_IN.rglob("*.h"), *SDK.rglob("*.h")])]
     inputs = (tool_identity(command[0]), command, source.name, source_digest(source), stand_ins)
     return cached(inputs, ".o", lambda output: run_tool([*command, source, "-o", output]))
 

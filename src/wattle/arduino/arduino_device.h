@@ -111,7 +111,7 @@ class WattleDevice
     /* False only if the stack is known not to have that room. */
     static bool stackHas(size_t bytes)
     {
-        return !WATTLE_BOARD_KNOWS_STACK || wattle_board_stack_left() >= bytes;
+        return !WATTLE_BOARD_KNOWS_STACK || wattle_board_stack_left() >= bytes + WATTLE_BOARD_EXTRA_STACK;
     }
 
     bool has_store_;

@@ -27,6 +27,12 @@ int8_t WattleNodeBase::ready()
         return WATTLE_ERR_MEMORY;
     }
     if (begun_) {
+#if WATTLE_BOARD_HAS_GENERATOR
+        /* Once joined, renew on the noise, which is there even when the generator is not. */
+        if (config_.entropy.fill == wattle_board_random && wattle_node_id(&node_) != 0) {
+            useEntropy({wattle_board_noise, &config_.heartbeat});
+        }
+#endif
         return WATTLE_OK;
     }
     __asm__ volatile("" : "=m"(node_)); /* the compiler must not take it for unset: see the constructor */

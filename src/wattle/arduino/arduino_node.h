@@ -124,7 +124,7 @@ class WattleNodeBase : public WattleDevice
  * joins. A reading holds FRAME_BYTES - 16 bytes, and a command FRAME_BYTES - 24.
  *
  * The calls give node.h's results. The KEM's workspace lies on the stack, and is given back before the radio
- * is called. On AVR a call returns WATTLE_ERR_MEMORY rather than run into the sketch's variables. */
+ * is called. On the boards of docs/boards.md a call returns WATTLE_ERR_MEMORY rather than overflow it. */
 template <size_t KEM_WORK = 0, size_t FRAME_BYTES = 51>
 class WattleNode
     : public WattleNodeBase,
@@ -185,6 +185,14 @@ class WattleNode
     {
         needKem();
         return startJoin(generator);
+    }
+
+    /* The same on the chip's own generator. */
+    template <bool HAS_GENERATOR = WATTLE_BOARD_HAS_GENERATOR> int join()
+    {
+        static_assert(HAS_GENERATOR,
+                      "this board has no true random generator: provision the node, or give join one");
+        return join({wattle_board_random, nullptr});
     }
 
     /* Send at most one frame of the link's own: an acknowledgement, or a piece of a renewal or a join. */

@@ -5,7 +5,9 @@
  * WATTLE_BOARD_EEPROM_BYTES   the size of its EEPROM, or 0. With one, it has the wattle_eeprom_ calls.
  * WATTLE_BOARD_STORAGE_BYTES  the size of a node's storage, or 0 if the application must bring its own.
  * WATTLE_BOARD_HAS_NOISE      1 if it has wattle_board_noise.
+ * WATTLE_BOARD_HAS_GENERATOR  1 if it has wattle_board_random.
  * WATTLE_BOARD_KNOWS_STACK    1 if it has wattle_board_stack_left.
+ * WATTLE_BOARD_EXTRA_STACK    how much more stack a call, its drivers and an interrupt may take than on AVR.
  * WATTLE_BOARD_FEED()         resets its watchdog.
  */
 #ifndef WATTLE_BOARD_H
@@ -15,6 +17,8 @@
 
 #ifdef __AVR_DEVICE_NAME__
 #include "board_avr.h"
+#else
+#include "families.h"
 #endif
 
 #ifndef WATTLE_BOARD_EEPROM_BYTES
@@ -28,6 +32,12 @@
 #endif
 #ifndef WATTLE_BOARD_HAS_NOISE
 #define WATTLE_BOARD_HAS_NOISE 0
+#endif
+#ifndef WATTLE_BOARD_HAS_GENERATOR
+#define WATTLE_BOARD_HAS_GENERATOR 0
+#endif
+#ifndef WATTLE_BOARD_EXTRA_STACK
+#define WATTLE_BOARD_EXTRA_STACK 0
 #endif
 #ifndef WATTLE_BOARD_KNOWS_STACK
 #define WATTLE_BOARD_KNOWS_STACK 0
@@ -65,12 +75,16 @@ static inline wattle_storage wattle_eeprom_storage(size_t address, size_t len)
 }
 #endif
 
-/* A node's storage on a chip without an EEPROM. With one, it is the EEPROM's first bytes. */
+/* A node's storage on a chip without an EEPROM. With one, it is the EEPROM's first bytes.
+ * Its length is 0 if it would overlap the program, or what else the flash is known to hold. */
 WATTLE_EXTERN wattle_storage wattle_board_storage(void);
 
 /* A wattle_rng's callback, whose context is a wattle_sink for heartbeats. It will do for a renewal, and never
  * for a join or a key. */
 WATTLE_EXTERN int wattle_board_noise(void *heartbeat, uint8_t *out, size_t len);
+
+/* A wattle_rng's callback, fit for a join or a key. It fails unless the generator is a true one just now. */
+WATTLE_EXTERN int wattle_board_random(void *unused, uint8_t *out, size_t len);
 
 /* The bytes by which the stack can still grow, or a huge number if that cannot be told. */
 WATTLE_EXTERN size_t wattle_board_stack_left(void);

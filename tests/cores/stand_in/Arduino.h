@@ -25,6 +25,19 @@ typedef enum { OK, FAIL, PENDING, BUSY, CANCEL } STATUS;
 #define max(a, b) ((a) > (b) ? (a) : (b))
 #define F(text)   (reinterpret_cast<const __FlashStringHelper *>(PSTR(text)))
 
+#ifdef ARDUINO_ARCH_STM32
+#define AVREF 0x101
+#endif
+
+#ifndef __cplusplus
+int analogRead(uint8_t pin);
+unsigned long micros(void);
+#else
+
+#ifdef PICO_RP2040
+#include <RP2040Support.h>
+#endif
+
 /* Newer cores keep their classes in a namespace, so a library must not declare them itself. */
 namespace arduino
 {
@@ -66,4 +79,5 @@ void setup();
 void loop();
 }
 
+#endif
 #endif
