@@ -87,8 +87,8 @@ static void report(uint32_t count)
     char reading[] = "count=0000";
     size_t len;
 
-    for (char *digit = reading + strlen(reading); *--digit != '='; count /= 10) {
-        *digit = (char)('0' + count % 10);
+    for (char *digit = reading + strlen(reading); *--digit != '='; count /= 16) {
+        *digit = "0123456789abcdef"[count % 16];
     }
     check(wattle_node_seal(&node, frame, sizeof frame, &len, (const uint8_t *)reading, strlen(reading)));
     send(len);

@@ -22,6 +22,10 @@ extern uint32_t masked;
 extern uintptr_t program_end;
 uint32_t chip_mask_interrupts(void);
 
+/* Only some chips have these, and a model is also compiled for none. */
+wattle_storage wattle_board_flash(uintptr_t address, size_t len);
+wattle_storage wattle_board_partition(const char *label);
+
 /* What a model supplies. */
 extern const geometry shape;
 extern const uintptr_t store_address; /* where docs/boards.md says that the store is */

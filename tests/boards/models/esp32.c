@@ -2,11 +2,11 @@
  * one. With PARTITION the store is raw flash. */
 #include "../model.h"
 
-#include <bootloader_random.h>
-#include <esp_partition.h>
-#include <esp_random.h>
-#include <freertos/task.h>
-#include <nvs.h>
+#include "../sdk/bootloader_random.h"
+#include "../sdk/esp_partition.h"
+#include "../sdk/esp_random.h"
+#include "../sdk/freertos/task.h"
+#include "../sdk/nvs.h"
 
 #ifdef PARTITION
 const geometry shape = {"", 8192, 4096, 4, 0xff};

@@ -1,9 +1,9 @@
 /* The ESP8266's SDK, with 4 MB of flash. */
 #include "../model.h"
 
-#include <cont.h>
-#include <esp8266_peri.h>
-#include <spi_flash.h>
+#include "../sdk/cont.h"
+#include "../sdk/esp8266_peri.h"
+#include "../sdk/spi_flash.h"
 
 const geometry shape = {"", 8192, 4096, 4, 0xff};
 const uintptr_t store_address = 0x100000;

@@ -1,7 +1,7 @@
 /* The nRF51822, or the nRF52833 with a SoftDevice. */
 #include "../model.h"
 
-#include <nrf_sdm.h>
+#include "../sdk/nrf_sdm.h"
 
 #ifdef NRF51
 #define PAGE  1024

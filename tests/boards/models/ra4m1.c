@@ -1,7 +1,7 @@
 /* The UNO R4's drivers. Its data flash cannot be read until one has been opened. */
 #include "../model.h"
 
-#include <r_flash_lp.h>
+#include "../sdk/r_flash_lp.h"
 
 const geometry shape = {"", 2048, 1024, 1, 0xff};
 const uintptr_t store_address = 0x40101800;

@@ -1,8 +1,8 @@
 /* A Pico under the SDK alone, with 2 MB of flash that nothing may read while it changes. */
 #include "../model.h"
 
-#include <hardware/flash.h>
-#include <pico/flash.h>
+#include "../sdk/hardware/flash.h"
+#include "../sdk/pico/flash.h"
 
 const geometry shape = {"", 8192, 4096, 256, 0xff};
 const uintptr_t store_address = 0x101fc000;

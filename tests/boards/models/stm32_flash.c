@@ -2,13 +2,19 @@
 #include "../model.h"
 
 #if defined(STM32G071xx)
-#define KILOBYTES   128
 #define CACHE_ON    (1u << 9)
 #define CACHE_RESET (1u << 11)
 #else
-#define KILOBYTES   (WATTLE_BOARD_STM32L4_BANKS == 2 ? 1024 : 256)
 #define CACHE_ON    (1u << 10)
 #define CACHE_RESET (1u << 12)
+#endif
+
+#if defined(STM32G071xx)
+#define KILOBYTES 128
+#elif defined(STM32L476xx)
+#define KILOBYTES 1024
+#else
+#define KILOBYTES 256
 #endif
 
 #define LOCK         (1u << 31)

@@ -30,7 +30,7 @@ typedef enum { OK, FAIL, PENDING, BUSY, CANCEL } STATUS;
 #endif
 
 #ifndef __cplusplus
-int analogRead(uint8_t pin);
+int analogRead(uint32_t pin);
 unsigned long micros(void);
 #else
 
