@@ -13,12 +13,13 @@ NO_HANGING := -o faulthandler_timeout=600 -o faulthandler_exit_on_timeout=true
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
 .PHONY: help setup demo demo-ntru test test-all lint bench report audit fuzz bench-host report-host self-test clean
-.PHONY: test-wide test-pythons lint-software
+.PHONY: demo-microbit test-wide test-pythons lint-software
 .NOTPARALLEL:
 
 help:
 	@echo "make demo         a simulated Arduino Uno sends encrypted readings to the gateway"
 	@echo "make demo-ntru    a simulated Uno encrypts one reading with NTRUEncrypt"
+	@echo "make demo-microbit a blank micro:bit under QEMU joins, loses power, and carries on"
 	@echo "make test         the quick tests, in about five minutes"
 	@echo "make test-wide    the same checks on more sets, targets and flags, and every way to install"
 	@echo "make test-all     the quick, the wide and the slow tests"
@@ -44,6 +45,9 @@ demo: need-arduino
 
 demo-ntru: need-python
 	$(PYTHON) -m lab.demo_ntru
+
+demo-microbit: need-python need-tests
+	$(PYTHON) -m lab.demo_microbit
 
 # tests/tiers.py says which test is in which tier.
 test test-wide test-all: need-arduino need-tests need-rtl
