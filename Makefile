@@ -46,7 +46,7 @@ demo: need-arduino
 demo-ntru: need-python
 	$(PYTHON) -m lab.demo_ntru
 
-demo-microbit: need-python need-tests
+demo-microbit: need-tests
 	$(PYTHON) -m lab.demo_microbit
 
 # tests/tiers.py says which test is in which tier.

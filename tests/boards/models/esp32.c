@@ -15,7 +15,7 @@ const geometry shape = {"", 384, 0, 128, 0xff};
 #endif
 const uintptr_t store_address = 0;
 
-static esp_partition_t partition;
+static esp_partition_t only;
 static uint8_t pending[128], *stack_start;
 static int started, handles, pending_slot, nvs_is_full, adc_noise, wifi, bluetooth, weak_draws;
 
@@ -64,24 +64,24 @@ const esp_partition_t *esp_partition_find_first(esp_partition_type_t type, esp_p
                                                 const char *label)
 {
     REQUIRE(started && type == 1 && subtype == 6);
-    return strcmp(label, "node") == 0 ? &partition : NULL;
+    return strcmp(label, "node") == 0 ? &only : NULL;
 }
 
-esp_err_t esp_partition_read(const esp_partition_t *from, size_t offset, void *out, size_t len)
+esp_err_t esp_partition_read(const esp_partition_t *partition, size_t offset, void *out, size_t len)
 {
-    REQUIRE(from == &partition);
+    REQUIRE(partition == &only);
     return cells_read(offset, out, len);
 }
 
-esp_err_t esp_partition_write(const esp_partition_t *to, size_t offset, const void *data, size_t len)
+esp_err_t esp_partition_write(const esp_partition_t *partition, size_t offset, const void *data, size_t len)
 {
-    REQUIRE(to == &partition);
+    REQUIRE(partition == &only);
     return cells_write(offset, data, len);
 }
 
-esp_err_t esp_partition_erase_range(const esp_partition_t *in, size_t offset, size_t len)
+esp_err_t esp_partition_erase_range(const esp_partition_t *partition, size_t offset, size_t len)
 {
-    REQUIRE(in == &partition && len == 4096);
+    REQUIRE(partition == &only && len == 4096);
     return cells_erase(offset);
 }
 
@@ -128,7 +128,7 @@ uint8_t *pxTaskGetStackStart(TaskHandle_t task)
 wattle_storage chip_boot(void)
 {
     started = handles = 0;
-    partition = (esp_partition_t){8192, false};
+    only = (esp_partition_t){8192, false};
 
     wattle_storage storage = shape.page_bytes != 0 ? wattle_board_partition("node") : wattle_board_storage();
 
@@ -153,9 +153,9 @@ static int refuses(const char *label)
 void chip_check(void)
 {
     REQUIRE(refuses("other") && wattle_board_partition(NULL).len == 0);
-    partition = (esp_partition_t){4096, false};
+    only = (esp_partition_t){4096, false};
     REQUIRE(refuses("node"));
-    partition = (esp_partition_t){8192, true};
+    only = (esp_partition_t){8192, true};
     REQUIRE(refuses("node"));
     nvs_is_full = 1;
     REQUIRE(wattle_board_storage().write(NULL, cells.bytes, 0, 4) != 0 && chip_is_at_rest());

@@ -14,7 +14,7 @@
 const geometry shape = {"", 2 * PAGE, PAGE, 4, 0xff};
 const uintptr_t store_address = (PAGES - 3) * PAGE;
 
-static uint32_t mode, busy, boot_loader, generating, unbiased, value_ready, value, fresh;
+static uint32_t mode, busy, boot_loader, generating, unbiased, value_ready, drawn, fresh;
 static uint8_t softdevice, generator_is_stuck;
 
 uint32_t sd_softdevice_is_enabled(uint8_t *enabled)
@@ -41,29 +41,29 @@ uint32_t bus_read(uintptr_t address, unsigned bytes)
         return busy == 0 || --busy == 0;
     case 0x4000d100:
         if (generating && !generator_is_stuck && chance(3) == 0) {
-            value = chance(256);
+            drawn = chance(256);
             value_ready = fresh = 1;
         }
         return value_ready;
     case 0x4000d508:
         REQUIRE(fresh && unbiased);
         fresh = 0;
-        return value;
+        return drawn;
     default:
         UNMODELLED();
     }
 }
 
-void bus_write(uintptr_t address, unsigned bytes, uint32_t word)
+void bus_write(uintptr_t address, unsigned bytes, uint32_t value)
 {
     REQUIRE(bytes == 4 && !busy && !softdevice);
     switch (address) {
     case 0x4001e504:
-        mode = word;
+        mode = value;
         break;
     case 0x4001e508:
         REQUIRE(mode == 2);
-        (void)cells_erase(word);
+        (void)cells_erase(value);
         busy = 3;
         break;
     case 0x4000d000:
@@ -71,14 +71,14 @@ void bus_write(uintptr_t address, unsigned bytes, uint32_t word)
         generating = address == 0x4000d000;
         break;
     case 0x4000d100:
-        value_ready = word;
+        value_ready = value;
         break;
     case 0x4000d504:
-        unbiased = word;
+        unbiased = value;
         break;
     default:
         REQUIRE(mode == 1);
-        (void)cells_write(address, &word, 4);
+        (void)cells_write(address, &value, 4);
         busy = 3;
     }
 }
