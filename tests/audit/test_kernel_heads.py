@@ -10,12 +10,12 @@ from typing import NamedTuple
 import pytest
 
 import lab
+from audit import test_node
 from audit.exchange import SUITES, Exchange, machine_for
 from families import all_families
 from lab import symmetric
 from lab.cache import run_tool
-from lab.scheme import OPERATIONS
-from schemes.harness import CHIPS, Build, rig_for
+from schemes.harness import CHIPS, Build, calls_of, rig_for
 
 
 class Convention(NamedTuple):
@@ -92,14 +92,17 @@ def watched_calls(build, *, whole):
     options = {"profile": True, "interrupts": True}
     for family in all_families():
         rig = rig_for(family, build)
-        for name in family.sets if whole else family.focus[:1]:
-            for operation in OPERATIONS:
-                if operation == "keygen" and not (whole and name in family.focus):
-                    continue
-                with rig.machine.scope():
-                    call = rig.call(operation, family.good_case(name, operation))
-                    yield call.run(**options)
-                    assert call.completed() == call.case
+        for name, operation in calls_of(family, family.sets if whole else family.focus[:1]):
+            if operation == "keygen" and not (whole and name in family.focus):
+                continue
+            with rig.machine.scope():
+                call = rig.call(operation, family.good_case(name, operation))
+                yield call.run(**options)
+                assert call.completed() == call.case
+    if whole:
+        yield from (
+            result for _, result, _ in test_node.Life(test_node.machine_for(build), 0, **options).steps
+        )
     machine = lab.machine(build.target, ["wattle_ascon_permute"], flags=build.flags)
     yield symmetric.ascon_permute(machine, random.Random(0).randbytes, 8, **options)
     machine = machine_for(build)

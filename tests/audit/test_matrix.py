@@ -7,11 +7,12 @@ import pytest
 import lab
 from audit.exchange import SUITES, Exchange, machine_for
 from families import all_families
-from lab.scheme import OPERATIONS
 from schemes.harness import (
     CHIPS,
+    SMALL_CHIPS,
     Build,
     builds,
+    calls_of,
     find_secret,
     rig_for,
     secret_left_on_stack,
@@ -24,8 +25,11 @@ HOST_BUILDS = [
     Build("valgrind", () if level == "-O2" else (level,), compiler=compiler)
     for compiler in (None, "clang", "clang-19")
     for level in LEVELS
+] + [Build("valgrind", lab.SMALL_FLAGS)]
+CHIP_BUILDS = [
+    Build(chip, flags) for chip in CHIPS for flags in ((), ("-Os",), lab.ARDUINO_FLAGS, lab.SMALL_FLAGS)
 ]
-CHIP_BUILDS = [Build(chip, flags) for chip in CHIPS for flags in ((), ("-Os",), lab.ARDUINO_FLAGS)]
+CHIP_BUILDS += map(Build, SMALL_CHIPS)
 QUICK = (Build("valgrind"), *map(Build, CHIPS))
 
 exchange_machine = functools.lru_cache(maxsize=2)(machine_for)
@@ -39,23 +43,21 @@ suites = pytest.mark.parametrize("suite", SUITES, ids="-".join)
 @builds(HOST_BUILDS)
 def test_schemes_under_valgrind(build, family):
     rig = rig_for(family, build)
-    for name in family.focus:
-        for operation in OPERATIONS:
-            errors = valgrind_errors(rig, operation, family.good_case(name, operation))
-            expected = family.constant_time(name, operation)
-            assert (errors == 0) == expected, (name, operation, rig.machine.log())
+    for name, operation in calls_of(family, family.focus):
+        errors = valgrind_errors(rig, operation, family.good_case(name, operation))
+        expected = family.constant_time(name, operation)
+        assert (errors == 0) == expected, (name, operation, rig.machine.log())
 
 
 @families
 @builds(CHIP_BUILDS)
 def test_schemes_on_the_chips(build, family):
     rig = rig_for(family, build)
-    for name in family.focus:
-        for operation in OPERATIONS:
-            leak = timing_leak(rig, name, operation)
-            assert (leak is None) == family.constant_time(name, operation), (name, operation, leak)
-            left = secret_left_on_stack(rig, name, operation)
-            assert left is None, (name, operation, left)
+    for name, operation in calls_of(family, family.focus):
+        leak = timing_leak(rig, name, operation)
+        assert (leak is None) == family.constant_time(name, operation), (name, operation, leak)
+        left = secret_left_on_stack(rig, name, operation)
+        assert left is None, (name, operation, left)
 
 
 @suites

@@ -81,7 +81,7 @@ WATTLE_INLINE int encapsulate(wattle_mlkem_work *w, uint8_t *secret, const wattl
 {
     WATTLE_TRY(wattle_check_length(w->key, wattle_mlkem_set_size(w->set, WATTLE_PUBLIC_KEY_BYTES)));
     wattle_mlkem_hash_ahead(w, MLKEM_AHEAD_DIGEST | MLKEM_AHEAD_MATRIX, NULL);
-    wattle_mlkem_digest_key(w, w->seed, wattle_mlkem_vector_bytes(w));
+    wattle_mlkem_digest_key(w, w->seed, 1);
     wattle_mlkem_heartbeat(w);
     WATTLE_TRY(w->status);
     WATTLE_TRY(wattle_draw(rng, w->message, MLKEM_SEED_BYTES));

@@ -16,21 +16,23 @@ void wattle_mlkem_hash_g(wattle_mlkem_work *w, uint8_t *first, const uint8_t *ta
 }
 
 #if WATTLE_NEEDS_TWIN(wattle_mlkem_hash_key)
-void WATTLE_TWIN(wattle_mlkem_hash_key)(wattle_mlkem_work *w, uint8_t *digest, size_t reduced_len)
+void WATTLE_TWIN(wattle_mlkem_hash_key)(wattle_mlkem_work *w, uint8_t *digest, uint8_t check_modulus)
 {
     wattle_keccak *sponge = wattle_mlkem_sponge(w);
+    size_t at = w->key_at;
 
     wattle_keccak_init(sponge, WATTLE_SHA3_256_RATE);
-    for (size_t at = 0; at <= wattle_mlkem_vector_bytes(w); at += MLKEM_PIECE_BYTES) {
-        const uint8_t len = at < wattle_mlkem_vector_bytes(w) ? MLKEM_PIECE_BYTES : MLKEM_SEED_BYTES;
-
+    for (uint8_t left = (uint8_t)(2 * w->shape.k); left != 0; left--, at += MLKEM_PIECE_BYTES) {
         wattle_mlkem_heartbeat(w);
-        const uint8_t *piece = wattle_mlkem_fetch(w, w->key, wattle_mlkem_buffer(w), w->key_at + at, len);
-        if (at < reduced_len && !wattle_mlkem_is_reduced(piece, MLKEM_PIECE_BYTES)) {
+        const uint8_t *piece = wattle_mlkem_fetch(w, w->key, wattle_mlkem_buffer(w), at, MLKEM_PIECE_BYTES);
+        if (check_modulus && !wattle_mlkem_is_reduced(piece, MLKEM_PIECE_BYTES)) {
             wattle_mlkem_note(w, WATTLE_ERR_KEY);
         }
-        wattle_keccak_absorb(sponge, piece, len);
+        wattle_keccak_absorb(sponge, piece, MLKEM_PIECE_BYTES);
     }
+    wattle_mlkem_heartbeat(w);
+    wattle_mlkem_read_seed(w, digest, at); /* rho */
+    wattle_keccak_absorb(sponge, digest, MLKEM_SEED_BYTES);
     wattle_keccak_finish(sponge, WATTLE_SHA3_SUFFIX);
     wattle_keccak_squeeze(sponge, digest, MLKEM_SEED_BYTES);
 }

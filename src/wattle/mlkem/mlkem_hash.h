@@ -12,7 +12,7 @@
 void wattle_mlkem_hash_g(wattle_mlkem_work *w, uint8_t *first, const uint8_t *tail, uint8_t tail_len);
 
 /* A plain set's digest_key. It spoils the product. */
-void wattle_mlkem_hash_key(wattle_mlkem_work *w, uint8_t *digest, size_t reduced_len);
+void wattle_mlkem_hash_key(wattle_mlkem_work *w, uint8_t *digest, uint8_t check_modulus);
 
 /* Where z is in the private key w->key: at the end, but for a prepared key's checksum. */
 size_t wattle_mlkem_z_at(const wattle_mlkem_work *w);

@@ -138,7 +138,7 @@ WATTLE_INLINE void encode(uint8_t *out, const wattle_i16 *a, unsigned count)
 }
 
 #if WATTLE_NEEDS_TWIN(wattle_mlkem_encode)
-void WATTLE_TWIN(wattle_mlkem_encode)(uint8_t out[MLKEM_ENCODED_BYTES], const wattle_i16 a[MLKEM_N])
+void WATTLE_TWIN(wattle_mlkem_encode)(uint8_t *out, const wattle_i16 *a)
 {
     encode(out, a, MLKEM_N);
 }

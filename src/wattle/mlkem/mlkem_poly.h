@@ -57,8 +57,9 @@ void wattle_mlkem_noise3(wattle_i16 a[MLKEM_N], const uint8_t bytes[192]);
 void wattle_mlkem_transform_part(wattle_i16 part[MLKEM_PART_N], const uint8_t nibbles[MLKEM_NIBBLES_BYTES],
                                  uint8_t index);
 
-/* Reduce fully, and ByteEncode at 12 bits. `out` may lie at the start of `a`.   In: any a[i]. */
-void wattle_mlkem_encode(uint8_t out[MLKEM_ENCODED_BYTES], const wattle_i16 a[MLKEM_N]);
+/* Reduce fully, and ByteEncode 256 coefficients at 12 bits. `out` may lie at the start of `a`.   In: any
+ * a[i]. */
+void wattle_mlkem_encode(uint8_t *out, const wattle_i16 *a);
 
 /* Compress and ByteEncode into 32 `bits` bytes, which may lie at the start of `a`.
  * In: any a[i]; bits is 1, 4, 5, 10 or 11. */

@@ -3,9 +3,9 @@
 #include "mlkem_hash.h"
 #include "mlkem_pke.h"
 
-void wattle_mlkem_read_digest(wattle_mlkem_work *w, uint8_t *digest, size_t reduced_len)
+void wattle_mlkem_read_digest(wattle_mlkem_work *w, uint8_t *digest, uint8_t check_modulus)
 {
-    (void)reduced_len; /* preparing has checked that */
+    (void)check_modulus; /* preparing has checked that */
     if (w->status == WATTLE_OK) {
         w->status = (int8_t)wattle_prepared_check_header(w->key, w->key->len, wattle_mlkem_prepared_id(w));
     }
@@ -77,7 +77,7 @@ int wattle_mlkem_prepare_public_key(const wattle_mlkem_set *set, uint8_t *out, s
     wattle_mlkem_work *w = work;
 
     WATTLE_TRY(open_for(set, WATTLE_PUBLIC_KEY_BYTES, out_cap, &plain, work, work_len));
-    wattle_mlkem_hash_key(w, w->seed, wattle_mlkem_vector_bytes(w));
+    wattle_mlkem_hash_key(w, w->seed, 1);
     if (w->status == WATTLE_OK) {
         (void)write_public_part(w, out, pk);
         wattle_prepared_frame(out, wattle_mlkem_set_size(set, WATTLE_PUBLIC_KEY_BYTES),

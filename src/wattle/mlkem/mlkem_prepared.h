@@ -13,7 +13,7 @@
 #define MLKEM_PREPARED_ROWS_AT   (MLKEM_PREPARED_DIGEST_AT + MLKEM_SEED_BYTES)
 
 /* A prepared set's digest_key and multiply_by_key. */
-void wattle_mlkem_read_digest(wattle_mlkem_work *w, uint8_t *digest, size_t reduced_len);
+void wattle_mlkem_read_digest(wattle_mlkem_work *w, uint8_t *digest, uint8_t check_modulus);
 void wattle_mlkem_multiply_by_prepared(wattle_mlkem_work *w, const uint8_t *entry, uint8_t i, uint8_t j);
 
 #endif

@@ -66,9 +66,9 @@ struct wattle_mlkem_set {
     /* SamplePolyCBD(PRF(w->seed, nonce)) for eta1, at the scratch's start: see mlkem_vector.h. */
     void (*sample)(wattle_mlkem_work *w, uint8_t nonce);
 
-    /* digest = H(ek). It checks a prepared key's header, or that a plain key's first `reduced_len` bytes are
-     * fields below q. */
-    void (*digest_key)(wattle_mlkem_work *w, uint8_t *digest, size_t reduced_len);
+    /* digest = H(ek). It checks a prepared key's header, or if asked that a plain key's fields are below q.
+     */
+    void (*digest_key)(wattle_mlkem_work *w, uint8_t *digest, uint8_t check_modulus);
 
     /* Add `entry` times column j of row i to the product. The rows are the transposed matrix's, then t. */
     void (*multiply_by_key)(wattle_mlkem_work *w, const uint8_t *entry, uint8_t i, uint8_t j);
@@ -110,10 +110,10 @@ WATTLE_INLINE uint16_t wattle_mlkem_prepared_id(const wattle_mlkem_work *w)
     return wattle_rom_u16(&w->set->prepared_id);
 }
 
-WATTLE_INLINE void wattle_mlkem_digest_key(wattle_mlkem_work *w, uint8_t *digest, size_t reduced_len)
+WATTLE_INLINE void wattle_mlkem_digest_key(wattle_mlkem_work *w, uint8_t *digest, uint8_t check_modulus)
 {
-    wattle_rom_word(void (*)(wattle_mlkem_work *, uint8_t *, size_t), &w->set->digest_key)(w, digest,
-                                                                                           reduced_len);
+    wattle_rom_word(void (*)(wattle_mlkem_work *, uint8_t *, uint8_t), &w->set->digest_key)(w, digest,
+                                                                                            check_modulus);
 }
 
 WATTLE_INLINE wattle_keccak *wattle_mlkem_sponge(wattle_mlkem_work *w)

@@ -24,7 +24,7 @@ void wattle_keccak_finish(wattle_keccak *sponge, uint8_t suffix)
 }
 
 /* A back end has both of absorb and squeeze, or neither. */
-#if WATTLE_NEEDS_TWIN(wattle_keccak_absorb)
+#if WATTLE_NEEDS_TWIN(wattle_keccak_absorb) && WATTLE_NEEDS_TWIN(wattle_keccak_squeeze)
 /* Start another block if this one is used up. */
 WATTLE_INLINE void turn_if_full(wattle_keccak *sponge)
 {

@@ -152,18 +152,17 @@ wattle_mlkem_encode_pairs:          /* only the first r20 pairs; r1 need not be 
  *            from 2^(24 + bits) / q; x times its error is below the 2^23 / q that parts any x from a tie.
  * Registers  r19:r18 x; r11:r10 and r21:r20 the product's bytes 1 to 4; r16 and r18 the bytes being filled.
  * Clobbers   r0, r18-r27, r30, r31, flags.
- * Stack      12 bytes, none of them secret.
+ * Stack      18 bytes, none of them secret.
  * Cycles     about 72 a coefficient.
  */
 #define factor  6 /* three bytes */
 #define half    9
 #define pending 16
 
-#define COMPRESS_SAVED 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 16, 17
-#define FACTOR_12      20642678 /* floor(2^36 / q) */
+#define FACTOR_12 20642678 /* floor(2^36 / q) */
 
     routine wattle_mlkem_compress
-    save    COMPRESS_SAVED
+    enter_kernel
     begin_coding r22, r24
     bst     r20, 3
     ldi     r18, lo8(FACTOR_12)     /* start from 12 bits, and halve down to `bits` */
@@ -242,9 +241,7 @@ wattle_mlkem_encode_pairs:          /* only the first r20 pairs; r1 need not be 
     mov     pending, r18
 5:  dec     count
     brne    3b
-    clr     r1
-    restore COMPRESS_SAVED
-    ret
+    leave_kernel
     end_routine wattle_mlkem_compress
 
 /* void wattle_mlkem_decompress(int16_t a[256], const uint8_t *in, uint8_t bits)

@@ -109,7 +109,7 @@
 .endm
 
     routine wattle_mlkem_multiply
-    save_kept
+    enter_kernel
     save    24, 25
     clr     zero
     mov     limit_high, r17
@@ -162,9 +162,18 @@
 5:  sub16   b1_zeta, 0
 6:
     accumulate b0, b1_zeta
+    inc     done
+#if WATTLE_SMALL                    /* the same code again, with b1 and b0 moved into place */
+    mov     b1_zeta, b0
+    mov     b1_zeta + 1, b0 + 1
+    mov     b0, b1
+    mov     b0 + 1, b1 + 1
+    sbrc    done, 0
+    rjmp    6b
+#else
     accumulate b1, b0
     inc     done
-    inc     done
+#endif
     breq    .Lcomplete
     rjmp    .Lfirst
 
@@ -178,9 +187,7 @@
     std     Z + MLKEM_AT_COUNT, done
     std     Z + MLKEM_AT_COUNT + 1, zero
     store16 a0, Z, MLKEM_AT_PENDING
-    clr     r1
-    restore_kept
-    ret
+    leave_kernel
     end_routine wattle_mlkem_multiply
 
 /* void wattle_mlkem_add_scaled(int16_t a[256], const int16_t b[256])

@@ -22,7 +22,7 @@
  * Secret     the nibbles and the part.
  * Registers  X walks the nibbles; Y and Z walk the part; T says that w is negated; the rest as named below.
  * Clobbers   r0, r18-r27, r30, r31, flags.
- * Stack      12 bytes, none of them secret.
+ * Stack      21 bytes, none of them secret.
  * Cycles     about 12,800.
  */
 #define w_low  6
@@ -35,10 +35,8 @@
 #define group  XL /* in the layers, the twiddle of this group */
 #define end    27 /* and the low byte of the part's end */
 
-#define SAVED 2, 3, 4, 5, 6, 7, 16, 17, 28, 29
-
     routine wattle_mlkem_transform_part
-    save    SAVED
+    enter_kernel
     movw    YL, r24
     movw    XL, r22
     clr     zero
@@ -114,9 +112,8 @@
     movw    r24, YL
     movw    r22, YL
     ldi     r20, 16
-    restore SAVED
     far_call wattle_mlkem_encode_pairs
-    ret
+    leave_kernel
 
 .Lload_twiddle:                     /* number ZL, below 128 */
     clr     ZL + 1

@@ -51,7 +51,7 @@ EITHER(void, wattle_ntt3329_inverse, HAS_AVX2, (wattle_i16 a[256]), (a))
 EITHER(void, wattle_mlkem_noise2, HAS_AVX2, (wattle_i16 a[256], const uint8_t bytes[128]), (a, bytes))
 EITHER(void, wattle_mlkem_noise3, HAS_AVX2, (wattle_i16 a[256], const uint8_t bytes[192]), (a, bytes))
 EITHER(void, wattle_mlkem_add_noise, HAS_AVX2, (wattle_i16 a[256], const uint8_t bytes[128]), (a, bytes))
-EITHER(void, wattle_mlkem_encode, HAS_AVX2, (uint8_t out[384], const wattle_i16 a[256]), (out, a))
+EITHER(void, wattle_mlkem_encode, HAS_AVX2, (uint8_t *out, const wattle_i16 *a), (out, a))
 EITHER(void, wattle_mlkem_compress, HAS_AVX2,
        (uint8_t *out, const wattle_i16 a[256], uint8_t bits), (out, a, bits))
 EITHER(void, wattle_mlkem_decompress, HAS_AVX2,

@@ -205,11 +205,12 @@ void wattle_mlkem_hash_ahead(wattle_mlkem_work *w, unsigned wanted, const wattle
     }
 }
 
-KERNEL(void, wattle_mlkem_hash_key)(wattle_mlkem_work *w, uint8_t *digest, size_t reduced_len)
+KERNEL(void, wattle_mlkem_hash_key)(wattle_mlkem_work *w, uint8_t *digest, uint8_t check_modulus)
 {
     if (!(w->ahead & MLKEM_AHEAD_DIGEST)) {
-        wattle_mlkem_hash_key_twin(w, digest, reduced_len);
-    } else if (reduced_len != 0 && !wattle_mlkem_is_reduced(wattle_in_memory(w->key) + w->key_at, reduced_len)) {
+        wattle_mlkem_hash_key_twin(w, digest, check_modulus);
+    } else if (check_modulus &&
+               !wattle_mlkem_is_reduced(wattle_in_memory(w->key) + w->key_at, wattle_mlkem_vector_bytes(w))) {
         wattle_mlkem_note(w, WATTLE_ERR_KEY);
     } else {
         memcpy(digest, key_digest(w), MLKEM_SEED_BYTES);
