@@ -1,0 +1,3 @@
+from link.conftest import rig
+
+__all__ = ["rig"]
