@@ -1,5 +1,11 @@
 cmake_minimum_required(VERSION 3.18...3.31)
 
+# Not if this is merely a subdirectory of some other component.
+if(ESP_PLATFORM AND COMPONENT_DIR STREQUAL CMAKE_CURRENT_LIST_DIR)
+    include(${COMPONENT_DIR}/cmake/esp-idf.cmake)
+    return()
+endif()
+
 file(STRINGS src/wattle/core/base.h version_line REGEX "#define WATTLE_VERSION ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(wattle VERSION ${version} LANGUAGES C

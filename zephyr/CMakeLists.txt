@@ -1,0 +1,7 @@
+if(CONFIG_WATTLE)
+    get_filename_component(src ${CMAKE_CURRENT_LIST_DIR}/../src ABSOLUTE)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${src}/*.c ${src}/*.S)
+    zephyr_library_named(wattle)
+    zephyr_library_sources(${sources})
+    zephyr_include_directories(${src})
+endif()

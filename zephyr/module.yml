@@ -1,0 +1,4 @@
+name: wattle
+build:
+  cmake: zephyr
+  kconfig: zephyr/Kconfig
