@@ -3,9 +3,9 @@
 import math
 
 import pytest
-from manual import pages
 
 from lab.bench.node import _airtime as lorawan_seconds
+from manual import pages
 
 PAGE = pages.read("docs/battery.md")
 READING, PIECE, PIECES = 11 + 16, 51, 32
