@@ -3,9 +3,9 @@
 
 static const uint32_t simulated_cycles[4] PROGMEM = {
 #ifdef __AVR_ATmega328P__
-    5223151, 116449, 790230
+    6715089, 139548, 875508
 #endif
 #ifdef __AVR_ATmega2560__
-    4432804, 116573, 458908, 2813692
+    3924956, 104395, 440162, 2679413
 #endif
 };
