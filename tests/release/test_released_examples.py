@@ -27,7 +27,8 @@ ONE_VOLT = 204  # of 1023
 
 
 def sketch(name, set_name="mlkem768"):
-    files = {path.name: path.read_text() for path in (EXAMPLES / name).iterdir()}
+    """Arduino's rules for a library allow no .ino file outside examples/, so these end in .txt."""
+    files = {path.name.removesuffix(".txt"): path.read_text() for path in (EXAMPLES / name).iterdir()}
     return files | {"gateway_key.h": (KEYS / f"{set_name}.h").read_text()}
 
 
