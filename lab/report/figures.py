@@ -32,6 +32,7 @@ TOPIC_TITLES = {
     "sym": "Hashes and ciphers",
     "node": "The node link",
     "link": "The first link, and sketches",
+    "boards": "Boards",
     "gateway": "The gateway",
     "files": "Encrypted files",
 }

@@ -14,6 +14,7 @@ from lab.bench import Bench, _targets
 from lab.cache import run_tool
 from lab.report import headline
 from lab.report.figures import verbs
+from lab.scheme import PREPARED
 from manual import pages
 from wattle import _cli
 
@@ -23,7 +24,7 @@ every_page = pytest.mark.parametrize("page", pages.PAGES)
 @pytest.mark.reference_compilers
 def test_the_headline_figures_are_what_the_benchmark_measures():
     bench, (targets, _) = Bench(), _targets.load()
-    for name in headline.SETS:
+    for name in (*headline.SETS, *(each + PREPARED for each in headline.PREPARED_SETS)):
         for target in headline.TARGETS:
             bench.scheme(name, target, verbs(name)[1:], arduino=False)
     table = headline.cycles_table(
