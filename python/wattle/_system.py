@@ -7,6 +7,7 @@ import os
 import signal
 import stat
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from typing import IO, TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     import serial
 
 _NO_HARD_LINKS = (errno.EPERM, errno.EOPNOTSUPP, errno.ENOSYS, errno.EMLINK)
+_PORT_POLL_SECONDS = 0.005
 
 if sys.platform == "win32":
     from . import _win32
@@ -21,7 +23,7 @@ if sys.platform == "win32":
     STOP_SIGNALS = (signal.SIGTERM, signal.SIGBREAK)  # beside Ctrl-C
     IMPOSSIBLE_NAME = (errno.ENAMETOOLONG, errno.EINVAL)
     TerminalError = OSError
-    # Ctrl-C does not end a wait for a port or a socket, so each is kept this short.
+    # Ctrl-C does not end a wait for a socket, so each is kept this short.
     LONGEST_WAIT: float | None = 0.25
     # A datagram longer than this is an error, where the others cut it short.
     LEAST_DATAGRAM_ROOM = 1 << 16
@@ -168,6 +170,19 @@ def port_errno(port: str, error: Exception) -> int | None:
         after = after or before  # it doubles the backslashes of a name
         return errno.EAGAIN if "PermissionError" in after else errno.ENOENT if "NotFound" in after else None
     return errno.EAGAIN if "lock" in before else getattr(error, "errno", None)
+
+
+def read_some(line: "serial.Serial") -> bytes:
+    """Wait for a byte, or for the line's timeout, then take all that has arrived."""
+    if (
+        sys.platform == "win32"
+    ):  # a waiting read would not heed Ctrl-C, and under wine its timeout is an error
+        start = time.monotonic()
+        while not line.in_waiting:
+            if line.timeout is not None and time.monotonic() - start >= line.timeout:
+                return b""
+            time.sleep(_PORT_POLL_SECONDS)
+    return line.read(max(1, line.in_waiting))
 
 
 def write_or_drop(line: "serial.Serial", data: bytes) -> None:
