@@ -115,7 +115,10 @@ def python_style() -> str:
 
 
 def python_types() -> str:
-    return complaints(sys.executable, "-m", "mypy")
+    """The package again as Windows sees it, which finds any call that only POSIX has."""
+    mypy = (sys.executable, "-m", "mypy")
+    windows = ("--platform=win32", "--cache-dir=.mypy_cache/win32", "python/wattle")
+    return complaints(*mypy) + complaints(*mypy, *windows)
 
 
 CHECKS = {check.__name__: check for check in (c_format, python_style, python_types, warnings, names, tidy)}
