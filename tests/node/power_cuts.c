@@ -196,6 +196,7 @@ int main(int argc, char **argv)
     }
     LIVE(send_reading); /* awake, it reserves many stages */
     LIVE(take_command);
+    LIVE(send_poll);
     announce_with_cuts(1);
     LIVE(forget);
 

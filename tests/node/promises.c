@@ -228,6 +228,24 @@ static void ram_may_be_lost_between_any_calls(void)
     }
 }
 
+/* Whatever comes between a command and its poll, one poll is due, and no more. */
+static void a_poll_stays_due_until_it_is_sent(void)
+{
+    provision();
+    wake();
+    for (uint32_t reboots = 0; reboots < 16; reboots++) {
+        REQUIRE(command(reboots + 1));
+        repeat(reboot, reboots & 1);
+        send_reading();
+        repeat(reboot, reboots & 2);
+        REQUIRE(wattle_node_due(&w.node) == WATTLE_NODE_DUE_POLL);
+        send_poll();
+        repeat(reboot, reboots & 4);
+        repeat(send_reading, reboots & 8);
+        REQUIRE(wattle_node_due(&w.node) == 0);
+    }
+}
+
 static void kept_ram_resumes_without_a_write(void)
 {
     provision();
@@ -804,6 +822,7 @@ int main(int argc, char **argv)
         CHECK(an_awake_node_seldom_writes),
         CHECK(a_wake_writes_little_and_evenly),
         CHECK(ram_may_be_lost_between_any_calls),
+        CHECK(a_poll_stays_due_until_it_is_sent),
         CHECK(kept_ram_resumes_without_a_write),
         CHECK(kept_ram_must_agree_with_the_store),
         CHECK(worn_slots_are_passed_over),

@@ -48,6 +48,7 @@ GUARDS = {
         "ram_may_be_lost_between_any_calls",
         EEPROM,
     ),
+    "a stored poll": (NODE, " || node->state != state", "", "a_poll_stays_due_until_it_is_sent", EEPROM),
     "the checksum of RAM": (
         RECORD,
         "a += *byte++;",
@@ -63,8 +64,8 @@ GUARDS = {
         EEPROM,
     ),
     # No nonce twice, and no identity lost.
-    "the check": (JOURNAL, "stamp(&journal->slot);\n}", "(stamp(&journal->slot), 1);\n}", CUTS, EEPROM),
-    "reading back": (JOURNAL, " && holds(journal, len, 0);", ";", "a_write_must_be_kept", EEPROM),
+    "the check": (JOURNAL, "? stamp(&journal->slot)", "? 1", CUTS, EEPROM),
+    "reading back": (JOURNAL, "? holds(journal, len, 0)", "? 1", "a_write_must_be_kept", EEPROM),
     "passing over": (
         JOURNAL,
         "count(journal->generation); /* so that this",
@@ -203,15 +204,15 @@ GUARDS = {
     ),
     "one public key": (
         ANNOUNCE,
-        "if (!(record->flags & RECORD_ROOTED) || ",
+        "if (!(record->flags & RECORD_ROOTED) ||",
         "if (1 || ",
         "coins_never_meet_a_second_key",
         EEPROM,
     ),
     "a row for each piece": (
         ANNOUNCE,
-        "x = (uint8_t)out->node->piece;",
-        "x = out->node->piece & 127;",
+        "coder.x = (uint8_t)node->piece;",
+        "coder.x = node->piece & 127;",
         "any_pieces_will_do",
         EEPROM,
     ),

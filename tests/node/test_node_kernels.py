@@ -7,9 +7,15 @@ import pytest
 
 import lab
 from audit.test_kernel_heads import broken_promises, kernels
-from models.node import F, seal
+from models.node import COINS, F, code_word, seal
 
-KERNELS = ["wattle_node_derive", "wattle_node_cipher", "wattle_journal_stamp"]
+KERNELS = [
+    "wattle_node_derive",
+    "wattle_node_cipher",
+    "wattle_journal_stamp",
+    "wattle_node_draw",
+    "wattle_node_encode",
+]
 IN_CLEAR, CHECK = 0x20, 0x40
 
 
@@ -27,6 +33,31 @@ def stamp(m, noise, call):
         for was_there in (0, 1):
             assert call("wattle_journal_stamp", check, m.buffer(data + b"."), lab.u8(len(data))) == was_there
             assert check.read() == expected
+
+
+def coder(m, frames=None, width=0, count=0, x=0, block=0, coins=bytes(16)):
+    small = bytes([count, x, 0]) + COINS + block.to_bytes(2, "big") + coins + bytes(16)
+    return m.struct(frames, width, 0, *map(lab.u8, small))
+
+
+def draw(m, noise, call):
+    coins, out = noise(16), m.buffer(53)
+    state, at = coder(m, block=255, coins=coins), 0
+    for size in (1, 0, 15, 20, 17):
+        assert call("wattle_node_draw", state, out + at, size) == 0
+        at += size
+    assert out.read() == b"".join(F(coins, COINS + i.to_bytes(2, "big")) for i in range(255, 259))[:53]
+
+
+def encode(m, noise, call):
+    for width, count, x in ((16, 1, 77), (35, 4, 254), (257, 1, 128)):
+        with m.scope():
+            frames, message = m.buffer(bytes(count * (width + 16))), noise(2 * width)
+            state = coder(m, frames, width, count, x)
+            for part in (message[:5], b"", message[5:]):
+                call("wattle_node_encode", state, part + b".", len(part))
+            rows = (code_word(message, width, (x + i) % 256) for i in range(count))
+            assert frames.read() == b"".join(bytes(8) + row + bytes(8) for row in rows)
 
 
 def cipher(m, noise, call, how, size):
@@ -57,7 +88,7 @@ def test_the_kernels(target):
         results.append(m.call(*arguments, returns="u8", **options))
         return results[-1].value
 
-    for check in (derive, stamp):
+    for check in (derive, stamp, draw, encode):
         with m.scope():
             check(m, noise, call)
     for how in (8, 16, 8 | IN_CLEAR):

@@ -15,15 +15,13 @@ typedef struct WATTLE_MAY_ALIAS {
     WATTLE_WORKSPACE(kdf, WATTLE_HPKE_KDF_WORK);
 } wattle_hpke_export_scratch;
 
-/* As wattle_hpke_encap, but it gives the KEM's secret alone. */
-WATTLE_INLINE int wattle_hpke_encap_only(const wattle_link_gateway *gateway, const wattle_sink *enc,
-                                         uint8_t secret[HPKE_SECRET_BYTES], const wattle_rng *rng, void *work,
-                                         size_t work_len)
+/* As wattle_hpke_encap, but it gives the KEM's secret alone. `copy` is room for the descriptor. */
+WATTLE_INLINE int wattle_hpke_encap_only(wattle_hpke_sender_kem *copy, const wattle_link_gateway *gateway,
+                                         const wattle_sink *enc, uint8_t secret[HPKE_SECRET_BYTES],
+                                         const wattle_rng *rng, void *work, size_t work_len)
 {
-    wattle_hpke_sender_kem sender;
-
-    wattle_rom_copy(&sender, gateway->kem, sizeof sender);
-    return sender.encap(sender.set, enc, secret, &gateway->public_key, rng, work, work_len);
+    wattle_rom_copy(copy, gateway->kem, sizeof *copy);
+    return copy->encap(copy->set, enc, secret, &gateway->public_key, rng, work, work_len);
 }
 
 /* The schedule, then an export with an empty context. The caller wipes the scratch. */
@@ -42,7 +40,6 @@ WATTLE_INLINE void wattle_hpke_export_only(wattle_hpke_export_scratch *scratch,
     wattle_hpke_store16(suite + 4, wattle_rom_u16(&gateway->kem->id));
     wattle_hpke_store16(suite + 6, scratch->chosen.id);
     memcpy(scratch->context.key, secret, HPKE_SECRET_BYTES);
-    (void)wattle_heartbeat(heartbeat);
     scratch->chosen.schedule(&scratch->context, scratch->exporter.secret, suite, inputs, heartbeat,
                              scratch->kdf);
     (void)wattle_heartbeat(heartbeat);

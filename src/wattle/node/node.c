@@ -50,11 +50,9 @@ uint32_t wattle_node_id(const wattle_node *node)
 
 unsigned wattle_node_due(const wattle_node *node)
 {
-    unsigned due = node->state & STATE_ACKNOWLEDGE ? WATTLE_NODE_DUE_POLL : 0;
-    uint8_t unheard = (node->state & STATE_RENEWED) && node->silence >= SILENCE_TO_RENEW &&
-                      node->config->entropy.fill != NULL;
+    uint8_t due = node->state & STATE_ACKNOWLEDGE ? WATTLE_NODE_DUE_POLL : 0;
 
-    if (((node->state & STATE_ANNOUNCING) || unheard) && node->config->gateway != NULL) {
+    if (wattle_node_wants_to_announce(node)) {
         due |= WATTLE_NODE_DUE_ANNOUNCE;
     }
     return due;
@@ -62,7 +60,8 @@ unsigned wattle_node_due(const wattle_node *node)
 
 /* Sending. */
 
-/* Take a stage for the next frames or, once awake, all up to a multiple of 256. */
+/* Store whether an acknowledgement is due. Without a stage, take one or, once awake, all up to a multiple of
+ * 256. */
 static wattle_outcome reserve(wattle_node *node, node_record *record, void *unused)
 {
     (void)unused;
@@ -72,10 +71,14 @@ static wattle_outcome reserve(wattle_node *node, node_record *record, void *unus
     if (wattle_node_exhausted(record)) {
         return WATTLE_ERR_LIMIT;
     }
+    record->flags &= node->state | (uint8_t)~RECORD_ACKNOWLEDGE;
+    if (node->state & STATE_KEYED) {
+        return wattle_node_save(record);
+    }
     memcpy(node->counter, record->stage, NODE_STAGE_BYTES);
     wattle_node_take(record, node->key);
-    record->flags &= (uint8_t) ~(RECORD_CLAIMED | RECORD_ACKNOWLEDGE);
-    record->silence = node->state & STATE_RENEWED ? node->silence + 1 : 0;
+    record->flags &= (uint8_t)~RECORD_CLAIMED;
+    record->silence = node->silence + ((node->state & STATE_RENEWED) != 0);
     if (node->state & STATE_AWAKE) {
         record->silence = 0; /* so that no reply has to be stored */
         if (record->stage[2] != 0) {
@@ -98,9 +101,14 @@ static void end_stage(wattle_node *node)
 }
 
 /* Use up a counter, and write the header that has it. */
-WATTLE_NOINLINE static wattle_outcome begin_frame(wattle_node *node, uint8_t *frame)
+static wattle_outcome begin_frame(wattle_node *node, uint8_t *frame, uint8_t type)
 {
-    if (!(node->state & STATE_KEYED)) {
+    uint8_t state = node->state;
+
+    if (type & FRAME_POLL) {
+        node->state &= (uint8_t)~STATE_ACKNOWLEDGE;
+    }
+    if (!(state & STATE_KEYED) || node->state != state) {
         wattle_outcome outcome = wattle_node_run(node, reserve, NULL);
 
         if (outcome != WATTLE_OK) {
@@ -108,7 +116,7 @@ WATTLE_NOINLINE static wattle_outcome begin_frame(wattle_node *node, uint8_t *fr
         }
         node->state |= STATE_KEYED;
     }
-    uint8_t type = NODE_READING | (node->state & STATE_AWAKE);
+    type |= node->state & STATE_AWAKE;
     if ((node->state & STATE_RENEWED) && ++node->silence >= SILENCE_TO_ASK &&
         node->silence % ASK_EVERY == 0) {
         type |= FRAME_ASK;
@@ -128,15 +136,12 @@ WATTLE_NOINLINE int wattle_node_seal(wattle_node *node, uint8_t *frame, size_t f
         len + WATTLE_NODE_OVERHEAD_BYTES > frame_cap) {
         return WATTLE_ERR_SIZE;
     }
-    wattle_outcome outcome = begin_frame(node, frame);
+    wattle_outcome outcome =
+        begin_frame(node, frame, reading == node->command ? NODE_READING | FRAME_POLL : NODE_READING);
     if (outcome != WATTLE_OK) {
         return outcome;
     }
     *frame_len = len + WATTLE_NODE_OVERHEAD_BYTES;
-    if (reading == node->command) {
-        frame[0] |= FRAME_POLL;
-        node->state &= (uint8_t)~STATE_ACKNOWLEDGE;
-    }
     (void)wattle_node_cipher(frame, node->key, reading, len, NODE_HEADER_BYTES);
     if (node->counter[SEQUENCE] == 0) {
         end_stage(node);
@@ -166,7 +171,7 @@ WATTLE_NOINLINE static uint8_t opens(const node_record *record, const reply *in,
     return wattle_node_cipher(in->frame, record->top, text, in->len, REPLY_HEADER_BYTES | CIPHER_CHECK);
 }
 
-WATTLE_NOINLINE static uint8_t answers_recent_frame(const wattle_node *node, const uint8_t *frame)
+static uint8_t answers_recent_frame(const wattle_node *node, const uint8_t *frame)
 {
     uint8_t sent = node->counter[SEQUENCE];
     uint16_t reach = ANSWERABLE_FRAMES;
@@ -197,7 +202,7 @@ static wattle_outcome confirm(wattle_node *node, node_record *record, const repl
 
 /* Note a reply's command, new or repeated. It is stored only if that changes something, so that neither a
  * talkative gateway nor a replay wears the storage. */
-WATTLE_NOINLINE static wattle_outcome take_command(node_record *record, reply *in)
+static wattle_outcome take_command(node_record *record, reply *in)
 {
     uint8_t changed = record->silence >= SILENCE_TO_ASK;
 

@@ -88,7 +88,7 @@ WATTLE_API WATTLE_MUST_CHECK int wattle_node_seal(wattle_node *node, uint8_t *fr
                                                   size_t *frame_len, const uint8_t *reading, size_t len);
 
 /* A frame of WATTLE_NODE_POLL_BYTES without a reading. It acknowledges the last command, and invites the
- * next. Results as above. */
+ * next. If an acknowledgement was due, it writes to storage. Results as above. */
 WATTLE_API WATTLE_MUST_CHECK int wattle_node_poll(wattle_node *node, uint8_t *frame, size_t frame_cap,
                                                   size_t *frame_len);
 

@@ -10,6 +10,7 @@
 #include "../core/set.h"
 #include "../core/spills.h"
 #include "../hpke/export_only.h"
+#include "node_piece.h"
 #include "node_record.h"
 
 #define ENTROPY_BYTES   32
@@ -21,17 +22,11 @@
 #define NAME_BYTES      11
 
 typedef struct {
+    wattle_node_coder coder; /* first, for the generator */
+    wattle_node *node;
     wattle_sink enc;
     wattle_rng rng;
-    uint8_t *frames;
-    size_t width;  /* of a piece's data */
-    size_t column; /* where in it the message's next byte goes */
-    uint8_t count; /* of pieces */
-    uint8_t drawn; /* bytes of `block` that have been used */
-    uint8_t nonce[3];
-    wattle_node *node;
-    uint8_t coins[NODE_KEY_BYTES];
-    uint8_t block[NODE_KEY_BYTES]; /* of randomness; later the greeting */
+    wattle_hpke_sender_kem kem;
     uint8_t secret[HPKE_SECRET_BYTES];
 } announcement;
 
@@ -67,17 +62,17 @@ WATTLE_NOINLINE static wattle_outcome start(wattle_node *node, node_record *reco
     record->flags = (record->flags & (uint8_t)~RECORD_ROOTED) | RECORD_ANNOUNCING | RECORD_CLAIMED;
     mixed[0] = LABEL_MIX;
     memcpy(mixed + 1, (uint8_t *)record + offsetof(node_record, id), NODE_ADDRESS_BYTES);
-    memcpy(record->address, mixed + 1, NODE_ADDRESS_BYTES);
     wattle_node_derive(mixed, record->top, mixed, 1 + NODE_ADDRESS_BYTES);
     wattle_node_derive(mixed, mixed, entropy, NODE_KEY_BYTES);
     wattle_node_derive(record->coins, mixed, entropy + NODE_KEY_BYTES, NODE_KEY_BYTES);
+    wattle_wipe(record->root, sizeof *record - offsetof(node_record, root));
+    const uint8_t *address = (uint8_t *)record + offsetof(node_record, id);
     if (!wattle_node_has_id(record)) {
         wattle_node_step(mixed, record->coins, LABEL_HANDLE);
-        memcpy(record->address, mixed, NODE_ADDRESS_BYTES);
-        WATTLE_DECLASSIFY(record->address, NODE_ADDRESS_BYTES); /* it goes on the air */
+        WATTLE_DECLASSIFY(mixed, NODE_ADDRESS_BYTES); /* it goes on the air */
+        address = mixed;
     }
-    wattle_wipe(record->root, sizeof record->root);
-    wattle_wipe(record->piece, sizeof *record - offsetof(node_record, piece));
+    memcpy(record->address, address, NODE_ADDRESS_BYTES);
     return wattle_node_save(record);
 }
 
@@ -119,17 +114,20 @@ static wattle_outcome plan(wattle_node *node, node_record *record, void *context
             return outcome;
         }
     }
-    memcpy(out->coins, record->coins, sizeof out->coins);
+    memcpy(out->coder.coins, record->coins, sizeof out->coder.coins);
     uint8_t state = node->state;
     if (!(state & STATE_ANNOUNCED)) {
         node->piece = stored_piece(record);
         node->wait = record->wait;
     }
     if (node->wait == 0) {
-        out->count = node->piece < EAGER_PIECES ? out->count : 1;
+        out->coder.x = (uint8_t)node->piece;
+        if (node->piece >= EAGER_PIECES) {
+            out->coder.count = 1;
+        }
         return WATTLE_OK;
     }
-    out->count = 0;
+    out->coder.count = 0;
     record->wait = --node->wait;
     node->state = state | STATE_ANNOUNCED;
     /* Only the first call of a boot is stored, or a busy loop would wear the storage. */
@@ -138,47 +136,13 @@ static wattle_outcome plan(wattle_node *node, node_record *record, void *context
 
 /* During the KEM. */
 
-/* The generator. Its bytes do not depend on how they are asked for, which may differ with the workspace. */
-static int draw_coins(void *context, uint8_t *out, size_t len)
-{
-    announcement *from = context;
-
-    for (; len != 0; len--) {
-        if (from->drawn == 0) {
-            wattle_node_derive(from->block, from->coins, from->nonce, sizeof from->nonce);
-            wattle_node_count(from->nonce); /* no KEM draws the megabyte that would reach the label */
-        }
-        *out++ = from->block[from->drawn];
-        from->drawn = (uint8_t)(from->drawn + 1) % NODE_KEY_BYTES;
-    }
-    return WATTLE_OK;
-}
-
-/* One step of Horner's rule in each piece. Returns whether a block is left unfinished. */
-WATTLE_NOINLINE static uint8_t encode_byte(announcement *out, uint8_t byte)
-{
-    uint8_t *sum = out->frames + NODE_HEADER_BYTES + out->column;
-    uint8_t x = (uint8_t)out->node->piece;
-
-    for (uint8_t left = out->count; left != 0; left--, sum += out->width + WATTLE_NODE_OVERHEAD_BYTES) {
-        *sum = wattle_node_multiply(*sum, x++) ^ byte;
-    }
-    if (++out->column != out->width) {
-        return 1;
-    }
-    out->column = 0;
-    return 0;
-}
-
 /* The sink. */
 WATTLE_NOINLINE static int encode(void *context, const uint8_t *data, size_t len)
 {
     announcement *out = context;
 
+    wattle_node_encode(&out->coder, data, len);
     (void)wattle_heartbeat(&out->node->config->heartbeat);
-    for (; len != 0; len--) {
-        (void)encode_byte(out, *data++);
-    }
     return WATTLE_OK;
 }
 
@@ -210,31 +174,33 @@ WATTLE_NOINLINE static void describe_session(scratch *work, uint8_t type)
     memcpy(work->info + NAME_BYTES + 1, record->address, NODE_ADDRESS_BYTES);
 }
 
-/* Put the new session's root in out->coins. */
+/* Put the new session's root in out->coder.coins. */
 WATTLE_NOINLINE static void export_root(scratch *work, announcement *out, const wattle_link_gateway *gateway)
 {
     wattle_hpke_export_only(&work->hpke, gateway, out->secret, &work->inputs, work->journal.heartbeat,
-                            out->coins, NODE_KEY_BYTES);
+                            out->coder.coins, NODE_KEY_BYTES);
 }
 
 /* End the message, and give each piece its header and its tag. */
 WATTLE_NOINLINE static void seal_pieces(announcement *out, node_record *record)
 {
-    uint8_t *frame = out->frames, type = piece_type(record);
+    uint8_t *frame = out->coder.frames, type = piece_type(record);
 
-    wattle_node_step(out->block, record->root, LABEL_GREETING);
-    (void)encode(out, out->block, sizeof out->block);
-    while (out->column != 0 && encode_byte(out, 0)) {
+    wattle_node_step(out->coder.block, record->root, LABEL_GREETING);
+    wattle_node_encode(&out->coder, out->coder.block, sizeof out->coder.block);
+    for (out->coder.block[0] = 0; out->coder.column != 0;) {
+        wattle_node_encode(&out->coder, out->coder.block, 1);
     }
-    for (uint8_t left = out->count; left != 0; left--, frame += out->width + WATTLE_NODE_OVERHEAD_BYTES) {
+    for (uint8_t left = out->coder.count; left != 0;
+         left--, frame += out->coder.width + WATTLE_NODE_OVERHEAD_BYTES) {
         uint16_t number = out->node->piece++;
 
         frame[0] = type | (uint8_t)(number >> 8);
         frame[PIECE_NUMBER] = (uint8_t)number;
         memcpy(frame + 1, record->address, NODE_ADDRESS_BYTES);
-        wattle_journal_beat(wattle_node_journal(record));
+        (void)encode(out, NULL, 0); /* a heartbeat */
         (void)wattle_node_cipher(frame, type == NODE_JOIN_PIECE ? record->root : record->renewal_key, NULL,
-                                 out->width, NODE_HEADER_BYTES | CIPHER_IN_CLEAR);
+                                 out->coder.width, NODE_HEADER_BYTES | CIPHER_IN_CLEAR);
     }
 }
 
@@ -267,93 +233,94 @@ static wattle_outcome complete(wattle_node *node, node_record *record, void *con
     scratch *work = (scratch *)(void *)((uint8_t *)wattle_node_journal(record) - offsetof(scratch, journal));
     announcement *out = context;
 
-    if ((record->flags & RECORD_ANNOUNCING) && wattle_node_same(record->coins, out->coins, NODE_KEY_BYTES)) {
+    if (record->flags & RECORD_ANNOUNCING) {
         describe_session(work, piece_type(record));
         export_root(work, out, node->config->gateway);
-        if (!(record->flags & RECORD_ROOTED) || wattle_node_same(record->root, out->coins, NODE_KEY_BYTES)) {
-            memcpy(record->root, out->coins, NODE_KEY_BYTES);
+        if (!(record->flags & RECORD_ROOTED) ||
+            wattle_node_same(record->root, out->coder.coins, NODE_KEY_BYTES)) {
+            memcpy(record->root, out->coder.coins, NODE_KEY_BYTES);
             seal_pieces(out, record);
             return count_pieces(node, record);
         }
     }
-    out->count = 0;
+    out->coder.count = 0;
     return start(node, record);
 }
 
-/* Make up to `most` pieces in `frames`, which has room for them. */
-WATTLE_NOINLINE static int announce(wattle_node *node, uint8_t *frames, size_t *frames_len, uint8_t most,
-                                    void *work, size_t work_len)
+/* The three steps. An error leaves no pieces. */
+WATTLE_INLINE wattle_outcome make_pieces(announcement *out, scratch *work, size_t work_len)
 {
-    node_record *record = wattle_node_record(&((scratch *)work)->journal);
-    const wattle_link_gateway *gateway = node->config->gateway;
-    size_t frame_bytes = node->config->frame_bytes;
-    announcement out = {0};
+    node_record *record = wattle_node_record(&work->journal);
+    wattle_outcome outcome = wattle_node_run_in(out->node, plan, out, record);
 
-    out.enc = (wattle_sink){encode, &out};
-    out.rng = (wattle_rng){draw_coins, &out};
-    out.frames = frames;
-    out.width = frame_bytes - WATTLE_NODE_OVERHEAD_BYTES;
-    out.count = most;
-    out.nonce[0] = LABEL_COINS;
-    out.node = node;
-    wattle_wipe(frames, most * frame_bytes);
-    wattle_outcome outcome = wattle_node_run_in(node, plan, &out, record);
-    if (outcome == WATTLE_OK && out.count != 0) {
-        outcome = wattle_hpke_encap_only(gateway, &out.enc, out.secret, &out.rng, work, work_len);
+    if (outcome == WATTLE_OK && out->coder.count != 0) {
+        outcome = wattle_hpke_encap_only(&out->kem, out->node->config->gateway, &out->enc, out->secret,
+                                         &out->rng, work, work_len);
         if (outcome == WATTLE_OK) {
-            outcome = wattle_node_run_in(node, complete, &out, record);
+            outcome = wattle_node_run_in(out->node, complete, out, record);
         }
     }
-    if (outcome == WATTLE_OK && out.count != 0) {
-        *frames_len = out.count * frame_bytes;
-        WATTLE_DECLASSIFY(frames, *frames_len); /* they go on the air */
+    if (outcome != WATTLE_OK) {
+        out->coder.count = 0;
+    }
+    return outcome;
+}
+
+/* Make up to `most` pieces. If that is above 1, `frames` has room for them. */
+WATTLE_NOINLINE static wattle_outcome announce(wattle_node *node, uint8_t *frames, size_t frames_cap,
+                                               size_t *frames_len, uint8_t most, void *work, size_t work_len)
+{
+    *frames_len = 0;
+    if (!wattle_node_wants_to_announce(node)) {
+        return WATTLE_OK;
+    }
+    const wattle_link_gateway *gateway = node->config->gateway;
+    size_t frame_bytes = node->config->frame_bytes;
+    if (gateway->kem == NULL || gateway->kdf == NULL) {
+        return WATTLE_ERR_KEY;
+    }
+    if (frame_bytes < WATTLE_NODE_MIN_FRAME_BYTES || frame_bytes > WATTLE_NODE_MAX_FRAME_BYTES ||
+        frame_bytes > frames_cap) {
+        return WATTLE_ERR_SIZE;
+    }
+    WATTLE_TRY(wattle_check_work(WATTLE_NODE_WORK(0), work, work_len));
+
+    announcement out = {0};
+    out.enc = (wattle_sink){encode, &out};
+    out.rng = (wattle_rng){wattle_node_draw, &out};
+    out.node = node;
+    out.coder.frames = frames;
+    out.coder.width = frame_bytes - WATTLE_NODE_OVERHEAD_BYTES;
+    out.coder.count = most;
+    out.coder.nonce[0] = LABEL_COINS;
+    wattle_wipe(frames, most * frame_bytes);
+    wattle_outcome outcome = make_pieces(&out, work, work_len);
+    frame_bytes = out.coder.width + WATTLE_NODE_OVERHEAD_BYTES;
+    if (out.coder.count != 0) {
+        *frames_len = (most == 1 ? 1 : out.coder.count) * frame_bytes;
+        WATTLE_DECLASSIFY(out.coder.frames, *frames_len); /* they go on the air */
     } else {
-        wattle_wipe(frames, most * frame_bytes);
+        wattle_wipe(out.coder.frames, most * frame_bytes);
     }
     wattle_wipe(&out, sizeof out);
     wattle_wipe_work(work, sizeof(scratch));
     return outcome;
 }
 
-/* Check a call's arguments, if a piece may be due. Returns 1 to go ahead. */
-WATTLE_INLINE int check_call(const wattle_node *node, size_t frames_cap, const void *work, size_t work_len)
-{
-    if (!(wattle_node_due(node) & WATTLE_NODE_DUE_ANNOUNCE)) {
-        return WATTLE_OK;
-    }
-    const wattle_node_config *config = node->config;
-    if (config->gateway->kem == NULL || config->gateway->kdf == NULL) {
-        return WATTLE_ERR_KEY;
-    }
-    if (config->frame_bytes < WATTLE_NODE_MIN_FRAME_BYTES ||
-        config->frame_bytes > WATTLE_NODE_MAX_FRAME_BYTES || config->frame_bytes > frames_cap) {
-        return WATTLE_ERR_SIZE;
-    }
-    WATTLE_TRY(wattle_check_work(WATTLE_NODE_WORK(0), work, work_len));
-    return 1;
-}
-
 int wattle_node_announce(wattle_node *node, uint8_t *frame, size_t frame_cap, size_t *frame_len, void *work,
                          size_t work_len)
 {
-    int verdict = check_call(node, frame_cap, work, work_len);
-
-    *frame_len = 0;
-    return verdict <= 0 ? verdict : announce(node, frame, frame_len, 1, work, work_len);
+    return announce(node, frame, frame_cap, frame_len, 1, work, work_len);
 }
 
 int wattle_node_announce_several(wattle_node *node, uint8_t *frames, size_t frames_cap, size_t *frames_len,
                                  void *work, size_t work_len)
 {
-    int verdict = check_call(node, frames_cap, work, work_len);
     uint8_t most = 0;
 
-    *frames_len = 0;
-    if (verdict <= 0) {
-        return verdict;
+    for (size_t room = frames_cap;
+         node->config != NULL && most != MOST_AT_ONCE && room >= node->config->frame_bytes; most++) {
+        room -= node->config->frame_bytes;
     }
-    for (; most != MOST_AT_ONCE && frames_cap >= node->config->frame_bytes; most++) {
-        frames_cap -= node->config->frame_bytes;
-    }
-    return announce(node, frames, frames_len, most, work, work_len);
+    return announce(node, frames, frames_cap, frames_len, most, work, work_len);
 }

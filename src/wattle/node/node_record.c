@@ -71,8 +71,8 @@ WATTLE_NOINLINE void wattle_node_adopt(node_record *record, const uint8_t *id)
     wattle_wipe(record, offsetof(node_record, id));
     memcpy(record->top, record->root, NODE_KEY_BYTES);
     for (uint8_t left = record->stage[0]; left != 0; left--) {
-        wattle_journal_beat(wattle_node_journal(record));
         wattle_node_advance(record->top);
+        wattle_journal_beat(wattle_node_journal(record));
     }
     uint8_t leaps = record->stage[1], takes = record->stage[2];
     record->stage[1] = record->stage[2] = 0;
@@ -88,7 +88,7 @@ WATTLE_NOINLINE void wattle_node_adopt(node_record *record, const uint8_t *id)
 
 /* Replace the newest record with the older of its pair. Returns 0 if that is gone, and then neither is there.
  */
-WATTLE_NOINLINE static uint8_t load_older(node_record *record)
+static uint8_t load_older(node_record *record)
 {
     uint8_t flags = record->flags, silence = record->silence;
     uint8_t found = wattle_journal_step_back(wattle_node_journal(record));
@@ -98,7 +98,7 @@ WATTLE_NOINLINE static uint8_t load_older(node_record *record)
     return found;
 }
 
-WATTLE_NOINLINE static void pass_spoilt(node_record *record, uint8_t spoilt)
+static void pass_spoilt(node_record *record, uint8_t spoilt)
 {
     record->flags &= (uint8_t)~RECORD_AHEAD;
     for (; spoilt > 1 && !wattle_node_exhausted(record); spoilt--) {
@@ -202,8 +202,8 @@ WATTLE_NOINLINE void wattle_node_follow(wattle_node *node, node_record *record)
     wattle_journal_copy(node->record_check, wattle_node_journal(record)->check);
 }
 
-WATTLE_NOINLINE wattle_outcome wattle_node_run_in(wattle_node *node, wattle_node_operation *operation,
-                                                  void *context, node_record *record)
+wattle_outcome wattle_node_run_in(wattle_node *node, wattle_node_operation *operation, void *context,
+                                  node_record *record)
 {
     wattle_journal *journal = wattle_node_journal(record);
 

@@ -71,6 +71,15 @@ WATTLE_INLINE uint8_t wattle_node_has_id(const node_record *record)
     return record->id[0] | record->id[1] | record->id[2];
 }
 
+/* Only a node whose session came from a renewal counts its silence. */
+WATTLE_INLINE uint8_t wattle_node_wants_to_announce(const wattle_node *node)
+{
+    if (!(node->state & STATE_ANNOUNCING) && node->silence < SILENCE_TO_RENEW) {
+        return 0;
+    }
+    return node->config->gateway != NULL;
+}
+
 /* Make the record that of a node without an identity. */
 void wattle_node_blank(node_record *record);
 

@@ -22,11 +22,13 @@
 #define STRIDE(journal)      ((journal)->slot_bytes)
 #define PAGE_OF(journal, at) ((at) & (journal)->page_mask)
 #define PAGE_BYTES(journal)  (0 - (journal)->page_mask)
+#define READ_AT_ONCE         16 /* a chunk */
 #else
 #define IS_FLASH(journal)    0
 #define STRIDE(journal)      SLOT_BYTES
 #define PAGE_OF(journal, at) (at)
 #define PAGE_BYTES(journal)  SLOT_BYTES
+#define READ_AT_ONCE         1
 #endif
 
 WATTLE_STATIC_ASSERT(slot_has_no_padding, sizeof(wattle_journal_slot) == SLOT_BYTES);
@@ -129,9 +131,9 @@ WATTLE_NOINLINE static uint8_t holds(wattle_journal *journal, uint8_t len, uint8
     uint8_t differences = 0;
 
     for (uint8_t i = 0; i != len; i++) {
-        uint8_t within = i % sizeof journal->chunk;
+        uint8_t within = i % READ_AT_ONCE;
 
-        if (within == 0 && !read_slot(journal, journal->chunk, i, sizeof journal->chunk)) {
+        if (within == 0 && !read_slot(journal, journal->chunk, i, READ_AT_ONCE)) {
             return 0;
         }
         uint8_t byte = journal->chunk[within];
@@ -156,8 +158,9 @@ WATTLE_NOINLINE static uint8_t read_head(wattle_journal *journal)
 
 WATTLE_NOINLINE static uint8_t read_record(wattle_journal *journal)
 {
-    return read_slot(journal, journal->slot.record, JOURNAL_HEAD_BYTES, journal->slot.length) &&
-           stamp(&journal->slot);
+    return read_slot(journal, journal->slot.record, JOURNAL_HEAD_BYTES, journal->slot.length)
+               ? stamp(&journal->slot)
+               : 0;
 }
 
 WATTLE_NOINLINE static uint8_t is_older(const wattle_journal *journal)
@@ -200,7 +203,7 @@ static uint8_t measure(wattle_journal *journal)
 }
 
 /* The valid record with the highest generation below the ceiling. Backwards, so that few are read whole. */
-WATTLE_NOINLINE static void find_newest(wattle_journal *journal)
+static void find_newest(wattle_journal *journal)
 {
     wattle_wipe(journal->generation, sizeof journal->generation);
     journal->empty = 1;
@@ -217,7 +220,7 @@ WATTLE_NOINLINE static void find_newest(wattle_journal *journal)
 }
 
 /* There is no valid record. A cut in the first append explains anything from that slot's page on. */
-WATTLE_NOINLINE static wattle_outcome open_empty(wattle_journal *journal)
+static wattle_outcome open_empty(wattle_journal *journal)
 {
     size_t first = journal->end - STRIDE(journal);
 
@@ -236,7 +239,7 @@ WATTLE_NOINLINE static wattle_outcome open_empty(wattle_journal *journal)
 }
 
 /* Walk on from the newest record, up to blank slots or an older record. */
-WATTLE_NOINLINE static void count_spoilt(wattle_journal *journal)
+static void count_spoilt(wattle_journal *journal)
 {
     uint8_t blanks = 0;
 
@@ -258,7 +261,7 @@ WATTLE_NOINLINE static void count_spoilt(wattle_journal *journal)
 WATTLE_NOINLINE wattle_outcome wattle_journal_open(wattle_journal *journal)
 {
     if (journal->storage->read == NULL || journal->storage->write == NULL) {
-        journal->end = 0;
+        journal->end = 0; /* nothing to clear */
         return WATTLE_ERR_STORE;
     }
     if (!measure(journal)) {
@@ -290,7 +293,7 @@ WATTLE_NOINLINE uint8_t wattle_journal_step_back(wattle_journal *journal)
         return 0;
     }
     count(journal->slot.generation); /* spoilt slots have raised the generation further than this */
-    return !is_older(journal);
+    return is_older(journal) ^ 1;
 }
 
 /* Appending. */
@@ -311,7 +314,7 @@ WATTLE_NOINLINE static void overwrite(const wattle_journal *journal)
 }
 
 /* Destroy the records outside the newest one's page and another. What is too worn to change is left. */
-WATTLE_NOINLINE static void retire(wattle_journal *journal, size_t kept)
+static void retire(wattle_journal *journal, size_t kept)
 {
     for (size_t erased = NOWHERE; journal->at != journal->end; journal->at += STRIDE(journal)) {
         size_t page = PAGE_OF(journal, journal->at);
@@ -370,7 +373,7 @@ WATTLE_NOINLINE static uint8_t write_record(wattle_journal *journal)
     } else if (journal->reach == SLOT_BYTES) {
         len = SLOT_BYTES;
     }
-    return write_slot(journal, slot, 0, len) && holds(journal, len, 0);
+    return write_slot(journal, slot, 0, len) ? holds(journal, len, 0) : 0;
 }
 
 /* Do the erasing that must come before a write to the slot in hand. Returns 0 if there is nowhere to go. */

@@ -4,7 +4,7 @@
 
 #include "../core/base.h"
 
-/* The room of one record, unless a write unit is larger. More slots last longer. */
+/* A slot: the room of one record, unless a write unit is larger. More slots last longer. */
 #define WATTLE_STORAGE_SLOT_BYTES 128
 
 /* Whether storage may be flash that is erased by pages. A sketch for a small AVR, which has an EEPROM and no
@@ -22,7 +22,7 @@
  * EEPROM, FRAM or a file: `erase` is NULL, and `len` is at least 256; give it 384 or more if you can.
  * A cut may leave any value in the bytes being written, but must harm no other slot.
  *
- * Flash: `len` is one page and, in whole pages, three more slots; two pages of 512 bytes or more will do.
+ * Flash: `len` is one page and, in whole pages, three more slots. Two pages will do if each has four.
  * `page_bytes` and `unit_bytes` are powers of two, and a unit is at most 256. It may erase to 0xff or 0x00.
  */
 typedef struct {

@@ -19,6 +19,8 @@
 #if WATTLE_SMALL
 #define wattle_keccak_absorb_KERNEL  WATTLE_ALWAYS
 #define wattle_keccak_squeeze_KERNEL WATTLE_ALWAYS
+#define wattle_node_draw_KERNEL      WATTLE_ALWAYS
+#define wattle_node_encode_KERNEL    WATTLE_ALWAYS
 #define wattle_node_derive_KERNEL    WATTLE_ALWAYS
 #define wattle_node_cipher_KERNEL    WATTLE_ALWAYS
 #define wattle_journal_stamp_KERNEL  WATTLE_ALWAYS

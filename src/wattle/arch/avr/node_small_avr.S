@@ -1,8 +1,9 @@
 /* The small build's way of sealing the node's frames and checking its records: Ascon-AEAD128's mode over the
- * permutation's kernel, and CRC-32. */
+ * permutation's kernel, CRC-32, and the generator and the code of its pieces. */
 #include "../kernel.inc"
 #if WATTLE_AVR && WATTLE_SMALL
 #include "../../node/node_cipher_steps.h"
+#include "../../node/node_piece.h"
 
 #define KEY        2
 #define OUT        4
@@ -258,5 +259,112 @@ routine wattle_journal_stamp
     neg     r24
     ret
 end_routine wattle_journal_stamp
+
+/* int wattle_node_draw(void *coder, uint8_t *out, size_t len)
+ *
+ * Does       see node/node_piece.h.
+ * Secret     the coins and the output.
+ * Registers  Y is the coder; X walks the output, and r21:r20 counts it.
+ * Stack      93 bytes, wattle_node_derive's included.
+ * Cycles     about 620 a byte.
+ */
+routine wattle_node_draw
+    save    28, 29
+    movw    r28, r24
+    movw    r26, r22
+1:  subi    r20, 1
+    sbci    r21, 0
+    brcs    3f
+    ldd     r24, Y + CODER_AT_DRAWN
+    cpse    r24, r1
+    rjmp    2f
+    save    20, 21, 26, 27
+    movw    r24, r28
+    adiw    r24, CODER_AT_NONCE
+    movw    r20, r24
+    adiw    r24, CODER_AT_COINS - CODER_AT_NONCE
+    movw    r22, r24
+    adiw    r24, CODER_AT_BLOCK - CODER_AT_COINS
+    ldi     r18, 3
+    far_call wattle_node_derive
+    restore 20, 21, 26, 27
+    ldd     r25, Y + CODER_AT_NONCE + 1
+    ldd     r24, Y + CODER_AT_NONCE + 2
+    adiw    r24, 1
+    std     Y + CODER_AT_NONCE + 1, r25
+    std     Y + CODER_AT_NONCE + 2, r24
+    clr     r24
+2:  movw    r30, r28
+    add     r30, r24
+    adc     r31, r1
+    ldd     r0, Z + CODER_AT_BLOCK
+    st      X+, r0
+    inc     r24
+    andi    r24, 15
+    std     Y + CODER_AT_DRAWN, r24
+    rjmp    1b
+3:  clr     r24
+    clr     r25
+    restore 28, 29
+    ret
+end_routine wattle_node_draw
+
+/* void wattle_node_encode(wattle_node_coder *coder, const uint8_t *data, size_t len)
+ *
+ * Does       see node/node_piece.h.
+ * Secret     the data and the sums; x is public.
+ * Registers  Z is the coder, Y walks the data and X the pieces; r22 counts those, and r23 is their x.
+ * Stack      2 bytes.
+ * Cycles     at most 130 a byte and piece.
+ */
+routine wattle_node_encode
+    save    28, 29
+    movw    r30, r24
+    movw    r28, r22
+1:  subi    r20, 1
+    sbci    r21, 0
+    brcs    6f
+    ldd     r24, Z + CODER_AT_COLUMN
+    ldd     r25, Z + CODER_AT_COLUMN + 1
+    ldd     r26, Z + CODER_AT_FRAMES
+    ldd     r27, Z + CODER_AT_FRAMES + 1
+    add16   26, 24
+    ldd     r18, Z + CODER_AT_WIDTH
+    ldd     r19, Z + CODER_AT_WIDTH + 1
+    adiw    r24, 1
+    cp      r24, r18
+    cpc     r25, r19
+    brne    2f
+    clr     r24
+    clr     r25
+2:  std     Z + CODER_AT_COLUMN, r24
+    std     Z + CODER_AT_COLUMN + 1, r25
+    ldd     r22, Z + CODER_AT_COUNT
+    ldd     r23, Z + CODER_AT_X
+3:  adiw    r26, 8                              /* a header */
+    ld      r18, X
+    ld      r0, Y
+    mov     r19, r23
+4:  sbrc    r19, 0                              /* r0 += r18 * r19 */
+    eor     r0, r18
+    lsl     r18
+    sbc     r24, r24
+    andi    r24, 0x1d
+    eor     r18, r24
+    lsr     r19
+    brne    4b
+    st      X, r0
+    ldd     r24, Z + CODER_AT_WIDTH
+    ldd     r25, Z + CODER_AT_WIDTH + 1
+    add16   26, 24
+    adiw    r26, 8                              /* a tag */
+    inc     r23
+    dec     r22
+    brne    3b
+    adiw    r28, 1
+    rjmp    1b
+6:  restore 28, 29
+    ret
+end_routine wattle_node_encode
 
 #endif
