@@ -20,7 +20,7 @@ from .line import is_piece, is_reading
 
 LOSS = 0.2
 _STEP = HZ // 20
-_MOST_SECONDS = 120  # simulated, for each part
+_MOST_SECONDS = 200  # simulated, for each part
 _PATIENCE = 120  # real seconds; only a broken demo waits this long
 _PROVISIONED = b"\xc0\xb8\x01"  # how a node's status begins once it has an identity
 

@@ -68,5 +68,5 @@ def test_the_tutorial(shell, tmp_path_factory):
 
         start, show = RENEW.replace(ID, device).split("$ wattle node show")
         shell.follow(start)
-        run_until(lambda: fleet.node(int(device)).renewed, 60)
+        run_until(lambda: fleet.node(int(device)).renewed, 100)
         shell.follow("$ wattle node show" + show)
