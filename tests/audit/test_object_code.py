@@ -17,7 +17,7 @@ HARMLESS = {
 
 # What else a file may use, on values that are public.
 PUBLIC_USES = {
-    "board_avr.c": ["eeprom_read_byte", "eeprom_write_byte", "__heap_start", "__brkval"],
+    "board_avr.c": ["eeprom_read_block", "eeprom_write_byte", "__heap_start", "__brkval"],
     "hpke.c": ["__lshrdi3"],  # a message's number
     "link.c": ["memcmp"],  # the device's id
     "mlkem.c": ["memcmp"],  # the hash of the public key

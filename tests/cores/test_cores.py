@@ -57,4 +57,4 @@ def test_the_library_builds_and_links(board, tmp_path):
 def test_a_node_on_a_board_without_a_store_says_what_to_supply():
     source = text_file("#include <wattle.h>\nWattleNode<> node(Serial);", ".cpp")
     with pytest.raises(BuildError, match="no built-in store: give the node a wattle_storage"):
-        compiled(CORES["uno-r4"], source)
+        compiled(CORES["feather-m4"], source)

@@ -10,7 +10,8 @@ extern "C" {
 
 WATTLE_NOINLINE void WattleDevice::openShortWindow(int32_t ms)
 {
-    window_end_ = millis() + static_cast<uint32_t>(ms);
+    window_end_ = static_cast<uint32_t>(ms);
+    window_end_ += millis();
 }
 
 WATTLE_NOINLINE bool WattleDevice::windowIsOpen() const
@@ -31,9 +32,7 @@ int WattleDevice::readEeprom(void *self, uint8_t *out, size_t offset, size_t len
 {
     const WattleDevice *device = static_cast<WattleDevice *>(self);
 
-    for (offset += device->eeprom_start_; len != 0; len--) {
-        *out++ = wattle_eeprom_get(offset++);
-    }
+    wattle_eeprom_read(nullptr, out, device->eeprom_start_ + offset, len);
     device->beat();
     return 0;
 }

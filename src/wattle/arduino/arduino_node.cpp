@@ -6,15 +6,13 @@ WattleNodeBase::WattleNodeBase(uint8_t *buffer, size_t frame_bytes, Stream *line
     : WattleDevice(line, send_frame), begun_(), has_command_(), may_join_(), buffer_(buffer),
       receive_frame_(receive_frame), config_()
 {
-    WattleDevice *device = this;
-
-    config_.heartbeat = {writeHeartbeat, device};
     config_.frame_bytes = frame_bytes;
 }
 
 void WattleNodeBase::useGateway(const wattle_link_gateway &gateway)
 {
     config_.gateway = &gateway;
+    takeHeartbeats();
 #if WATTLE_BOARD_HAS_NOISE
     config_.entropy = {wattle_board_noise, &config_.heartbeat};
 #endif
@@ -29,7 +27,7 @@ int8_t WattleNodeBase::ready()
     if (begun_) {
 #if WATTLE_BOARD_HAS_GENERATOR
         /* Once joined, renew on the noise, which is there even when the generator is not. */
-        if (config_.entropy.fill == wattle_board_random && wattle_node_id(&node_) != 0) {
+        if (config_.entropy.fill == wattle_board_random && hasId()) {
             useEntropy({wattle_board_noise, &config_.heartbeat});
         }
 #endif
@@ -42,6 +40,11 @@ int8_t WattleNodeBase::ready()
         has_store_ = false;
     }
     return begun_ ? WATTLE_OK : WATTLE_ERR_STORE;
+}
+
+__attribute__((noinline)) bool WattleNodeBase::hasId() const
+{
+    return wattle_node_id(&node_) != 0;
 }
 
 int WattleNodeBase::begin()
@@ -90,10 +93,10 @@ __attribute__((noinline)) int WattleNodeBase::provision(Stream &cable, uint32_t 
 
 /* Sending. */
 
-/* Send the frame in the buffer, if the call that gave `result` made one. */
+/* Send the frame in the buffer, unless the call that was to make it failed. */
 __attribute__((noinline)) int WattleNodeBase::sendBuffer(int result)
 {
-    if (result != WATTLE_OK || len_ == 0) {
+    if (result != WATTLE_OK) {
         return result;
     }
     return transmit(buffer_, len_) ? WATTLE_OK : WATTLE_ERR_IO;
@@ -120,10 +123,10 @@ __attribute__((noinline)) int WattleNodeBase::poll()
 {
     int8_t result = ready();
 
-    if (result != WATTLE_OK) {
-        return result;
+    if (result == WATTLE_OK) {
+        result = static_cast<int8_t>(wattle_node_poll(&node_, buffer_, WATTLE_NODE_POLL_BYTES, &len_));
     }
-    return sendBuffer(wattle_node_poll(&node_, buffer_, WATTLE_NODE_POLL_BYTES, &len_));
+    return sendBuffer(result);
 }
 
 bool WattleNodeBase::pollIsDue()
@@ -134,21 +137,21 @@ bool WattleNodeBase::pollIsDue()
 /* Without an identity a join may start afresh, which it must not do on mere noise. */
 bool WattleNodeBase::pieceIsDue() const
 {
-    return begun_ && (wattle_node_due(&node_) & WATTLE_NODE_DUE_ANNOUNCE) &&
-           (may_join_ || wattle_node_id(&node_) != 0);
+    return begun_ && (wattle_node_due(&node_) & WATTLE_NODE_DUE_ANNOUNCE) && (may_join_ || hasId());
 }
 
 /* Receiving. */
 
 int WattleNodeBase::receive(const uint8_t *frame, size_t frame_len)
 {
-    int result = ready();
+    int8_t result = ready();
 
     has_command_ = false;
     if (result == WATTLE_OK) {
         size_t cap = config_.frame_bytes - WATTLE_NODE_REPLY_OVERHEAD_BYTES;
 
-        result = wattle_node_open(&node_, buffer_ + COMMAND_AT, cap, &len_, frame, frame_len);
+        result =
+            static_cast<int8_t>(wattle_node_open(&node_, buffer_ + COMMAND_AT, cap, &len_, frame, frame_len));
     }
     if (result != WATTLE_OK || len_ == 0) {
         return result;
@@ -196,7 +199,7 @@ int WattleNodeBase::renewSession()
     int result = ready();
 
     if (result == WATTLE_OK) {
-        result = wattle_node_id(&node_) != 0 ? wattle_node_renew(&node_) : WATTLE_ERR_STORE;
+        result = hasId() ? wattle_node_renew(&node_) : WATTLE_ERR_STORE;
     }
     return result;
 }
@@ -207,7 +210,7 @@ int WattleNodeBase::startJoin(const wattle_rng &generator)
 
     config_.entropy = generator;
     may_join_ = true;
-    return result == WATTLE_OK && id() == 0 ? wattle_node_renew(&node_) : result;
+    return result == WATTLE_OK && !hasId() ? wattle_node_renew(&node_) : result;
 }
 
 int WattleNodeBase::joinCode(char code[WATTLE_NODE_CODE_BYTES])
@@ -221,6 +224,12 @@ int WattleNodeBase::joinCode(char code[WATTLE_NODE_CODE_BYTES])
 bool WattleNodeBase::hasRoom(size_t work_bytes) const
 {
     return stackHas(work_bytes + (needsKeccakOnly(*config_.gateway) ? KECCAK_ONLY_STACK : ANY_STACK));
+}
+
+/* A node that is backing off makes none. */
+int WattleNodeBase::sendPiece(int result)
+{
+    return len_ == 0 ? result : sendBuffer(result);
 }
 
 int WattleNodeBase::announce(void *work, size_t work_len)

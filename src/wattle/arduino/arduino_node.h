@@ -83,6 +83,7 @@ class WattleNodeBase : public WattleDevice
     void useStorage(const wattle_storage &storage)
     {
         adopt(config_.storage, storage, 1);
+        takeHeartbeats();
     }
 
     template <size_t BYTES = WATTLE_BOARD_STORAGE_BYTES> void useStorage()
@@ -106,11 +107,19 @@ class WattleNodeBase : public WattleDevice
     bool pieceIsDue() const;
     bool hasRoom(size_t work_bytes) const;
     int announce(void *work, size_t work_len);
-    int sendBuffer(int result);
+    int sendPiece(int result);
     int awaitCommand(uint32_t window_ms);
 
   private:
+    /* Without a KEM, the EEPROM's own heartbeats are enough. */
+    void takeHeartbeats()
+    {
+        config_.heartbeat = {writeHeartbeat, static_cast<WattleDevice *>(this)};
+    }
+
     int8_t ready();
+    bool hasId() const;
+    int sendBuffer(int result);
 
     bool begun_, has_command_, may_join_;
     uint8_t *buffer_;
@@ -204,7 +213,7 @@ class WattleNode
         if (KEM_WORK == 0 || !pieceIsDue()) {
             return WATTLE_OK;
         }
-        return hasRoom(WORK_BYTES) ? sendBuffer(makePiece()) : WATTLE_ERR_MEMORY;
+        return hasRoom(WORK_BYTES) ? sendPiece(makePiece()) : WATTLE_ERR_MEMORY;
     }
 
     /* sendDue, then receive for that long or until a command comes, which it acknowledges.

@@ -46,8 +46,7 @@
 #define WATTLE_BOARD_FEED() ((void)0)
 #endif
 
-/* One byte. A write feeds the watchdog, and returns when it is durable. */
-WATTLE_EXTERN uint8_t wattle_eeprom_get(size_t address);
+/* Write one byte. It feeds the watchdog, and returns when it is durable. */
 WATTLE_EXTERN void wattle_eeprom_put(size_t address, uint8_t byte);
 
 /* A store's callbacks, whose context is its address in the EEPROM. */

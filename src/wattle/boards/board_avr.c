@@ -17,11 +17,6 @@ size_t wattle_board_stack_left(void)
 #if WATTLE_BOARD_EEPROM_BYTES
 #include <avr/eeprom.h>
 
-uint8_t wattle_eeprom_get(size_t address)
-{
-    return eeprom_read_byte((const uint8_t *)address);
-}
-
 void wattle_eeprom_put(size_t address, uint8_t byte)
 {
     WATTLE_BOARD_FEED();
@@ -36,9 +31,7 @@ void wattle_eeprom_put(size_t address, uint8_t byte)
 
 int wattle_eeprom_read(void *start, uint8_t *out, size_t offset, size_t len)
 {
-    for (offset += (size_t)start; len != 0; len--) {
-        *out++ = wattle_eeprom_get(offset++);
-    }
+    eeprom_read_block(out, (uint8_t *)start + offset, len);
     return 0;
 }
 

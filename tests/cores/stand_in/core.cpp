@@ -50,9 +50,9 @@ void delayMicroseconds(unsigned)
 }
 
 #ifdef __AVR__ /* these come with a device's own library */
-extern "C" uint8_t eeprom_read_byte(const uint8_t *)
+extern "C" void eeprom_read_block(void *out, const void *, size_t len)
 {
-    return port;
+    memset(out, port, len);
 }
 
 extern "C" void eeprom_write_byte(uint8_t *, uint8_t value)
