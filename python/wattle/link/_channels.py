@@ -58,11 +58,6 @@ def open_serial(
         ) from error
 
 
-def read_some(line: serial.Serial) -> bytes:
-    """Wait for a byte, then take all that has arrived."""
-    return line.read(max(1, line.in_waiting))
-
-
 def from_serial(port: str, baud: int, notify: Notify) -> Batches:
     """A port that does not open is an error at first, since it may be misspelt. Later it is waited for."""
     line = _listen(port, baud)
@@ -72,7 +67,7 @@ def from_serial(port: str, baud: int, notify: Notify) -> Batches:
             notify(f"listening on {port}")
             with contextlib.suppress(OSError):
                 while True:
-                    if frames := decoder.feed(read_some(line)):
+                    if frames := decoder.feed(_system.read_some(line)):
                         yield _arrivals(frames, send)
         notify(f"{port} is gone; waiting for it")
         line = _reopen(port, baud)
@@ -83,7 +78,7 @@ def _send_on_line(line: serial.Serial, frame: bytes) -> None:
 
 
 def _listen(port: str, baud: int) -> serial.Serial:
-    return open_serial(port, baud, _system.LONGEST_WAIT, _REPLY_SECONDS)
+    return open_serial(port, baud, write_timeout=_REPLY_SECONDS)
 
 
 def _reopen(port: str, baud: int) -> serial.Serial:
