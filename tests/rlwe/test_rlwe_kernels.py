@@ -83,16 +83,28 @@ def test_multiply_add_at_its_bounds_and_between(m, model):
                 assert abs(result) <= 5 * q // 4
 
 
+def with_one_public_factor(m, triples):
+    """Without a multiplier the public factor steers the time. So there it stays put, and the rest varies."""
+    triples = list(triples)
+    if m.target.name != "avr-nomul":
+        return [triples]
+    return [[(public, *rest) for _, *rest in triples[::8]] for public, _, _ in triples[::8]]
+
+
 def test_decrypt_chunk_takes_any_fields_and_counts_the_bad(m, model):
-    q, out, traces = model.q, m.buffer(3 * 2 * CHUNK), set()
-    for c1, c2, r2 in corners_and_between(q, 0, 2**model.bits - 1):
-        result = m.call(f"wattle_rlwe{q}_decrypt_chunk", out, *map(model.pack, (c1, c2, r2)), returns="u16")
-        assert result.value == sum(x >= q for x in c1 + c2) + 256 * sum(x >= q for x in r2)
-        for a, c, b, got in zip(c1, c2, r2, out.ints("i16")[:CHUNK], strict=True):
-            assert (got * 2**16 - a * b - c) % q == 0
-            assert abs(got) < 2**14
-        traces.add(result.trace)
-    assert len(traces) == 1
+    q, out = model.q, m.buffer(3 * 2 * CHUNK)
+    for group in with_one_public_factor(m, corners_and_between(q, 0, 2**model.bits - 1)):
+        traces = set()
+        for c1, c2, r2 in group:
+            result = m.call(
+                f"wattle_rlwe{q}_decrypt_chunk", out, *map(model.pack, (c1, c2, r2)), returns="u16"
+            )
+            assert result.value == sum(x >= q for x in c1 + c2) + 256 * sum(x >= q for x in r2)
+            for a, c, b, got in zip(c1, c2, r2, out.ints("i16")[:CHUNK], strict=True):
+                assert (got * 2**16 - a * b - c) % q == 0
+                assert abs(got) < 2**14
+            traces.add(result.trace)
+        assert len(traces) == 1
 
 
 def encrypt_chunk(m, model, key, e1, addend):
@@ -104,20 +116,22 @@ def encrypt_chunk(m, model, key, e1, addend):
 
 
 def test_encrypt_chunk_takes_any_words_and_counts_bad_fields(m, model):
-    q, traces = model.q, set()
+    q = model.q
 
     def value(word):
         """The form of rlwe_cipher_avr.S, or the twin's."""
         return (word + 2**15) * pow(2**16, -1, q) if m.target.name == "atmega328p" else word
 
-    for words, e1, addend in corners_and_between(q, -(2**15), 2**15 - 1):
-        key = [word % q for word in words]
-        with m.scope():
-            result, out = encrypt_chunk(m, model, key, m.array("i16", e1), m.array("i16", addend))
-        assert result.value == 0
-        assert out == [(a * value(b) + value(c)) % q for a, b, c in zip(key, e1, addend, strict=True)]
-        traces.add(result.trace)
-    assert len(traces) == 1
+    for group in with_one_public_factor(m, corners_and_between(q, -(2**15), 2**15 - 1)):
+        traces = set()
+        for words, e1, addend in group:
+            key = [word % q for word in words]
+            with m.scope():
+                result, out = encrypt_chunk(m, model, key, m.array("i16", e1), m.array("i16", addend))
+            assert result.value == 0
+            assert out == [(a * value(b) + value(c)) % q for a, b, c in zip(key, e1, addend, strict=True)]
+            traces.add(result.trace)
+        assert len(traces) == 1
     for count, bad in product(range(1, CHUNK + 1), (q, 2**model.bits - 1)):
         key = [q - 1] * (CHUNK - count) + [bad] * count
         assert encrypt_chunk(m, model, key, bytes(2 * CHUNK), bytes(2 * CHUNK))[0].value == count

@@ -173,7 +173,7 @@ routine wattle_ntru_gather
 1:  str     r1, [sp, #RUN_END]
 
 .Lblock:
-    ldr     r6, =-0x80008000
+    ldr     r6, =0x7fff8000            /* -0x80008000 */
     .irp sum, r7, r8, r9, r10, r11, r12, lr
     mov     \sum, r6
     .endr
