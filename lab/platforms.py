@@ -42,7 +42,7 @@ def _cortex(name: str, cpu: str, ram: int, flash: int, board: str = "") -> Targe
 
 
 def _host(name: str, *flags: str) -> Target:
-    return Target(name, "hosted", "gcc", ("-g", *flags), 8, link_flags=("-no-pie",))
+    return Target(name, "hosted", "gcc", (*flags, "-g1"), 8, link_flags=("-no-pie",))
 
 
 def _built(target: Target, way: str, *flags: str) -> Target:

@@ -1,7 +1,8 @@
 /* Wattle: post-quantum public-key encryption for the smallest computers.
  *
- * This is the one include. What it declares with WATTLE_API is the public interface; every other header
- * and symbol under wattle/ is internal and may change in any release.
+ * This is the one include. What it declares with WATTLE_API is the public interface, as are the calls of
+ * wattle/boards/board.h that the manual names. Every other header and symbol under wattle/ is internal and
+ * may change in any release.
  */
 #ifndef WATTLE_H
 #define WATTLE_H

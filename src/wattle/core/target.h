@@ -44,6 +44,13 @@
 #define WATTLE_NO_MULTIPLIER 0
 #endif
 
+/* A 32-bit processor on which the compiler may branch for the carry of a 64-bit sum. */
+#if defined(__arm__) || defined(__i386__)
+#define WATTLE_CARRY_MAY_BRANCH 0
+#else
+#define WATTLE_CARRY_MAY_BRANCH 1
+#endif
+
 /* A product takes one cycle, yet gcc spells a constant one out in slower shifts. */
 #define WATTLE_SPELLS_OUT_PRODUCTS WATTLE_CPU_ARMV6M
 

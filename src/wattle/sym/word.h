@@ -33,7 +33,7 @@ WATTLE_INLINE uint32_t wattle_rotr32(uint32_t x, unsigned n)
  * would find the carry by a branch. */
 WATTLE_INLINE uint64_t wattle_add64(uint64_t a, uint64_t b)
 {
-#if SIZE_MAX == UINT32_MAX
+#if SIZE_MAX == UINT32_MAX && WATTLE_CARRY_MAY_BRANCH
     uint32_t a_low = (uint32_t)a, b_low = (uint32_t)b, low = a_low + b_low;
     uint32_t carries = (a_low & b_low) | ((a_low | b_low) & ~low);
 
