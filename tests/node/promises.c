@@ -342,6 +342,42 @@ static void flash_leaps_over_spoilt_slots(void)
     }
 }
 
+static size_t torn_slot;
+static int blank_readings;
+
+static int read_shyly(void *ctx, uint8_t *out, size_t offset, size_t len)
+{
+    int result = before.config.storage.read(ctx, out, offset, len);
+
+    if (offset - torn_slot < 128 && blank_readings-- > 0) {
+        memset(out, w.medium.shape->erased, len);
+    }
+    return result;
+}
+
+/* A torn record looks blank at first, for each number of readings, and valid from then on. */
+static void a_torn_record_never_outranks_a_later_one(void)
+{
+    provision();
+    repeat(wake, 4);
+    frame reply = reply_to(&w.latest, 1);
+    torn_slot =
+        (w.medium.last_write[0] + (w.medium.shape->unit_bytes > 128 ? 256 : 128)) % w.medium.shape->len;
+    before = w;
+    for (int readings = 0; readings < 30; readings++) {
+        w = before;
+        w.medium.tear = TEAR_FINISHED;
+        w.medium.cut_in = 85;
+        deliver(&reply);
+        reboot();
+        w.config.storage.read = read_shyly;
+        blank_readings = readings;
+        send_reading();
+        w.config.storage.read = before.config.storage.read;
+        repeat(wake, 2);
+    }
+}
+
 static void endless_cuts_do_not_jam_it(void)
 {
     provision();
@@ -829,6 +865,7 @@ int main(int argc, char **argv)
         CHECK(a_write_must_be_kept),
         CHECK(decay_loses_nothing),
         CHECK(flash_leaps_over_spoilt_slots),
+        CHECK(a_torn_record_never_outranks_a_later_one),
         CHECK(endless_cuts_do_not_jam_it),
         CHECK(a_bad_store_or_identity_changes_nothing),
         CHECK(missing_parts_give_errors),

@@ -68,10 +68,17 @@ GUARDS = {
     "reading back": (JOURNAL, "? holds(journal, len, 0)", "? 1", "a_write_must_be_kept", EEPROM),
     "passing over": (
         JOURNAL,
-        "count(journal->generation); /* so that this",
+        "/* Two generations for each",
         "break; /*",
         "worn_slots_are_passed_over",
         EEPROM,
+    ),
+    "generations for a slot passed": (
+        JOURNAL,
+        "count(journal->generation);\n        } else",
+        "continue; } else",
+        "a_torn_record_never_outranks_a_later_one",
+        "rp2040",
     ),
     "the partner": (
         JOURNAL,
@@ -80,7 +87,7 @@ GUARDS = {
         "decay_loses_nothing",
         EEPROM,
     ),
-    "a spoilt newest record": (JOURNAL, "left = journal->spoilt;", "left = 0;", "decay_loses_nothing", FLASH),
+    "a spoilt newest record": (JOURNAL, "if (journal->spoilt != 0)", "if (0)", "decay_loses_nothing", FLASH),
     "leaps over spoilt slots": (RECORD, "spoilt > 1 &&", "0 &&", "flash_leaps_over_spoilt_slots", FLASH),
     "reading a torn record twice": (
         JOURNAL,

@@ -37,7 +37,7 @@ def test_the_promises_on_other_storage(geometry):
 @pytest.mark.parametrize("geometry", ["eeprom-256", "samd21"])
 def test_the_promises_under_the_sanitizers(geometry):
     for check in CHECKS:
-        if (check, geometry) != ("worn_slots_are_passed_over", "eeprom-256"):  # it has no slot to spare
+        if geometry != "eeprom-256" or not check.startswith(("worn_slots", "a_torn_record")):  # no spare slot
             holds(program("promises", "asan"), check, geometry)
 
 

@@ -319,7 +319,8 @@ int wattle_node_announce_several(wattle_node *node, uint8_t *frames, size_t fram
     uint8_t most = 0;
 
     for (size_t room = frames_cap;
-         node->config != NULL && most != MOST_AT_ONCE && room >= node->config->frame_bytes; most++) {
+         wattle_node_wants_to_announce(node) && most != MOST_AT_ONCE && room >= node->config->frame_bytes;
+         most++) {
         room -= node->config->frame_bytes;
     }
     return announce(node, frames, frames_cap, frames_len, most, work, work_len);

@@ -280,8 +280,8 @@ WATTLE_NOINLINE wattle_outcome wattle_journal_open(wattle_journal *journal)
         journal->at = journal->newest;
     } while (!read_head(journal) || !read_record(journal));
     wattle_journal_copy(journal->check, journal->slot.check);
-    for (uint8_t left = journal->spoilt; left != 0; left--) {
-        count(journal->generation); /* so that the next record wins if a spoilt one turns valid */
+    if (journal->spoilt != 0) {
+        count(journal->generation); /* the newest record no longer has a predecessor to step back to */
     }
     return WATTLE_OK;
 }
@@ -404,9 +404,8 @@ WATTLE_NOINLINE wattle_outcome wattle_journal_append(wattle_journal *journal)
     journal->at = journal->newest;
     while (advance(journal) && (!IS_FLASH(journal) || prepare_page(journal, &went_back))) {
         if (IS_FLASH(journal) && !is_blank(journal, SLOT_BYTES)) {
-            continue;
-        }
-        if (write_record(journal)) {
+            count(journal->generation);
+        } else if (write_record(journal)) {
             size_t previous = PAGE_OF(journal, journal->newest);
 
             journal->newest = journal->at;
@@ -415,7 +414,8 @@ WATTLE_NOINLINE wattle_outcome wattle_journal_append(wattle_journal *journal)
             wattle_journal_copy(journal->check, journal->slot.check);
             return WATTLE_OK;
         }
-        count(journal->generation); /* so that this slot never passes for the next record's predecessor */
+        /* Two generations for each slot passed: if it turns valid, it neither wins nor is a predecessor. */
+        count(journal->generation);
     }
     return WATTLE_ERR_STORE;
 }
