@@ -17,7 +17,7 @@ export PATH := $(abspath $(VENV))/bin:$(PATH)
 .NOTPARALLEL:
 
 help:
-	@echo "make demo         a simulated Arduino Uno sends encrypted readings to the gateway"
+	@echo "make demo         a simulated Uno is provisioned, sends readings, renews its keys and takes a command"
 	@echo "make demo-ntru    a simulated Uno encrypts one reading with NTRUEncrypt"
 	@echo "make demo-microbit a blank micro:bit under QEMU joins, loses power, and carries on"
 	@echo "make test         the quick tests, in about five minutes"

@@ -34,7 +34,8 @@
  * Secret     state and block. Only the round's number steers branches and addresses.
  * Registers  as named above.
  * Stack      148 bytes, wiped.
- * Cycles     11,773.
+ * Cycles     11,774.
+ * Small      148 bytes of stack, and 11,784 cycles.
  */
 routine wattle_sha1_compress
     enter_kernel
