@@ -13,7 +13,7 @@ NO_HANGING := -o faulthandler_timeout=600 -o faulthandler_exit_on_timeout=true
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
 .PHONY: help setup demo demo-ntru test test-all lint bench report audit fuzz bench-host report-host self-test clean
-.PHONY: demo-microbit test-wide test-pythons lint-software
+.PHONY: demo-microbit test-wide test-pythons lint-software wheels
 .NOTPARALLEL:
 
 help:
@@ -24,6 +24,7 @@ help:
 	@echo "make test-wide    the same checks on more sets, targets and flags, and every way to install"
 	@echo "make test-all     the quick, the wide and the slow tests"
 	@echo "make test-pythons the Python package on the oldest and the newest Python; needs micromamba"
+	@echo "make wheels       the Python package for Windows, macOS and Linux, into dist/"
 	@echo "make lint         formatting, static analysis, compiler warnings and types"
 	@echo "make bench        cycles, RAM and flash against their musts; TOPICS=ntru picks some"
 	@echo "make report       the benchmark and the papers' studies, written into the manual with charts"
@@ -60,6 +61,18 @@ test-wide:
 
 test-all:
 	$(PYTEST) --slow tests rtl/bench
+
+# tests/hosts runs the wheels under qemu and wine.
+test-all: need-wheels need-hosts build/python-windows/python.exe
+
+# From 3.12 on, pip asks Windows a question that crashes wine 8.
+build/python-windows/python.exe:
+	@echo "Installing Python for Windows from conda-forge in $(@D), with micromamba"
+	@micromamba create --quiet --yes --prefix $(abspath $(@D)) --platform win-64 --channel conda-forge python=3.11
+
+wheels:
+	@tools/need.sh $(VENV) wheels
+	$(PYTHON) -m tools.wheels
 
 # The tests of python/wattle. Those left out spend their time on C.
 PYTHON_TESTS := tests/package tests/gateway tests/link tests/fuzz/test_frames.py \
