@@ -90,7 +90,11 @@ def echo():
 
 
 def test_a_node_without_a_key_links_no_kem(echo):
-    assert [name for name in lab.build.load(echo).symbols if re.search("keccak|chacha|mlkem|ntru|rlwe|hpke|noise", name)] == []
+    assert [
+        name
+        for name in lab.build.load(echo).symbols
+        if re.search("keccak|chacha|mlkem|ntru|rlwe|hpke|noise", name)
+    ] == []
 
 
 def test_only_a_whole_identity_is_taken_and_heartbeats_never_pause(rig, echo):
