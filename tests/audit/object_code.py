@@ -68,7 +68,7 @@ class ObjectCode:
         for line in self._listing.splitlines():
             if source := re.match(r"(/.+?):(\d+)", line):
                 # A cached object may have been compiled in another folder.
-                place = Path(re.sub(r".*(?=/src/wattle/)", str(lab.ROOT), source[1])), int(source[2])
+                place = Path(re.sub(r".*(?=/src/wattle/)", str(lab.ROOT), source[1], count=1)), int(source[2])
             elif instruction := re.match(r" *[0-9a-f]+:\t(\S+)", line):
                 # AVR shifts and copies by a loop that counts with DEC. The audit's traces cover those.
                 if re.fullmatch(self._processor.branch, instruction[1]) and previous != "dec":
