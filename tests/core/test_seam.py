@@ -65,7 +65,10 @@ def test_no_kernel_that_indexes_by_a_secret_survives_the_switch():
 
 
 @pytest.mark.wide
-@pytest.mark.parametrize("chip", ["atmega328p", "atmega1284", "at90usb162"])
+@pytest.mark.parametrize(
+    "chip",
+    ["atmega328p", *(pytest.param(chip, marks=pytest.mark.slow) for chip in ("atmega1284", "at90usb162"))],
+)
 def test_the_portable_c_compiles_with_clang_for_avr(chip):
     flags = ("--target=avr", f"-mmcu={chip}", "-isystem/usr/lib/avr/include", *lab.PORTABLE_FLAGS)
     for source in lab.build.library_sources():

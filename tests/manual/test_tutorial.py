@@ -58,6 +58,7 @@ def test_the_tutorial(shell, tmp_path_factory):
             while not done():
                 assert board.cycles < end
                 if b"\xc0\x80" in port.run(HZ // 20):
+                    port.run(HZ // 20)  # the step may have ended in the middle of that frame
                     read_lines(process, 1)
 
         output = read_lines(process, 1) + read_lines(process, 1, lambda: port.run(HZ // 20))

@@ -133,7 +133,8 @@
  * Secret     state and block. Nothing but counters steers branches and addresses.
  * Registers  as above. In the rounds r0 walks the schedule up to r12, and r1 the constants.
  * Stack      296 bytes, wiped.
- * Cycles     3,936. Small: 4,096.
+ * Cycles     3,936.
+ * Small      296 bytes of stack, and 4,096 cycles.
  */
     .set AT_STATE, 4 * 64
 
@@ -194,7 +195,8 @@ end_routine wattle_sha256_compress
  * Secret     z and out.
  * Registers  as above.
  * Stack      336 bytes, wiped.
- * Cycles     701 + 3,320 count. Small: 721 + 3,460 count.
+ * Cycles     701 + 3,320 count.
+ * Small      336 bytes of stack, and 721 + 3,460 cycles a count.
  */
     .set AT_COUNTER, 4 * 8
     .set AT_SHARED, 4 * 64          /* the variables after round 7 */
