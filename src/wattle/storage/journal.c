@@ -388,7 +388,7 @@ static uint8_t prepare_page(wattle_journal *journal, uint8_t *went_back)
         }
         next = journal->at = PAGE_OF(journal, journal->at);
     }
-    if (next == PAGE_OF(journal, next)) {
+    if ((next & (PAGE_BYTES(journal) - 1)) == 0) {
         erase_page(journal, next); /* a valid record in a page's last slot proves that this ended */
     }
     return 1;
