@@ -96,7 +96,13 @@ GUARDS = {
         CUTS,
         EEPROM,
     ),
-    "erasing what looks blank": (JOURNAL, "if (next == PAGE_OF(journal, next))", "if (0)", CUTS, FLASH),
+    "erasing what looks blank": (
+        JOURNAL,
+        "if ((next & (PAGE_BYTES(journal) - 1)) == 0)",
+        "if (0)",
+        CUTS,
+        FLASH,
+    ),
     "erasing the first page": (JOURNAL, "IS_FLASH(journal) && journal->empty", "0", CUTS, FLASH),
     "flash that erases to 00": (
         JOURNAL,
