@@ -28,6 +28,10 @@ OTHER_BUILDS = (
 def too_slow(family, name, operation, target):
     if target in SMALL_CHIPS and plain(name) != family.focus[0]:
         return True
+    if (target == "asan-small" or (name != plain(name) and target != "host")) and plain(
+        name
+    ) not in family.focus:
+        return True
     target = lab.TARGETS[target].chip
     chip_keygen = target in CHIPS and operation == "keygen" and name not in family.focus
     return chip_keygen or family.slow(name, operation, target)
