@@ -132,7 +132,9 @@ def test_every_routine_is_seen_to_keep_to_its_head(chip):
     results = list(watched_calls(Build(chip, ("-fno-optimize-sibling-calls",)), whole=True))
     broken = broken_promises(kernels(chip), results)
     assert not broken, "\n".join(broken)
-    assert sorted(set(kernels(chip)).difference(*(result.profile for result in results))) == []
+    unseen = sorted(set(kernels(chip)).difference(*(result.profile for result in results)))
+    # The small build samples ML-KEM's noise into nibbles instead.
+    assert unseen == (["wattle_mlkem_noise2", "wattle_mlkem_noise3"] if chip in SMALL_CHIPS else [])
 
 
 PLANTED = """

@@ -159,6 +159,7 @@ end_routine wattle_rlwe_cdt_search
  *            r16 signs; r17 counts.
  * Clobbers   r0, r18-r27, r30, r31, flags.
  * Stack      49 bytes at most, with the routines that it calls compiled at -O2.
+ * Small      51 bytes, with them compiled at -Os.
  * Cycles     17 for a sample that ends in the first table, and 9 more for each byte of signs.
  */
 routine wattle_rlwe_start_walks

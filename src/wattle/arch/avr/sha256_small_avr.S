@@ -170,6 +170,7 @@ end_routine wattle_sha256_compress
  * Secret     z and out.
  * Stack      156 bytes, wiped.
  * Cycles     426 + 25,427 count.
+ * Small      158 bytes where the compiler gives wattle_sha256_init no tail call.
  */
 routine wattle_sha256_expand
     set
