@@ -36,9 +36,13 @@ PUBLIC_BRANCHES = [
         "wattle_ntru_product_form(",
         "wattle_mlkem_piece(",
         "store->len <",
+        "words = p / SNTRUP_BITS + 1;",
+        "int wattle_prepared_check_header(",
     ),
     # On counters.
     *("link->since_enc <", "record->silence >=", "<= reach;", "return x > y;"),
+    # On how much of a public stream has been taken.
+    "uint8_t take = (uint8_t)(MLKEM_PART_N",
     # Copies of a fixed length, which become loops.
     *("scratch->record = *seen;", "x[i] = wattle_load64_le("),
     # The test of the loop around them, which avr-gcc files under its last statement.
