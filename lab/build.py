@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from elftools.elf.elffile import ELFFile
 
-from .cache import ROOT, cached, run_tool, source_digest, text_file, tool_identity
+from .cache import CACHE, ROOT, cached, run_tool, source_digest, text_file, tool_identity
 from .errors import BuildError, DoesNotFit
 from .platforms import Target
 
@@ -23,7 +23,13 @@ _MONITOR = ROOT / "lab" / "monitor"
 _COMMON = ("-std=c99", "-O2", "-ffunction-sections", "-fdata-sections", "-Isrc", "-I.")
 _WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wvla", "-Wmissing-prototypes")
 _ARCH = ROOT / "src" / "wattle" / "arch"
-_BACK_END_KINDS = {_ARCH / "avr": "avr", _ARCH / "armv6m": "cortex-m", _ARCH / "avx2": "hosted"}
+_BACK_END_KINDS = {
+    _ARCH / "avr": "avr",
+    _ARCH / "armv6m": "cortex-m",
+    _ARCH / "armv7m": "cortex-m",
+    _ARCH / "avx2": "hosted",
+    _ARCH / "rv32": "rv32",
+}
 
 
 class Symbol(NamedTuple):
@@ -80,7 +86,15 @@ def compile_file(compiler: str, flags: tuple[str, ...], source: Path) -> Path:
         if warnings := run_tool([*command, *shortcut, name, "-o", output]):
             _warnings_file(output).write_text(warnings)
 
-    return cached((tool_identity(compiler), command, source.name, source_digest(source)), ".o", make)
+    def name_the_object(output: Path) -> None:
+        """By what the compiler would see, so that a macro or header costs only the files it changes."""
+        seen = run_tool([*command, "-E", "-P", name]), source.read_bytes()
+        options = [each for each in command if not each.startswith("-D")]
+        compiled = cached((tool_identity(compiler), options, source.name, seen), ".o", make)
+        output.write_text(str(compiled.relative_to(CACHE)))
+
+    inputs = (tool_identity(compiler), command, source.name, source_digest(source))
+    return CACHE / cached(inputs, ".name", name_the_object).read_text()
 
 
 def _intrinsics(command: list[str], source: Path) -> list[str]:
