@@ -17,8 +17,10 @@
 #include "../core/target.h"
 
 #include "armv6m/armv6m_kernels.h"
+#include "armv7m/armv7m_kernels.h"
 #include "avr/avr_kernels.h"
 #include "avx2/avx2_kernels.h"
+#include "rv32/rv32_kernels.h"
 
 #ifndef __ASSEMBLER__
 #define WATTLE_NEEDS_TWIN(name) (WATTLE_KERNEL_OF_(name) != 1)

@@ -10,4 +10,6 @@
 #include "avr/avr.inc"
 #elif WATTLE_ARMV6M
 #include "armv6m/armv6m.inc"
+#elif WATTLE_RV32
+#include "rv32/rv32.inc"
 #endif

@@ -6,25 +6,33 @@
  * -DWATTLE_SMALL=1            trades cycles for flash and RAM, with the same bytes. It is the default on an
  *                             AVR with 32 KB of flash or less, and =0 turns it off.
  * -DWATTLE_SECRET_INDEXING=0  keeps secrets out of addresses, where another bus master contends for RAM.
- * -DWATTLE_USE_ARMV6M         gives a larger Cortex-M the ARMv6-M back end, with secret indexing. Define it
- *                             only if the workspace and the stack lie in RAM without a data cache.
+ * -DWATTLE_USE_ARMV6M         lets secrets index RAM on a larger Cortex-M, as on a Cortex-M0. Define it only
+ *                             if the workspace and the stack lie in RAM without a data cache.
  * -DWATTLE_PORTABLE           turns every back end off. Workspace sizes stay as they are.
  */
 #ifndef WATTLE_TARGET_H
 #define WATTLE_TARGET_H
 
 /* Some Arduino cores give .S files no -mcpu, so the assembler sees the compiler's default, ARMv4T, whatever
- * the C files see. It then offers the ARMv6-M kernels as weak symbols, and the C files decide. */
+ * the C files see. It then offers every kernel as a weak symbol, ARMv6-M's where there are two, and the C
+ * files decide. */
 #if defined(__ASSEMBLER__) && defined(__ARM_ARCH_4T__) && !defined(__linux__)
 #define WATTLE_UNKNOWN_ARM 1
 #else
 #define WATTLE_UNKNOWN_ARM 0
 #endif
 
+/* A Cortex-M0 or M0+, or a core that the user vouches for as one: RAM has no cache. */
 #if defined(__ARM_ARCH_6M__) || (defined(WATTLE_USE_ARMV6M) && defined(__thumb__)) || WATTLE_UNKNOWN_ARM
 #define WATTLE_CPU_ARMV6M 1
 #else
 #define WATTLE_CPU_ARMV6M 0
+#endif
+
+#if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
+#define WATTLE_CPU_CORTEX_M 1
+#else
+#define WATTLE_CPU_CORTEX_M 0
 #endif
 
 /* Registers hold a byte, and nothing needs alignment. Flash has addresses of its own: see rom.h. */
@@ -49,6 +57,13 @@
 #define WATTLE_CARRY_MAY_BRANCH 0
 #else
 #define WATTLE_CARRY_MAY_BRANCH 1
+#endif
+
+/* A product of 64 bits ends early for small factors, as on the Cortex-M3: no secret may enter one. */
+#if WATTLE_CPU_CORTEX_M && !defined(__ARM_FEATURE_DSP)
+#define WATTLE_LONG_PRODUCTS_LEAK 1
+#else
+#define WATTLE_LONG_PRODUCTS_LEAK 0
 #endif
 
 /* A product takes one cycle, yet gcc spells a constant one out in slower shifts. */

@@ -1,8 +1,9 @@
-/* The kernels of a Cortex-M0 or M0+. */
+/* The kernels of a Cortex-M0 or M0+. Every larger Cortex-M has them too, but for those that armv7m/ replaces.
+ * No kernel's body depends on WATTLE_SECRET_INDEXING, which the assembler may see otherwise than C does. */
 #ifndef WATTLE_ARMV6M_KERNELS_H
 #define WATTLE_ARMV6M_KERNELS_H
 
-#if !defined(WATTLE_PORTABLE) && WATTLE_CPU_ARMV6M && !defined(__ARMEB__)
+#if !defined(WATTLE_PORTABLE) && (WATTLE_CPU_ARMV6M || WATTLE_CPU_CORTEX_M) && !defined(__ARMEB__)
 #define WATTLE_ARMV6M 1
 
 #define wattle_wipe_KERNEL            WATTLE_ALWAYS

@@ -1,0 +1,25 @@
+/* The kernels of a Cortex-M3, M4, M7 or M33, beyond those that it borrows from armv6m/.
+ *
+ * WATTLE_ARMV7M    Thumb-2. No secret enters a long multiply, which the Cortex-M3 ends early.
+ * WATTLE_ARMV7EM   the DSP instructions too, and long multiplies of one cycle.
+ *
+ * A kernel that replaces one of armv6m/ has its name and contract, and each stands under the opposite guard
+ * of the other. A kernel that armv6m/ lacks is listed here, and is assembled under WATTLE_UNKNOWN_ARM too.
+ * No kernel's body depends on WATTLE_SECRET_INDEXING.
+ */
+#ifndef WATTLE_ARMV7M_KERNELS_H
+#define WATTLE_ARMV7M_KERNELS_H
+
+/* Where the assembler is not told the processor, these Arduino cores' macros tell. */
+#if WATTLE_UNKNOWN_ARM && (defined(__SAMD51__) || defined(NRF52) || defined(NRF52833_XXAA))
+#define WATTLE_ARMV7M  WATTLE_ARMV6M
+#define WATTLE_ARMV7EM WATTLE_ARMV6M
+#elif WATTLE_CPU_CORTEX_M && __ARM_ARCH_ISA_THUMB == 2
+#define WATTLE_ARMV7M  WATTLE_ARMV6M
+#define WATTLE_ARMV7EM (WATTLE_ARMV6M && !WATTLE_LONG_PRODUCTS_LEAK)
+#else
+#define WATTLE_ARMV7M  0
+#define WATTLE_ARMV7EM 0
+#endif
+
+#endif
