@@ -13,6 +13,8 @@ from .cache import ROOT, cached, run_tool, source_digest, tool_identity
 from .errors import DoesNotFit, Fault, LabError
 from .platforms import Target
 
+REGISTERS = 49  # as SIM_REGISTERS
+
 
 class Stop(enum.IntEnum):
     TRAP = 1
@@ -30,7 +32,7 @@ class State(ctypes.Structure):
         ("flash_size", c_uint32),
         ("ram_start", c_uint32),
         ("ram_size", c_uint32),
-        ("registers", c_uint32 * 32),
+        ("registers", c_uint32 * REGISTERS),
         ("pc", c_uint32),
         ("sp", c_uint32),
         ("trap_start", c_uint32),
@@ -38,6 +40,7 @@ class State(ctypes.Structure):
         ("stack_floor", c_uint32),
         ("lowest_sp", c_uint32),
         ("interrupts", c_uint32),
+        ("addresses", c_uint32),
         ("depth", c_uint32),
         ("cycles", c_uint64),
         ("cycle_limit", c_uint64),

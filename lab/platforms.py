@@ -27,17 +27,17 @@ class Target:
     @property
     def chip(self) -> str:
         """The name without that of a way to build for it."""
-        return self.name.removesuffix("-small").removesuffix("-fast")
+        return self.name.removesuffix("-small").removesuffix("-fast").removesuffix("-indexing")
 
 
 def _avr(name: str, ram: int, flash: int, mcu: str = "") -> Target:
     return Target(name, "avr", "avr-gcc", (f"-mmcu={mcu or name}",), 2, ram, flash, simulated=True)
 
 
-def _cortex(name: str, cpu: str, ram: int, flash: int, board: str = "") -> Target:
+def _cortex(name: str, cpu: str, ram: int, flash: int, *flags: str, board: str = "") -> Target:
     qemu = ("qemu-system-arm", "-M", board, "-display", "none", "-monitor", "none", "-serial", "none")
     runner = (*qemu, "-nic", "none", "-semihosting-config", "enable=on,target=native", "-kernel")
-    target = Target(name, "cortex-m", "arm-none-eabi-gcc", (f"-mcpu={cpu}", "-mthumb"), 4, ram, flash)
+    target = Target(name, "cortex-m", "arm-none-eabi-gcc", (f"-mcpu={cpu}", "-mthumb", *flags), 4, ram, flash)
     return replace(target, runner=runner) if board else replace(target, simulated=True)
 
 
@@ -52,6 +52,10 @@ def _built(target: Target, way: str, *flags: str) -> Target:
 _UNO = _avr("atmega328p", 2 * KB, 32 * KB)
 _ATMEGA1284 = _avr("atmega1284", 16 * KB, 128 * KB)
 _CORTEX_M0 = _cortex("cortex-m0", "cortex-m0", 16 * KB, 128 * KB)
+_FPU = ("-mfpu=fpv4-sp-d16", "-mfloat-abi=hard")
+_CORTEX_M4 = _cortex("cortex-m4", "cortex-m4", 256 * KB, 1024 * KB, *_FPU)
+_MPS2 = _cortex("mps2-an386", "cortex-m4", 256 * KB, 1024 * KB, *_FPU, board="mps2-an386")
+_THUMB_INDEXING = "-DWATTLE_USE_ARMV6M"
 _SANITIZE = ("-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 _INDEXING = "-DWATTLE_SECRET_INDEXING=1"
 _VALGRIND = ("valgrind", "--quiet", "--error-limit=no", "--leak-check=no")
@@ -70,7 +74,12 @@ TARGETS = {
         _CORTEX_M0,
         _built(_CORTEX_M0, "small", *SMALL_FLAGS, *ARDUINO_FLAGS),
         _cortex("microbit", "cortex-m0", 16 * KB, 256 * KB, board="microbit"),
-        _cortex("cortex-m4", "cortex-m4", 256 * KB, 1024 * KB, board="mps2-an386"),
+        _cortex("cortex-m3", "cortex-m3", 256 * KB, 1024 * KB),
+        _CORTEX_M4,
+        _built(_CORTEX_M4, "indexing", _THUMB_INDEXING),
+        _cortex("cortex-m4-nofpu", "cortex-m4", 256 * KB, 1024 * KB),
+        _MPS2,
+        _built(_MPS2, "indexing", _THUMB_INDEXING),
         _host("host"),
         _host("host-portable", *PORTABLE_FLAGS),
         _host("host-indexing", _INDEXING),

@@ -87,8 +87,8 @@ class Result:
     errors: int = 0
     cycles: int = 0  # from the first instruction to the end of the return
     stack: int = 0  # peak, with the return address and the arguments that are on the stack
-    trace: int = 0  # digest of instruction addresses, and on Cortex-M0 of flash reads too
-    multiplies: int = 0
+    trace: int = 0  # digest of instruction addresses; beyond AVR, of flash reads and timed operands too
+    multiplies: int = 0  # on ARMv7-M, the long ones only
     profile: dict[str, Cost] = field(default_factory=dict, repr=False)  # costliest first
     footprints: dict[str, Footprint] = field(default_factory=dict, repr=False)  # with the profile
     path: Sequence[int] = field(default=(), repr=False)  # all that the trace digests

@@ -2,6 +2,6 @@
 
 from .base import UNWRITTEN, Machine
 from .monitored import MonitoredMachine
-from .simulated import AvrMachine, CortexM0Machine, SimulatedMachine
+from .simulated import AvrMachine, CortexMachine, SimulatedMachine
 
-__all__ = ["UNWRITTEN", "AvrMachine", "CortexM0Machine", "Machine", "MonitoredMachine", "SimulatedMachine"]
+__all__ = ["UNWRITTEN", "AvrMachine", "CortexMachine", "Machine", "MonitoredMachine", "SimulatedMachine"]

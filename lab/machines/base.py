@@ -30,6 +30,7 @@ class Watch(NamedTuple):
     profile: bool
     path: bool
     interrupts: bool
+    addresses: bool
 
 
 def round_up(value: int, step: int) -> int:
@@ -164,16 +165,18 @@ class Machine(ABC):
         profile: bool = False,
         path: bool = False,
         interrupts: bool = False,
+        addresses: bool = False,
     ) -> Result:
         """Call a function, and check the guard bytes and on the simulated chips the saved registers.
 
         `profile` and `path` fill those members of the result. With `interrupts`, whatever an interrupt
         would push is written below the stack pointer after every instruction where one could come.
+        With `addresses`, the trace of a 32-bit chip takes in every address of RAM that is used.
         """
         address = self._lookup(name).address
         with self.scope():
             sized = [self._sized(each) for each in arguments]
-            result = self._call(address, sized, returns, Watch(profile, path, interrupts))
+            result = self._call(address, sized, returns, Watch(profile, path, interrupts, addresses))
             self._check_guards(name)
         return result
 

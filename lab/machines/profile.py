@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lab.chip import Chip
+from lab.chip import REGISTERS, Chip
 from lab.values import Cost, Footprint
 
 
@@ -23,17 +23,17 @@ _SITE_WORDS = len(_Site._fields)
 
 
 class Profile:
-    """Room for a site for every two bytes of flash, to be filled by one call."""
+    """Room for a site for every two bytes of code, to be filled by one call."""
 
     def __init__(self, chip: Chip) -> None:
         self._chip = chip
-        self._words = array("Q", bytes(8 * _SITE_WORDS * (chip.state.flash_size // 2 + 1)))
+        self._end = chip.state.trap_start + chip.state.trap_size
+        self._words = array("Q", bytes(8 * _SITE_WORDS * (self._end // 2 + 1)))
         self.address = self._words.buffer_info()[0]
 
     def _visited(self) -> Iterator[tuple[str, int, _Site]]:
         """Each instruction that ran: its function, its offset there, and its site."""
-        end = self._chip.state.trap_start + self._chip.state.trap_size
-        for index, cycles in enumerate(self._words[: _SITE_WORDS * end // 2 : _SITE_WORDS]):
+        for index, cycles in enumerate(self._words[: _SITE_WORDS * self._end // 2 : _SITE_WORDS]):
             if cycles:
                 name, start = self._chip.function_at(2 * index)
                 at = _SITE_WORDS * index
@@ -50,7 +50,7 @@ class Profile:
 
     def footprints(self) -> dict[str, Footprint]:
         return {
-            name: Footprint(site.stack, frozenset(n for n in range(32) if site.changed >> n & 1))
+            name: Footprint(site.stack, frozenset(n for n in range(REGISTERS) if site.changed >> n & 1))
             for name, offset, site in self._visited()
             if site.calls and offset == 0
         }

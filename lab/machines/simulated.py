@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from lab.build import CALLBACK_SLOTS, Program
-from lab.chip import Chip, Stop, library
+from lab.chip import REGISTERS, Chip, Stop, library
 from lab.errors import DoesNotFit, Fault
 from lab.platforms import Target
 from lab.values import Buffer, Result, Sized
@@ -16,7 +16,8 @@ from .base import UNWRITTEN, Machine, Watch, round_up
 from .profile import Profile
 
 _LONGEST_PATH = 1 << 27
-_FLASH_READ = 0x40000000  # marks a read in a path
+_ACCESS, _OPERAND = 0x40000000, 0x80000000  # mark the steps of a path that are not instructions
+_SCRAMBLED = [0x6B8B4567 * (number + 1) % (1 << 32) for number in range(REGISTERS)]
 
 
 class SimulatedMachine(Machine):
@@ -24,6 +25,7 @@ class SimulatedMachine(Machine):
 
     cycle_limit = 8_000_000_000  # sntrup1277 key generation takes billions on an AVR without MUL
 
+    register_names: Sequence[str]  # by their numbers in a footprint
     _RETURN: bytes  # the instruction in each trap
     _SAVED: Sequence[int]  # registers that a function must keep
     _SP_POINTS_BELOW: int  # 1 where the stack pointer names the next free byte
@@ -75,6 +77,10 @@ class SimulatedMachine(Machine):
         """All of RAM."""
         return self.read(self._chip.ram.start, len(self._chip.ram))
 
+    def registers(self) -> dict[str, int]:
+        """What the last call left in the registers."""
+        return dict(zip(self.register_names, self._state.registers, strict=False))
+
     def dead_stack(self) -> bytes:
         """What the last call left on the stack."""
         lowest = self._state.lowest_sp + self._SP_POINTS_BELOW
@@ -86,8 +92,10 @@ class SimulatedMachine(Machine):
             return None
         for step, (one, other) in enumerate(zip(first.path, second.path, strict=False)):
             if one != other:
-                last = next(first.path[i] for i in range(step - 1, -1, -1) if first.path[i] < _FLASH_READ)
-                what = "flash read" if one & _FLASH_READ else "branch"
+                last = next(first.path[i] for i in range(step - 1, -1, -1) if first.path[i] < _ACCESS)
+                what = "operand" if one & _OPERAND else "branch"
+                if one & _ACCESS:
+                    what = "RAM address" if one - _ACCESS in self._chip.ram else "flash read"
                 return f"the {what} at {self._chip.locate(last)} differs, at step {step:,}"
         return "the traces differ; call with path=True to see where"
 
@@ -104,7 +112,7 @@ class SimulatedMachine(Machine):
         state.pc = address & ~1
         state.cycles = state.multiplies = state.trace = state.depth = state.path_len = 0
         state.cycle_limit, state.path_cap = self.cycle_limit, _LONGEST_PATH
-        state.interrupts = watch.interrupts
+        state.interrupts, state.addresses = watch.interrupts, watch.addresses
         profile = Profile(self._chip) if watch.profile else None
         state.profile = profile.address if profile else None
         steps = mmap.mmap(-1, 4 * _LONGEST_PATH) if watch.path else None
@@ -114,7 +122,7 @@ class SimulatedMachine(Machine):
         self._run()
 
         after, (name, _) = state.registers[:], self._chip.function_at(address)
-        if changed := [f"r{number}" for number in self._SAVED if before[number] != after[number]]:
+        if changed := [self.register_names[n] for n in self._SAVED if before[n] != after[n]]:
             raise Fault(f"{name} did not restore {', '.join(changed)}")
         if state.sp != entry_sp + self._popped_by_return():
             raise Fault(f"{name} did not restore the stack pointer")
@@ -163,6 +171,7 @@ class SimulatedMachine(Machine):
 class AvrMachine(SimulatedMachine):
     """Arguments take even numbers of registers from r25 down to r8, and then the stack."""
 
+    register_names = tuple(f"r{number}" for number in range(32))
     _RETURN = bytes.fromhex("0895")  # ret
     _SAVED = (*range(1, 18), 28, 29)
     _SP_POINTS_BELOW = 1
@@ -184,7 +193,7 @@ class AvrMachine(SimulatedMachine):
                 registers[low : low + size] = data
             else:
                 stacked += data
-        self._state.registers[:] = registers
+        self._state.registers[:32] = registers
         return self._callback_pointer(0).to_bytes(self._popped_by_return(), "big") + stacked
 
     def _from_registers(self, low: int, size: int) -> int:
@@ -204,11 +213,12 @@ class AvrMachine(SimulatedMachine):
         registers[0] = registers[30] = registers[31] = 0xD1
 
 
-class CortexM0Machine(SimulatedMachine):
+class CortexMachine(SimulatedMachine):
     """Arguments take r0 to r3, and then the stack, which stays aligned to 8 bytes."""
 
+    register_names = (*(f"r{n}" for n in range(13)), "sp", "lr", "pc", *(f"s{n}" for n in range(32)), "fpscr")
     _RETURN = bytes.fromhex("7047")  # bx lr
-    _SAVED = range(4, 12)
+    _SAVED = (*range(4, 12), *range(32, 49))  # r4 to r11, s16 to s31 and FPSCR
     _SP_POINTS_BELOW = 0
 
     def _callback_pointer(self, slot: int) -> int:
@@ -219,7 +229,7 @@ class CortexM0Machine(SimulatedMachine):
 
     def _pass(self, arguments: list[Sized]) -> bytes:
         words = self._words(arguments)
-        registers = [0x6B8B4567 * (number + 1) % (1 << 32) for number in range(32)]
+        registers = [*_SCRAMBLED[:-1], 0]
         registers[: len(words[:4])] = words[:4]
         registers[14] = self._callback_pointer(0)
         self._state.registers[:] = registers
@@ -236,3 +246,4 @@ class CortexM0Machine(SimulatedMachine):
         registers = self._state.registers
         registers[0] = value % (1 << 32)
         registers[1] = registers[2] = registers[3] = registers[12] = 0xD1D1D1D1
+        registers[16:32] = [0xD1D1D1D1] * 16

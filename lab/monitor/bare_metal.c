@@ -52,6 +52,10 @@ static void on_fault(void)
 
 static void on_reset(void)
 {
+#ifdef __ARM_FP
+    *(volatile uint32_t *)0xe000ed88 = 0xf00000; /* CPACR: turn the FPU on */
+    __asm__ volatile("dsb\n\tisb" ::: "memory");
+#endif
     memcpy(lab_data_start, lab_data_load, (uintptr_t)lab_data_end - (uintptr_t)lab_data_start);
     memset(lab_data_end, 0, (uintptr_t)lab_arena - (uintptr_t)lab_data_end);
     /* ":tt" is standard input, output or error as it is opened to read, write or append. */

@@ -13,6 +13,7 @@
 #include "core.h"
 
 /* simavr reports an access beyond memory and then makes it, so both memories span their address space. */
+enum { INTERRUPT_BYTES = 32 };
 enum { DATA_SPACE = 1 << 16, FLASH_SPACE = 1 << 24, RECEIVED_CAP = 1 << 16 };
 
 typedef enum { PLAIN, STORE, SKIP, MULTIPLY, OUT_SPH, OUT_SPL, CALL_SHORT, CALL_LONG, RETURN } kind;
@@ -165,7 +166,7 @@ static sim_stop run(sim *s)
             if (c->sp_torn) {
                 stop = sim_fault(s, "an interrupt could come between the two halves of SP");
             }
-            sim_interrupt(s, stack_pointer(avr) + 1);
+            sim_interrupt(s, stack_pointer(avr) + 1, INTERRUPT_BYTES);
         }
         if (stop == SIM_RUNNING && avr->pc - s->trap_start < s->trap_size) {
             stop = SIM_TRAP;

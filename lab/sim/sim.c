@@ -2,12 +2,24 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core.h"
+#include "emulator.h"
 
 sim *sim_open(const char *core, uint32_t flash_size, uint32_t ram_size)
 {
-    if (strcmp(core, "cortex-m0") == 0) {
-        return sim_open_m0(flash_size, ram_size);
+    static const struct {
+        const char *name;
+        const model *model;
+    } emulated[] = {
+        {"cortex-m0", &sim_cortex_m0},
+        {"cortex-m3", &sim_cortex_m3},
+        {"cortex-m4", &sim_cortex_m4},
+        {"cortex-m4-nofpu", &sim_cortex_m4_without_fpu},
+    };
+
+    for (size_t i = 0; i < sizeof emulated / sizeof *emulated; i++) {
+        if (strcmp(core, emulated[i].name) == 0) {
+            return sim_open_emulator(emulated[i].model, flash_size, ram_size);
+        }
     }
     return sim_open_avr(core, flash_size, ram_size);
 }
@@ -53,7 +65,7 @@ static void credit(sim *s, const sim_frame *frame, uint32_t lowest_sp)
         site->stack = frame->sp - lowest_sp;
     }
     s->fetch_registers(s);
-    for (int i = 0; i < 32; i++) {
+    for (int i = 0; i < SIM_REGISTERS; i++) {
         site->changed |= (uint64_t)(s->registers[i] != frame->registers[i]) << i;
     }
 }
@@ -76,22 +88,28 @@ static void leave_frame(sim *s, uint32_t return_address)
     }
 }
 
+static int in_code(const sim *s, uint32_t address)
+{
+    return address < s->trap_start + s->trap_size;
+}
+
 void sim_profile(sim *s, uint32_t pc, uint32_t size, uint32_t next, uint32_t cycles, sim_flow flow)
 {
+    if (!in_code(s, pc)) {
+        return;
+    }
     s->profile[pc / 2].cycles += cycles;
     if (flow == SIM_FLOW_RETURN) {
         leave_frame(s, next);
-    } else if (flow == SIM_FLOW_CALL && next != pc + size && next < s->flash_size &&
-               s->depth < SIM_MOST_FRAMES) {
+    } else if (flow == SIM_FLOW_CALL && next != pc + size && in_code(s, next) && s->depth < SIM_MOST_FRAMES) {
         /* A call of the next instruction is avr-gcc's way to reserve stack. */
         enter_frame(s, next, pc + size);
     }
 }
 
-void sim_interrupt(sim *s, uint32_t address)
+void sim_interrupt(sim *s, uint32_t address, uint32_t bytes)
 {
-    if (address >= s->stack_floor + 1 + SIM_INTERRUPT_BYTES && address <= s->ram_start + s->ram_size) {
-        memset(s->ram + (address - s->ram_start) - SIM_INTERRUPT_BYTES, SIM_INTERRUPT_FILL,
-               SIM_INTERRUPT_BYTES);
+    if (address >= s->stack_floor + 1 + bytes && address <= s->ram_start + s->ram_size) {
+        memset(s->ram + (address - s->ram_start) - bytes, SIM_INTERRUPT_FILL, bytes);
     }
 }

@@ -1,4 +1,4 @@
-/* One interface over two simulators: simavr for AVR, and Unicorn with a cycle model for Cortex-M0.
+/* One interface over two simulators: simavr for AVR, and Unicorn with a model of each other core.
  *
  * The caller fills flash, RAM and registers, calls sim_run, and reads them back. lab/chip.py mirrors
  * the structs on this page, member for member.
@@ -26,7 +26,8 @@ typedef struct {
     uint64_t changed; /* a bit for each register that a call left different */
 } sim_site;
 
-enum { SIM_MOST_FRAMES = 64 };
+/* An FPU's s0 to s31 have the places from 16, and FPSCR follows them. */
+enum { SIM_REGISTERS = 49, SIM_MOST_FRAMES = 64 };
 
 typedef struct {
     uint32_t entry;
@@ -34,7 +35,7 @@ typedef struct {
     uint64_t start;
     uint32_t sp;
     uint32_t callers_lowest_sp;
-    uint32_t registers[32];
+    uint32_t registers[SIM_REGISTERS];
 } sim_frame;
 
 typedef struct sim {
@@ -44,7 +45,7 @@ typedef struct sim {
     uint32_t ram_start;
     uint32_t ram_size;
 
-    uint32_t registers[32];
+    uint32_t registers[SIM_REGISTERS];
     uint32_t pc; /* in bytes */
     uint32_t sp;
 
@@ -53,14 +54,15 @@ typedef struct sim {
     uint32_t stack_floor; /* the lowest value that sp may take */
     uint32_t lowest_sp;
     uint32_t interrupts; /* wherever an interrupt could come, overwrite what it would push */
+    uint32_t addresses;  /* trace the addresses of RAM too; not on AVR */
     uint32_t depth;      /* of frames */
 
     uint64_t cycles;
     uint64_t cycle_limit;
     uint64_t multiplies;
-    uint64_t trace; /* digest of instruction addresses, and on Cortex-M0 of flash reads too */
+    uint64_t trace; /* digest of instruction addresses; beyond AVR, of flash reads and timed operands too */
 
-    sim_site *profile; /* one for each two bytes of flash, or NULL */
+    sim_site *profile; /* one for each two bytes up to the end of the traps, or NULL */
     uint32_t *path;    /* receives what the trace digests, or NULL */
     uint64_t path_cap;
     uint64_t path_len;
@@ -74,7 +76,7 @@ typedef struct sim {
     sim_frame frames[SIM_MOST_FRAMES];
 } sim;
 
-/* `core` is "cortex-m0", a chip that simavr knows, or "avr-nomul". Returns NULL for any other. */
+/* `core` is one of those in sim.c, a chip that simavr knows, or "avr-nomul". Returns NULL for any other. */
 sim *sim_open(const char *core, uint32_t flash_size, uint32_t ram_size);
 sim_stop sim_run(sim *s);
 void sim_close(sim *s);
