@@ -12,7 +12,7 @@ SMALL_FLAGS = ("-DWATTLE_SMALL=1",)
 @dataclass(frozen=True)
 class Target:
     name: str
-    kind: Literal["avr", "cortex-m", "hosted"]
+    kind: Literal["avr", "cortex-m", "rv32", "hosted"]
     compiler: str
     flags: tuple[str, ...]
     word: int  # bytes in a pointer and a size_t
@@ -23,6 +23,11 @@ class Target:
     runner: tuple[str, ...] = ()  # the command in front of the monitor
     byte_order: Literal["little", "big"] = "little"
     checks_memory: bool = False  # a tool watches every access, so guard bytes are not needed
+
+    @property
+    def unit(self) -> str:
+        """What its simulator counts."""
+        return "instructions" if self.kind == "rv32" else "cycles"
 
     @property
     def chip(self) -> str:

@@ -24,8 +24,8 @@ class Bench:
         self.figures[key] = value
 
     def record_call(self, prefix: str, result: lab.Result) -> None:
-        """A kernel's cycles and stack, and its profile if it has one. Check its output first."""
-        self.record(f"{prefix}/cycles", result.cycles)
+        """A kernel's cycles or instructions, its stack, and its profile if it has one. Check its output first."""
+        self.record(f"{prefix}/{lab.TARGETS[prefix.rpartition('/')[2]].unit}", result.cycles)
         self.record(f"{prefix}/stack", result.stack)
         if result.profile:
             self.profiles[prefix] = dict(result.profile)
@@ -65,11 +65,11 @@ class Bench:
                 self.record(f"{prefix}/multiplies", main.result.multiplies)
             if chip.kind == "avr" and "-Os" not in chip.flags if arduino is None else arduino:
                 small = measure(set_name, operation, target, lab.ARDUINO_FLAGS, runs)
-                self.record(f"{prefix}/cycles_os", small.result.cycles)
+                self.record(f"{prefix}/{chip.unit}_os", small.result.cycles)
                 self.record(f"{prefix}/ram_os", small.ram)
             if portable:
                 plain = measure(set_name, operation, target, lab.PORTABLE_FLAGS, runs)
-                self.record(f"{prefix}/cycles_portable", plain.result.cycles)
+                self.record(f"{prefix}/{chip.unit}_portable", plain.result.cycles)
 
     def flash(self, set_name: str, target: str, operations: Sequence[str]) -> None:
         """The flash of several operations in one program, as "ees443ep1/encrypt+decrypt/.../flash"."""

@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from random import Random
 from typing import NamedTuple
 
 import lab
@@ -26,6 +27,9 @@ from lab.scheme import (
 
 # An operation that needs more than its chip has is measured all the same; its total RAM tells.
 _AMPLE_RAM = {"atmega1284": 56 * 1024, "atmega2560": 56 * 1024, "cortex-m0": 56 * 1024}
+
+# The peers' figures for these chips leave the generator's own cost out, so Python serves it.
+_FREE_GENERATOR = ("cortex-m3", "cortex-m4", "cortex-m4-nofpu", "rv32imc")
 
 # What a streamed call reads from flash.
 _IN_FLASH = {
@@ -99,6 +103,12 @@ def _machine_for(
     return machine, sizes_from_macros(machine, [set_name])[set_name]
 
 
+def _generator(machine: lab.Machine, seed: str) -> lab.Buffer:
+    if machine.target.chip in _FREE_GENERATOR:
+        return machine.rng(Random(seed).randbytes)
+    return machine.drbg(_bytes(seed, 32))
+
+
 def measure(
     set_name: str, operation: str, target: str, flags: Sequence[str], runs: int, *, profile: bool = False
 ) -> Measurement:
@@ -108,7 +118,7 @@ def measure(
     found = []
     for run in range(runs):
         with machine.scope():
-            callbacks = {} if decrypts(operation) else {"rng": machine.drbg(_bytes(f"seed {run}", 32))}
+            callbacks = {} if decrypts(operation) else {"rng": _generator(machine, f"seed {run}")}
             for role, name in _IN_FLASH.get(operation, {}).items():
                 data = machine.flash(getattr(reference.case, name))
                 callbacks[role] = machine.struct("wattle_flash_read", data, len(data))
