@@ -8,7 +8,7 @@ from . import build, worktree
 from .board import Board
 from .cache import ROOT, text_file
 from .errors import BuildError, DoesNotFit, Fault, LabError
-from .machines import UNWRITTEN, AvrMachine, CortexMachine, Machine, MonitoredMachine, SimulatedMachine
+from .machines import SIMULATED_MACHINES, UNWRITTEN, Machine, MonitoredMachine, SimulatedMachine
 from .platforms import ARDUINO_FLAGS, PORTABLE_FLAGS, SMALL_FLAGS, TARGETS
 from .values import Buffer, Result, u8, u16, u32, u64
 
@@ -73,7 +73,7 @@ def machine(
     program = build.link(chosen, roots, flags, [ROOT / source for source in extra_sources])
     if not chosen.simulated:
         return MonitoredMachine(chosen, flags, program)
-    return (AvrMachine if chosen.kind == "avr" else CortexMachine)(chosen, flags, program)
+    return SIMULATED_MACHINES[chosen.kind](chosen, flags, program)
 
 
 def flash_cost(

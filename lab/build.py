@@ -22,6 +22,7 @@ CORTEX_RAM = 0x20000000
 _MONITOR = ROOT / "lab" / "monitor"
 _COMMON = ("-std=c99", "-O2", "-ffunction-sections", "-fdata-sections", "-Isrc", "-I.")
 _WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wvla", "-Wmissing-prototypes")
+_TRANSPORTS = {"hosted": ("hosted.c",), "cortex-m": ("bare_metal.c",)}
 _ARCH = ROOT / "src" / "wattle" / "arch"
 _BACK_END_KINDS = {
     _ARCH / "avr": "avr",
@@ -126,15 +127,27 @@ def _frame(target: Target) -> tuple[list[Path], list[str], list[str]]:
     flags = [*target.link_flags]
     if target.kind == "avr":
         flags += ["-nostartfiles", "-Wl,-e,0", "-Wl,--defsym=__TEXT_REGION_LENGTH__=1024K"]
-    elif target.kind == "cortex-m":
-        script = text_file((_MONITOR / "cortex-m.ld").read_text(), ".ld")
-        stack_top = f"-Wl,--defsym=lab_stack_top={CORTEX_RAM + target.ram}"
-        flags += ["-nostartfiles", "-Wl,-e,0", f"-T{script}", stack_top]
+    elif target.ram:
+        script = text_file((_MONITOR / "bare_metal.ld").read_text(), ".ld")
+        places = (
+            f"-Wl,--defsym=lab_flash={target.flash_start},--defsym=lab_stack_top={CORTEX_RAM + target.ram}"
+        )
+        flags += ["-nostartfiles", "-Wl,-e,0", places, f"-T{script}"]
     if target.simulated:
         return [], [], flags
     roots = ["lab_arena", *(f"lab_callback_{slot + 1}" for slot in range(CALLBACK_SLOTS))]
-    transport = "hosted.c" if target.kind == "hosted" else "bare_metal.c"
-    return [_MONITOR / "monitor.c", _MONITOR / transport], roots, flags
+    transport = _TRANSPORTS.get(target.kind, ("system_calls.c", "start.S"))
+    return [_MONITOR / name for name in ("monitor.c", *transport)], roots, flags
+
+
+def _c_library(target: Target) -> list[str]:
+    """What to link last, where the compiler does not bring it."""
+    if target.kind == "rv32":
+        return [
+            str(compile_file(target.compiler, (*target.flags, "-ffreestanding"), _MONITOR / "string.c")),
+            "-lgcc",
+        ]
+    return ["-lc", "-lgcc"] if target.kind == "xtensa" else []
 
 
 def link(
@@ -153,8 +166,9 @@ def link(
     wanted = sorted({*frame_roots, *(roots or ())})
     command = [target.compiler, *_COMMON, *target.flags, *link_flags, *flags]
     command += [f"-Wl,-u,{name}" for name in wanted] + ([] if roots is None else ["-Wl,--gc-sections"])
-    inputs = (command, [each.name for each in objects])
-    program = load(cached(inputs, ".elf", lambda output: run_tool([*command, *objects, "-o", output])))
+    last = _c_library(target)
+    inputs = (command, [Path(each).name for each in (*objects, *last)])
+    program = load(cached(inputs, ".elf", lambda output: run_tool([*command, *objects, *last, "-o", output])))
     if missing := [name for name in wanted if name not in program.symbols]:
         raise BuildError(f"nothing defines {', '.join(missing)} on {target.name}")
     if target.flash and program.flash > target.flash:

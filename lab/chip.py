@@ -91,6 +91,7 @@ class Chip:
             raise LabError(f"cannot simulate {target.name} with {target.ram} bytes of RAM")
         self.close = weakref.finalize(self, library().sim_close, self.handle)
         self.state: State = self.handle.contents
+        self._unit = target.unit
         self.ram = range(self.state.ram_start, self.state.ram_start + target.ram)
         self.flash_end = 0
         for segment in program.segments:
@@ -143,6 +144,6 @@ class Chip:
         if stop == Stop.STACK:
             return DoesNotFit(f"the stack met static data or buffers in {where}")
         if stop == Stop.TIMEOUT:
-            return Fault(f"still running after {self.state.cycles:,} cycles, in {where}")
+            return Fault(f"still running after {self.state.cycles:,} {self._unit}, in {where}")
         message = re.sub(r"\x1b\[\d+m", "", self.state.message.decode(errors="replace")).strip()
         return Fault(f"{message}, in {where}")

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from .cache import ROOT
+
 KB = 1024
 ARDUINO_FLAGS = ("-Os", "-flto")
 PORTABLE_FLAGS = ("-DWATTLE_PORTABLE",)
@@ -12,7 +14,7 @@ SMALL_FLAGS = ("-DWATTLE_SMALL=1",)
 @dataclass(frozen=True)
 class Target:
     name: str
-    kind: Literal["avr", "cortex-m", "rv32", "hosted"]
+    kind: Literal["avr", "cortex-m", "rv32", "xtensa", "hosted"]
     compiler: str
     flags: tuple[str, ...]
     word: int  # bytes in a pointer and a size_t
@@ -20,9 +22,10 @@ class Target:
     flash: int = 0
     link_flags: tuple[str, ...] = ()
     simulated: bool = False  # by lab/sim, which counts cycles; all others run the monitor
-    runner: tuple[str, ...] = ()  # the command in front of the monitor
+    runner: tuple[str, ...] = ("{}",)  # the command that runs the monitor, whose path stands for {}
     byte_order: Literal["little", "big"] = "little"
     checks_memory: bool = False  # a tool watches every access, so guard bytes are not needed
+    flash_start: int = 0
 
     @property
     def unit(self) -> str:
@@ -39,9 +42,12 @@ def _avr(name: str, ram: int, flash: int, mcu: str = "") -> Target:
     return Target(name, "avr", "avr-gcc", (f"-mmcu={mcu or name}",), 2, ram, flash, simulated=True)
 
 
+_HEADLESS = ("-display", "none", "-monitor", "none", "-serial", "none", "-nic", "none")
+
+
 def _cortex(name: str, cpu: str, ram: int, flash: int, *flags: str, board: str = "") -> Target:
-    qemu = ("qemu-system-arm", "-M", board, "-display", "none", "-monitor", "none", "-serial", "none")
-    runner = (*qemu, "-nic", "none", "-semihosting-config", "enable=on,target=native", "-kernel")
+    qemu = ("qemu-system-arm", "-M", board, *_HEADLESS)
+    runner = (*qemu, "-semihosting-config", "enable=on,target=native", "-kernel", "{}")
     target = Target(name, "cortex-m", "arm-none-eabi-gcc", (f"-mcpu={cpu}", "-mthumb", *flags), 4, ram, flash)
     return replace(target, runner=runner) if board else replace(target, simulated=True)
 
@@ -63,7 +69,34 @@ _MPS2 = _cortex("mps2-an386", "cortex-m4", 256 * KB, 1024 * KB, *_FPU, board="mp
 _THUMB_INDEXING = "-DWATTLE_USE_ARMV6M"
 _SANITIZE = ("-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 _INDEXING = "-DWATTLE_SECRET_INDEXING=1"
-_VALGRIND = ("valgrind", "--quiet", "--error-limit=no", "--leak-check=no")
+_VALGRIND = ("valgrind", "--quiet", "--error-limit=no", "--leak-check=no", "{}")
+_RV32 = Target(
+    "rv32imc",
+    "rv32",
+    "riscv64-unknown-elf-gcc",
+    ("-march=rv32imc", "-mabi=ilp32", "-isystem", "/usr/include/newlib"),
+    4,
+    link_flags=("-nostdlib",),
+)
+_PICOLIBC = "/usr/lib/xtensa-lx106-elf"
+_XTENSA = ("qemu-system-xtensa", "-M", "sim", "-cpu", "lx106", *_HEADLESS, "-semihosting")
+_LX106 = Target(
+    "lx106",
+    "xtensa",
+    "xtensa-lx106-elf-gcc",
+    ("-mlongcalls", "-mtext-section-literals", "-isystem", f"{_PICOLIBC}/include"),
+    4,
+    link_flags=("-nostdlib", f"-L{_PICOLIBC}/lib", "-Wl,-N,-Ttext=0x40100000,-Tdata=0x3ffe8000"),
+    runner=(*_XTENSA, "-device", "loader,file={},cpu-num=0"),
+)
+_RP2040 = replace(
+    _CORTEX_M0,
+    name="rp2040",
+    ram=256 * KB,
+    simulated=False,
+    runner=("node", f"{ROOT}/lab/monitor/rp2040.js", f"{ROOT}/build/npm/node_modules/rp2040js", "{}"),
+    flash_start=0x10000000,
+)
 
 TARGETS = {
     target.name: target
@@ -85,6 +118,10 @@ TARGETS = {
         _cortex("cortex-m4-nofpu", "cortex-m4", 256 * KB, 1024 * KB),
         _MPS2,
         _built(_MPS2, "indexing", _THUMB_INDEXING),
+        _RP2040,
+        replace(_RV32, ram=256 * KB, flash=1024 * KB, simulated=True),
+        replace(_RV32, name="qemu-riscv32", runner=("qemu-riscv32", "-cpu", "sifive-e31", "{}")),
+        _LX106,
         _host("host"),
         _host("host-portable", *PORTABLE_FLAGS),
         _host("host-indexing", _INDEXING),
@@ -99,7 +136,7 @@ TARGETS = {
             PORTABLE_FLAGS,
             4,
             link_flags=("-static",),
-            runner=("qemu-ppc",),
+            runner=("qemu-ppc", "{}"),
             byte_order="big",
         ),
     )

@@ -227,10 +227,10 @@ class Call:
         """The RAM of the caller's keys, message and ciphertext."""
         return sum(map(len, (*self.inputs.values(), *self.outputs.values())))
 
-    def run(self, *, profile: bool = False, path: bool = False, interrupts: bool = False) -> Result:
+    def run(self, **watch: bool) -> Result:
+        """With the options of `Machine.call`: profile, path, interrupts and addresses."""
         name = function_name(self.case.set, self.operation)
-        arguments = self.arguments.values()
-        return self.machine.call(name, *arguments, profile=profile, path=path, interrupts=interrupts)
+        return self.machine.call(name, *self.arguments.values(), returns="int", **watch)
 
     def produced(self) -> dict[str, bytes]:
         """The outputs of a call that succeeded, by the names of Case's members."""

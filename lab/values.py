@@ -85,7 +85,7 @@ class Result:
 
     value: int
     errors: int = 0
-    cycles: int = 0  # from the first instruction to the end of the return
+    cycles: int = 0  # from the first instruction to the end of the return; on RV32, instructions
     stack: int = 0  # peak, with the return address and the arguments that are on the stack
     trace: int = 0  # digest of instruction addresses; beyond AVR, of flash reads and timed operands too
     multiplies: int = 0  # on ARMv7-M, the long ones only

@@ -24,7 +24,7 @@ class Bench:
         self.figures[key] = value
 
     def record_call(self, prefix: str, result: lab.Result) -> None:
-        """A kernel's cycles or instructions, its stack, and its profile if it has one. Check its output first."""
+        """A kernel's cycles or instructions, its stack, and any profile. Check its output first."""
         self.record(f"{prefix}/{lab.TARGETS[prefix.rpartition('/')[2]].unit}", result.cycles)
         self.record(f"{prefix}/stack", result.stack)
         if result.profile:

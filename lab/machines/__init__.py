@@ -2,6 +2,6 @@
 
 from .base import UNWRITTEN, Machine
 from .monitored import MonitoredMachine
-from .simulated import AvrMachine, CortexMachine, SimulatedMachine
+from .simulated import SIMULATED_MACHINES, SimulatedMachine
 
-__all__ = ["UNWRITTEN", "AvrMachine", "CortexMachine", "Machine", "MonitoredMachine", "SimulatedMachine"]
+__all__ = ["SIMULATED_MACHINES", "UNWRITTEN", "Machine", "MonitoredMachine", "SimulatedMachine"]

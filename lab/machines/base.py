@@ -211,11 +211,13 @@ class Machine(ABC):
         return self.decode(ctype, self.encode(ctype, [value]))[0]
 
     def _words(self, arguments: Sequence[Sized]) -> list[int]:
-        """Arguments on a 32-bit or 64-bit ABI, where a pair of words starts at an even place."""
+        """Arguments on a 32-bit or 64-bit ABI, where a pair of words starts at an even place, but for
+        RV32's eight registers."""
         words: list[int] = []
         for value, size in arguments:
             if size > self.target.word:
-                words += [0] * (len(words) % 2) + self.decode("ptr", self.encode("u64", [value]))
+                padded = self.target.kind != "rv32" or len(words) >= 8
+                words += [0] * (len(words) % 2 * padded) + self.decode("ptr", self.encode("u64", [value]))
             else:
                 words.append(value % (1 << 8 * self.target.word))
         return words

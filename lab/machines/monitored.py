@@ -47,13 +47,13 @@ class MonitoredMachine(Machine):
 
     def __init__(self, target: Target, flags: Sequence[str], program: Program) -> None:
         start, size, _ = program.symbols["lab_arena"]
-        end = start + size if target.kind == "hosted" else CORTEX_RAM + target.ram - _BARE_METAL_STACK
+        end = start + size if size else CORTEX_RAM + target.ram - _BARE_METAL_STACK
         super().__init__(target, flags, program, range(start, end), guard=256 if target.checks_memory else 8)
         self._start()
 
     def _start(self) -> None:
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed with the process)
-        command = [*self.target.runner, str(self.program.path)]
+        command = [each.replace("{}", str(self.program.path)) for each in self.target.runner]
         try:
             self._process = subprocess.Popen(
                 command,
@@ -64,7 +64,9 @@ class MonitoredMachine(Machine):
                 env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"},
             )
         except FileNotFoundError:
-            raise BuildError(f"{command[0]} is not installed; `make setup` installs it") from None
+            raise BuildError(
+                f"{command[0]} is not installed; `make setup` or `make test-all` installs it"
+            ) from None
         assert self._process.stdin and self._process.stdout
         self._to_target, self._from_target = self._process.stdin.fileno(), self._process.stdout.fileno()
         self._finalizer = weakref.finalize(self, _stop, self._process, self._log)

@@ -247,3 +247,48 @@ class CortexMachine(SimulatedMachine):
         registers[0] = value % (1 << 32)
         registers[1] = registers[2] = registers[3] = registers[12] = 0xD1D1D1D1
         registers[16:32] = [0xD1D1D1D1] * 16
+
+
+class Rv32Machine(SimulatedMachine):
+    """Arguments take a0 to a7, and then the stack, which stays aligned to 16 bytes."""
+
+    register_names = (
+        *("zero", "ra", "sp", "gp", "tp", "t0", "t1", "t2", "s0", "s1"),
+        *(f"a{n}" for n in range(8)),
+        *(f"s{n}" for n in range(2, 12)),
+        *(f"t{n}" for n in range(3, 7)),
+    )
+    _RETURN = bytes.fromhex("8280")  # c.jr ra
+    _SAVED = (3, 4, 8, 9, *range(18, 28))
+    _SP_POINTS_BELOW = 0
+
+    def _callback_pointer(self, slot: int) -> int:
+        return int(self._state.trap_start) + 2 * slot
+
+    def _popped_by_return(self) -> int:
+        return 0
+
+    def _pass(self, arguments: list[Sized]) -> bytes:
+        words = self._words(arguments)
+        registers = [0, self._callback_pointer(0), *_SCRAMBLED[2:]]
+        registers[10 : 10 + len(words[:8])] = words[:8]
+        self._state.registers[:] = registers
+        return self.encode("u32", words[8:] + [0] * (-len(words[8:]) % 4))
+
+    def _returned(self, size: int) -> int:
+        return int(self._state.registers[10] | self._state.registers[11] << 32)
+
+    def _received(self, words: int) -> list[int]:
+        return list(self._state.registers[10 : 10 + words])
+
+    def _answer(self, value: int) -> None:
+        for number in (5, 6, 7, *range(11, 18), *range(28, 32)):
+            self._state.registers[number] = 0xD1D1D1D1
+        self._state.registers[10] = value % (1 << 32)
+
+
+SIMULATED_MACHINES: dict[str, type[AvrMachine | CortexMachine | Rv32Machine]] = {
+    "avr": AvrMachine,
+    "cortex-m": CortexMachine,
+    "rv32": Rv32Machine,
+}

@@ -1,4 +1,4 @@
-/* The monitor on a Cortex-M under qemu-system-arm, through semihosting. */
+/* The monitor on a Cortex-M under qemu-system-arm or rp2040js, through semihosting. */
 #include <string.h>
 
 #include "monitor.h"

@@ -55,7 +55,7 @@ struct emulator {
     uint32_t block_end; /* of the latest IT block */
 };
 
-extern const model sim_cortex_m0, sim_cortex_m3, sim_cortex_m4, sim_cortex_m4_without_fpu;
+extern const model sim_cortex_m0, sim_cortex_m3, sim_cortex_m4, sim_cortex_m4_without_fpu, sim_rv32imc;
 
 sim *sim_open_emulator(const model *core, uint32_t flash_size, uint32_t ram_size);
 

@@ -10,10 +10,9 @@ sim *sim_open(const char *core, uint32_t flash_size, uint32_t ram_size)
         const char *name;
         const model *model;
     } emulated[] = {
-        {"cortex-m0", &sim_cortex_m0},
-        {"cortex-m3", &sim_cortex_m3},
-        {"cortex-m4", &sim_cortex_m4},
-        {"cortex-m4-nofpu", &sim_cortex_m4_without_fpu},
+        {"cortex-m0", &sim_cortex_m0}, {"cortex-m3", &sim_cortex_m3},
+        {"cortex-m4", &sim_cortex_m4}, {"cortex-m4-nofpu", &sim_cortex_m4_without_fpu},
+        {"rv32imc", &sim_rv32imc},
     };
 
     for (size_t i = 0; i < sizeof emulated / sizeof *emulated; i++) {

@@ -1,6 +1,7 @@
 """Every target offers the same calls, and the build cache never serves a stale file."""
 
 import functools
+import re
 import subprocess
 import sys
 
@@ -17,7 +18,13 @@ def machine(target):
     return lab.machine(target, ROOTS, extra_sources=["tests/harness/probes.c"])
 
 
-@pytest.fixture(params=lab.TARGETS)
+def tiered(target):
+    """Slow are those that differ from another in flags alone, or need the emulators of `make test-all`."""
+    slow = target in ("lx106", "rp2040") or re.search("m4-|m3|an386-", target)
+    return pytest.param(target, marks=[pytest.mark.slow] if slow else [])
+
+
+@pytest.fixture(params=map(tiered, lab.TARGETS))
 def m(request):
     with machine(request.param).scope():
         yield machine(request.param)
@@ -73,7 +80,7 @@ def test_a_write_one_byte_beyond_a_buffer_is_noticed(m, odd):
             m.call("wattle_wipe", data, 22)
 
 
-@pytest.mark.parametrize("target", ["atmega1284", "atmega2560", "cortex-m0"])
+@pytest.mark.parametrize("target", ["atmega1284", "atmega2560", "cortex-m0", "cortex-m4", "rv32imc"])
 def test_the_profile_adds_up(target):
     chip = machine(target)
     wipe = chip.call("wattle_wipe", bytes(40), 40).cycles

@@ -4,6 +4,9 @@
 
 #if !defined(WATTLE_PORTABLE) && defined(__riscv_mul) && __riscv_xlen == 32 && !defined(__riscv_32e)
 #define WATTLE_RV32 1
+
+#define wattle_wipe_KERNEL WATTLE_ALWAYS
+
 #else
 #define WATTLE_RV32 0
 #endif
