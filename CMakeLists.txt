@@ -20,7 +20,7 @@ option(WATTLE_INSTALL "Add the rules for installing" ${top_level})
 option(WATTLE_PORTABLE "Use the portable C in place of every back end" OFF)
 set(WATTLE_SMALL "" CACHE STRING "ON trades cycles for flash and RAM. Empty leaves it to the target")
 set(WATTLE_SECRET_INDEXING "" CACHE STRING "OFF keeps secrets out of addresses. Empty leaves it to the target")
-option(WATTLE_USE_ARMV6M "Give a larger Cortex-M without a data cache the ARMv6-M back end" OFF)
+option(WATTLE_USE_ARMV6M "Let secrets index RAM on a larger Cortex-M without a data cache" OFF)
 
 if(top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     if(hosted)

@@ -13,7 +13,8 @@ import pytest
 # first run is compiling, so a target or a set of flags is saved only if it leaves the quick tier everywhere.
 WIDE = [
     # More targets, compilers and flags.
-    ("tests/", r"\[.*(big-endian|microbit|cortex-m4|avr-nomul|atmega2560|-clang|DWATTLE_PORTABLE)"),
+    ("tests/", r"\[.*(big-endian|microbit|avr-nomul|atmega2560|-clang|DWATTLE_PORTABLE)"),
+    ("tests/", r"\[.*(cortex-m[34]|mps2|rv32imc|riscv32)"),
     ("tests/", r"\[.*(asan-small|cortex-m0-small|atmega328p-fast|host-indexing|\+portable|\+arduino)"),
     ("tests/audit/test_object_code.py", r"nothing_outside_the_lists"),
     ("tests/fuzz/test_c_parsers.py", r"keys_and_ciphertexts|the_store"),

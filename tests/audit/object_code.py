@@ -29,15 +29,14 @@ def _of(target, branch):
 
 _CONDITION = "(eq|ne|cs|cc|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)"
 _THUMB = rf"b{_CONDITION}(\.[nw])?|cbn?z|tb[bh]"
-_HEADERS = ("-isystem", "/usr/include/newlib")  # these compilers come without a C library
 
 PROCESSORS = {
     "x86-64": _of("host", r"j(?!mp)\w+"),
     "avr": _of("atmega1284", r"br(?!eak)\w+|cpse|sb[ri][cs]"),
     "cortex-m0": _of("cortex-m0", _THUMB),
     "cortex-m4": _of("cortex-m4", _THUMB),
-    "rv32": Processor("riscv64-unknown-elf-gcc", ("-march=rv32imc", "-mabi=ilp32", *_HEADERS), r"b\w+"),
-    "xtensa": Processor("xtensa-lx106-elf-gcc", _HEADERS, r"b(?!reak)[\w.]+"),
+    "rv32": _of("rv32imc", r"b\w+"),
+    "xtensa": _of("lx106", r"b(?!reak)[\w.]+"),
 }
 
 

@@ -9,11 +9,14 @@ from audit.exchange import SUITES, Exchange, machine_for
 from families import all_families
 from schemes.harness import (
     CHIPS,
+    LARGE_CHIPS,
+    OTHER_CORTEX,
     SMALL_CHIPS,
     Build,
     builds,
     calls_of,
     find_secret,
+    hides_addresses,
     rig_for,
     secret_left_on_stack,
     timing_leak,
@@ -29,8 +32,10 @@ HOST_BUILDS = [
 CHIP_BUILDS = [
     Build(chip, flags) for chip in CHIPS for flags in ((), ("-Os",), lab.ARDUINO_FLAGS, lab.SMALL_FLAGS)
 ]
-CHIP_BUILDS += map(Build, SMALL_CHIPS)
-QUICK = (Build("valgrind"), *map(Build, CHIPS))
+CHIP_BUILDS += map(Build, SMALL_CHIPS + OTHER_CORTEX)
+CHIP_BUILDS += [Build(chip, flags) for chip in LARGE_CHIPS for flags in ((), ("-Os",), lab.SMALL_FLAGS)]
+CHIP_BUILDS += [Build("cortex-m3", ("-Os",)), Build("cortex-m0", ("-DWATTLE_SECRET_INDEXING=0",))]
+QUICK = (Build("valgrind"), *map(Build, CHIPS + LARGE_CHIPS))
 
 exchange_machine = functools.lru_cache(maxsize=2)(machine_for)
 
@@ -72,7 +77,8 @@ def test_hpke_and_the_link_under_valgrind(build, suite):
 @builds(CHIP_BUILDS, QUICK)
 def test_hpke_and_the_link_on_the_chips(build, suite):
     machine = exchange_machine(build)
-    first, second = (Exchange(machine, suite, seed, path=True) for seed in (0, 1))
+    watch = {"path": True, "addresses": hides_addresses(machine)}
+    first, second = (Exchange(machine, suite, seed, **watch) for seed in (0, 1))
     for (name, one, left), (_, other, _) in zip(first.steps, second.steps, strict=True):
         assert machine.divergence(one, other) is None, name
         assert one.cycles == other.cycles, name

@@ -12,7 +12,7 @@ from audit.test_matrix import CHIP_BUILDS, HOST_BUILDS, QUICK
 from families import all_families
 from lab.scheme import ERR_DECRYPT, OK
 from models.node import identity
-from schemes.harness import AMPLE_RAM, Build, builds, differing_bytes, find_secret
+from schemes.harness import AMPLE_RAM, Build, builds, differing_bytes, find_secret, hides_addresses
 
 CALLS = [
     *("provision", "begin", "seal", "poll", "open", "renew", "announce", "join_code", "forget"),
@@ -156,7 +156,7 @@ def test_under_valgrind(build):
 @builds([*CHIP_BUILDS, SMALL], [*QUICK, SMALL])
 def test_on_the_chips(build):
     machine = machine_for(build)
-    first, second = (Life(machine, seed, path=True) for seed in (0, 1))
+    first, second = (Life(machine, seed, path=True, addresses=hides_addresses(machine)) for seed in (0, 1))
     for (name, one, left), (_, other, _) in zip(first.steps, second.steps, strict=True):
         assert machine.divergence(one, other) is None, name
         assert one.cycles == other.cycles, name

@@ -29,51 +29,46 @@ PLAIN_CPP = "-fno-threadsafe-statics -fno-rtti -fno-exceptions"
 NEWLIB = "--specs=nano.specs --specs=nosys.specs"
 
 
-def samd_like(kernels, processor, everywhere, *, cpp="gnu++11", assembly=""):
+def samd_like(processor, everywhere, *, cpp="gnu++11", assembly=""):
     c_and_cpp = f"{processor} {SMALL} -nostdlib --param max-inline-insns-single=500"
     link = f"{processor} {NEWLIB}"
-    return Core(ARM, kernels, everywhere, c_and_cpp, "-std=gnu11", f"-std={cpp} {PLAIN_CPP}", assembly, link)
+    return Core(ARM, True, everywhere, c_and_cpp, "-std=gnu11", f"-std={cpp} {PLAIN_CPP}", assembly, link)
 
 
-def mbed(kernels, everywhere, c_and_cpp):
+def mbed(everywhere, c_and_cpp):
     c_and_cpp += f" -mthumb {SMALL} -nostdlib -fno-exceptions -fomit-frame-pointer -funsigned-char"
     link = f"{c_and_cpp.replace('-nostdlib', '')} --specs=nosys.specs"
     everywhere += " -DARDUINO_ARCH_MBED"
-    return Core(ARM, kernels, everywhere, c_and_cpp, "-std=gnu11", "-std=gnu++14 -fno-rtti", "", link)
+    return Core(ARM, True, everywhere, c_and_cpp, "-std=gnu11", "-std=gnu++14 -fno-rtti", "", link)
 
 
 CORES = {
     # adafruit/ArduinoCore-samd 1.7.17. It and the next two cores give assembly no -mcpu.
     "feather-m0": samd_like(
-        True,
         M0_PLUS,
         "-DF_CPU=48000000L -DARDUINO_ARCH_SAMD -DARDUINO_SAMD_ZERO -DARDUINO_SAMD_ADAFRUIT -D__SAMD21G18A__"
         " -DADAFRUIT_FEATHER_M0 -DARM_MATH_CM0PLUS",
     ),
     "feather-m4": samd_like(
-        False,
         f"{M4} {HARD_FLOAT}",
         "-DF_CPU=120000000L -DARDUINO_ARCH_SAMD -DARDUINO_FEATHER_M4 -DARDUINO_SAMD_ADAFRUIT -D__SAMD51J19A__"
         f" -DADAFRUIT_FEATHER_M4_EXPRESS -D__SAMD51__ -D__FPU_PRESENT -DARM_MATH_CM4 {HARD_FLOAT}",
     ),
     # Seeed-Studio/ArduinoCore-samd 1.8.6
     "xiao-m0": samd_like(
-        True,
         M0_PLUS,
         "-DF_CPU=48000000L -DARDUINO_ARCH_SAMD -DARDUINO_SEEED_XIAO_M0 -DARDUINO_SAMD_ZERO -D__SAMD21__"
         " -D__SAMD21G18A__ -DARM_MATH_CM0PLUS -DSEEED_XIAO_M0",
         cpp="gnu++14",
     ),
     # sandeepmistry/arduino-nRF5 0.8.0
-    "microbit": samd_like(True, M0, "-DF_CPU=16000000 -DARDUINO_ARCH_NRF5 -DARDUINO_BBC_MICROBIT -DNRF51"),
+    "microbit": samd_like(M0, "-DF_CPU=16000000 -DARDUINO_ARCH_NRF5 -DARDUINO_BBC_MICROBIT -DNRF51"),
     "microbit-v2": samd_like(
-        False,
         f"{M4} {HARD_FLOAT}",
         "-DF_CPU=64000000 -DARDUINO_ARCH_NRF5 -DARDUINO_BBC_MICROBIT_V2 -DNRF52833_XXAA",
     ),
     # arduino/ArduinoCore-samd 1.8.14
     "mkr-wan-1310": samd_like(
-        True,
         M0_PLUS,
         "-DF_CPU=48000000L -DARDUINO_ARCH_SAMD -DARDUINO_SAMD_MKRWAN1310 -D__SAMD21G18A__",
         assembly=M0_PLUS,
@@ -102,16 +97,15 @@ CORES = {
         link=f"{M0_PLUS} {NEWLIB}",
     ),
     # arduino/ArduinoCore-mbed of May 2026. Assembly gets neither -mthumb nor the float ABI.
-    "pico-mbed": mbed(True, "-mcpu=cortex-m0plus -DARDUINO_RASPBERRY_PI_PICO", "-DARDUINO_ARCH_RP2040"),
+    "pico-mbed": mbed("-mcpu=cortex-m0plus -DARDUINO_RASPBERRY_PI_PICO", "-DARDUINO_ARCH_RP2040"),
     "nano-33-ble": mbed(
-        False,
         "-mcpu=cortex-m4 -mfpu=fpv4-sp-d16 -DARDUINO_ARDUINO_NANO33BLE",
         "-mcpu=cortex-m4 -mfloat-abi=softfp -DARDUINO_ARCH_NRF52840",
     ),
     # arduino/ArduinoCore-renesas 1.5.3
     "uno-r4": Core(
         ARM,
-        kernels=False,
+        kernels=True,
         everywhere=f"-mcpu=cortex-m4 {HARD_FLOAT} {SMALL} -fsigned-char -DARDUINO_ARCH_RENESAS"
         " -DARDUINO_MINIMA -DARDUINO_FSP -D_XOPEN_SOURCE=700",
         c_and_cpp="-mthumb -nostdlib -fno-builtin -DF_CPU=48000000 -DARDUINO_UNOR4_MINIMA -D_RENESAS_RA_",

@@ -8,7 +8,7 @@ from cores.table import CORES, STAND_IN
 from lab import ROOT, BuildError
 from lab.cache import cached, run_tool, source_digest, text_file, tool_identity
 
-# One of each kind for CI: assembly without -mcpu, with and without kernels, and the new AVRs.
+# One of each kind for CI: assembly without -mcpu, for a Cortex-M0 and for an M4, and the new AVRs.
 WIDE = ("feather-m0", "feather-m4", "nano-every")
 SDK = ROOT / "tests" / "boards" / "sdk"
 SOURCES = [

@@ -13,6 +13,8 @@ from lab.scheme import ERR_DECRYPT, OK, PREPARED, Call, decrypts, operations_of,
 
 CHIPS = ("atmega1284", "cortex-m0")
 SMALL_CHIPS = ("atmega1284-small", "cortex-m0-small")
+LARGE_CHIPS = ("cortex-m4", "rv32imc")
+OTHER_CORTEX = ("cortex-m4-indexing", "cortex-m4-nofpu", "cortex-m3")  # each takes other kernels than the M4
 
 # Every set runs on every chip here, with more RAM than the real one has. The benchmark says what fits.
 AMPLE_RAM = 56 * 1024
@@ -93,6 +95,15 @@ def every(builds, operations=None, *, focus=None, slow=lambda family, name, oper
     return pytest.mark.parametrize(("family", "build", "name", "operation"), parameters)
 
 
+def beyond_the_main_set(family, name, operation, target):
+    """On the larger chips, what is left to `make test-all`. Secret indexing changes NTRU and sntrup alone."""
+    if target == "cortex-m4-nofpu" or (
+        target.endswith("-indexing") and family.name not in ("ntru", "sntrup")
+    ):
+        return True
+    return name != family.focus[0] or (operation == "keygen" and family.name in ("ntru", "sntrup"))
+
+
 def builds(choices, quick=()):
     """Parametrise a test by its build. All but the `quick` ones are marked slow."""
     marked = [pytest.param(each, marks=[] if each in quick else [pytest.mark.slow]) for each in choices]
@@ -146,11 +157,16 @@ def secret_variants(family, name, operation, count):
     return list(dict.fromkeys(cases))
 
 
+def hides_addresses(machine):
+    """Whether a simulated chip promises that no address of RAM depends on a secret."""
+    return machine.target.simulated and not machine.constant("WATTLE_SECRET_INDEXING")
+
+
 def observe(rig, operation, case, *, path=False):
     """What may steer a call, its result, and all that a clock or a bus could see of it."""
     with rig.machine.scope():
         call = rig.call(operation, case)
-        result = call.run(path=path)
+        result = call.run(path=path, addresses=hides_addresses(rig.machine))
         assert result.value in (OK, ERR_DECRYPT), case
         seen = {name: callback.calls for name, callback in call.callbacks.items()}
         drawn = len(call.callbacks["rng"].drawn) if "rng" in call.callbacks else 0
@@ -214,8 +230,14 @@ def find_secret(memory, secrets):
     return None
 
 
+def fpu_registers(machine):
+    """Other code seldom overwrites them, and an interrupt may copy them to the stack."""
+    found = machine.registers() if machine.target.kind == "cortex-m" else {}
+    return {name: value for name, value in found.items() if name[0] == "s" and name != "sp"}
+
+
 def secret_left_on_stack(rig, name, operation):
-    """Describe a secret in the dead stack, or return None.
+    """Describe a secret in the dead stack or the FPU, or return None.
 
     Inputs and outputs are searched for. Values in between show as bytes that differ between two secrets.
     """
@@ -223,12 +245,15 @@ def secret_left_on_stack(rig, name, operation):
     for number, case in enumerate(secret_variants(rig.family, name, operation, 3)):
         with rig.machine.scope():
             trace = rig.call(operation, case).run().trace
-        stack = rig.machine.dead_stack()
+        stack, fpu = rig.machine.dead_stack(), fpu_registers(rig.machine)
         if number == 0 and (found := find_secret(stack, secrets_of(rig.family, operation, case))):
             return found
         if trace in stacks:
-            differing = differing_bytes(stacks[trace], stack)
+            other_stack, other_fpu = stacks[trace]
+            if kept := [name for name, value in fpu.items() if value != other_fpu[name]]:
+                return f"a secret in {', '.join(kept)}"
+            differing = differing_bytes(other_stack, stack)
             return f"{differing} bytes that depend on secrets" if differing > STRAY_BYTES else None
-        stacks[trace] = stack
+        stacks[trace] = stack, fpu
     assert not rig.family.constant_time(name, operation), "no two cases were comparable"
     return None

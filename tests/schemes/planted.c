@@ -4,11 +4,12 @@
 #include "wattle.h"
 
 enum { NONE, BRANCH, BALANCED_BRANCH, TABLE, COPY_ON_STACK, DERIVED_ON_STACK, COPY_IN_WORKSPACE, WRONG_BYTE };
+enum { TABLE_IN_RAM = WRONG_BYTE + 1, LONG_PRODUCT, COPY_IN_FPU };
 
 int planted_fault = NONE;
 
 static const uint8_t table[256] = {1};
-static volatile uint8_t one, other;
+static volatile uint8_t one, other, table_in_ram[256];
 
 static __attribute__((noinline)) void set_one(void)
 {
@@ -47,6 +48,14 @@ int planted_decrypt(const wattle_ntru_set *set, uint8_t *msg, size_t msg_cap, si
         memcpy((uint8_t *)work + work_len - 4, secret, 4);
     } else if (planted_fault == WRONG_BYTE) {
         msg[*msg_len - 1] ^= 1;
+    } else if (planted_fault == TABLE_IN_RAM) {
+        one = table_in_ram[secret[0]];
+    } else if (planted_fault == LONG_PRODUCT) {
+        one = (uint8_t)((uint64_t)(secret[0] * UINT32_C(0x01010101)) * (uint32_t)work_len >> 32);
+#ifdef __ARM_FP
+    } else if (planted_fault == COPY_IN_FPU) {
+        __asm__ volatile("vmov s3, %0" : : "r"(secret[0]) : "s3");
+#endif
     }
     return result;
 }

@@ -23,7 +23,7 @@ SANITIZED = [
 ]
 
 
-@pytest.mark.parametrize("target", ["host", "host-portable", "asan-indexing", "cortex-m4", *CHIPS])
+@pytest.mark.parametrize("target", ["host", "host-portable", "asan-indexing", "cortex-m4", "rv32imc", *CHIPS])
 @pytest.mark.parametrize("family", all_families(), ids=lambda family: family.name)
 def test_macros_equal_the_run_time_query(family, target):
     rig = rig_for(family, target)

@@ -16,6 +16,7 @@ from schemes.harness import (
 NONE, BRANCH, BALANCED_BRANCH, TABLE, COPY_ON_STACK, DERIVED_ON_STACK, COPY_IN_WORKSPACE, WRONG_BYTE = range(
     8
 )
+TABLE_IN_RAM, LONG_PRODUCT, COPY_IN_FPU = range(8, 11)
 WRAPPER = "planted_decrypt"
 SET = "ees443ep1"
 CASE = FAMILY.good_case(SET, "decrypt")
@@ -38,6 +39,23 @@ def test_the_trace_shows_a_branch_even_if_balanced(chip):
 
 def test_the_trace_shows_a_table_in_flash_on_cortex_m0():
     assert "flash read at planted_decrypt" in timing_leak(planted("cortex-m0", TABLE), SET, "decrypt")
+
+
+@pytest.mark.parametrize(
+    ("chip", "fault", "what"),
+    [
+        ("cortex-m4", TABLE_IN_RAM, "RAM address"),
+        ("rv32imc", TABLE_IN_RAM, "RAM address"),
+        ("cortex-m3", LONG_PRODUCT, "operand"),
+    ],
+)
+def test_the_trace_shows_what_a_cache_or_an_early_multiplier_would(chip, fault, what):
+    assert f"{what} at planted_decrypt" in timing_leak(planted(chip, fault), SET, "decrypt")
+
+
+@pytest.mark.parametrize("chip", ["cortex-m4"])
+def test_a_secret_in_the_fpu_is_found(chip):
+    assert secret_left_on_stack(planted(chip, COPY_IN_FPU), SET, "decrypt") == "a secret in s3"
 
 
 @pytest.mark.parametrize("fault", [NONE, BRANCH, BALANCED_BRANCH, TABLE])

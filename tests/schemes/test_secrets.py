@@ -4,8 +4,11 @@ import lab
 from lab.scheme import DECRYPT_STREAM, ERR_DECRYPT, OK
 from schemes.harness import (
     CHIPS,
+    LARGE_CHIPS,
+    OTHER_CORTEX,
     SMALL_CHIPS,
     Build,
+    beyond_the_main_set,
     every,
     plain,
     rig_for,
@@ -15,15 +18,18 @@ from schemes.harness import (
 )
 
 ARDUINO = Build("atmega1284", lab.ARDUINO_FLAGS)
+SIMULATED = [*CHIPS, *SMALL_CHIPS, ARDUINO, *LARGE_CHIPS, *OTHER_CORTEX]
 
 
 def too_slow(family, name, operation, build):
     target = build.target if isinstance(build, Build) else build
+    if target in LARGE_CHIPS + OTHER_CORTEX:
+        return beyond_the_main_set(family, name, operation, target)
     second_choice = plain(name) != family.focus[0] and (operation == "keygen" or build not in CHIPS)
     return second_choice or family.slow(name, operation, lab.TARGETS[target].chip)
 
 
-@every([*CHIPS, *SMALL_CHIPS, ARDUINO], focus=3, slow=too_slow)
+@every(SIMULATED, focus=3, slow=too_slow)
 def test_cycles_trace_and_callbacks_are_the_same_for_all_secrets(family, build, name, operation):
     leak = timing_leak(rig_for(family, build), name, operation)
     if family.constant_time(name, operation):
@@ -45,6 +51,6 @@ def test_valgrind_finds_no_branch_or_address_on_a_secret(family, build, name, op
     assert (errors == 0) == family.constant_time(name, operation), rig.machine.log()
 
 
-@every([*CHIPS, *SMALL_CHIPS, ARDUINO], focus=3, slow=too_slow)
+@every(SIMULATED, focus=3, slow=too_slow)
 def test_no_secret_is_left_on_the_stack(family, build, name, operation):
     assert secret_left_on_stack(rig_for(family, build), name, operation) is None

@@ -4,13 +4,26 @@ import pytest
 
 import lab
 from lab.scheme import ERR_FLASH
-from schemes.harness import CHIPS, SMALL_CHIPS, Build, check_case, check_failure, every, plain, rig_for
+from schemes.harness import (
+    CHIPS,
+    LARGE_CHIPS,
+    OTHER_CORTEX,
+    SMALL_CHIPS,
+    Build,
+    beyond_the_main_set,
+    check_case,
+    check_failure,
+    every,
+    plain,
+    rig_for,
+)
 
-HOSTS = ("host", "host-portable", "asan", "asan-indexing", "asan-small", "big-endian", "cortex-m4")
+HOSTS = ("host", "host-portable", "asan", "asan-indexing", "asan-small", "big-endian")
+UNDER_QEMU = ("mps2-an386", "mps2-an386-indexing", "qemu-riscv32")
+SIMULATED = CHIPS + SMALL_CHIPS + LARGE_CHIPS + OTHER_CORTEX
 
 # 70 KB of the program's own constants, which push the code and plain PROGMEM beyond a 16-bit address.
 CROWDED = Build("atmega2560", (), ("tests/schemes/ballast.c",), ("ballast_a", "ballast_b", "ballast_c"))
-OPTED_IN = Build("cortex-m4", ("-DWATTLE_USE_ARMV6M",))
 OTHER_BUILDS = (
     Build("atmega1284", ("-O0",)),
     Build("atmega1284", ("-Os",)),
@@ -19,13 +32,16 @@ OTHER_BUILDS = (
     CROWDED,
     Build("cortex-m0", lab.ARDUINO_FLAGS),
     Build("microbit"),
-    OPTED_IN,
     Build("cortex-m0", ("-DWATTLE_SECRET_INDEXING=0",)),
     Build("atmega1284", lab.SMALL_FLAGS),
 )
 
 
 def too_slow(family, name, operation, target):
+    if target in LARGE_CHIPS + OTHER_CORTEX:
+        return beyond_the_main_set(family, name, operation, target)
+    if target in UNDER_QEMU[1:] and plain(name) not in family.focus:
+        return True
     if target in SMALL_CHIPS and plain(name) != family.focus[0]:
         return True
     if (target == "asan-small" or (name != plain(name) and target != "host")) and plain(
@@ -37,7 +53,7 @@ def too_slow(family, name, operation, target):
     return chip_keygen or family.slow(name, operation, target)
 
 
-@every(HOSTS + CHIPS + SMALL_CHIPS, slow=too_slow)
+@every(HOSTS + UNDER_QEMU + SIMULATED, slow=too_slow)
 def test_every_vector(family, build, name, operation, vector_files):
     cases = family.cases(name, operation, vector_files.get(family.name))
     if vector_files and not (cases and family.name in vector_files):
@@ -49,8 +65,6 @@ def test_every_vector(family, build, name, operation, vector_files):
 
 
 def slow_build(family, name, operation, build):
-    if build == OPTED_IN:
-        return True
     return operation == "keygen" and family.slow(name, operation, "atmega1284") and build.target != "microbit"
 
 
@@ -64,7 +78,7 @@ def test_other_builds(family, build, name, operation):
         pytest.skip("beyond the board's 16 KB")
 
 
-@every(CHIPS + SMALL_CHIPS, focus=1, slow=too_slow)
+@every(SIMULATED, focus=1, slow=too_slow)
 def test_with_an_interrupt_after_every_instruction(family, build, name, operation):
     check_case(rig_for(family, build), operation, family.good_case(name, operation), interrupts=True)
 

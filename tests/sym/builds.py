@@ -9,7 +9,16 @@ import lab
 from lab import symmetric
 
 VARIANTS = {"": (), "portable": lab.PORTABLE_FLAGS, "arduino": lab.ARDUINO_FLAGS, "twins": ()}
-TUNED_CHIPS = ["atmega328p", "atmega2560", "cortex-m0", "cortex-m0-small"]  # the first is small too
+# The first is small too.
+TUNED_CHIPS = [
+    "atmega328p",
+    "atmega2560",
+    "cortex-m0",
+    "cortex-m0-small",
+    "cortex-m4",
+    "cortex-m3",
+    "rv32imc",
+]
 CHIPS = [
     *TUNED_CHIPS,
     "atmega1284+arduino",
@@ -19,7 +28,7 @@ CHIPS = [
     "avr-nomul",
 ]
 HOSTS = ["host", "host+twins", "host-portable", "asan", "asan-small", "asan-indexing", "big-endian"]
-BUILDS = [*CHIPS, *HOSTS, "microbit", "cortex-m4"]
+BUILDS = [*CHIPS, *HOSTS, "microbit", "mps2-an386", "qemu-riscv32"]
 
 
 @functools.cache
