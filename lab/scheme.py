@@ -17,7 +17,7 @@ DECRYPT_STREAM = "decrypt_stream"  # ML-KEM alone has it
 SECRET_BYTES = 32
 PREPARED = "_prepared"  # ends the name of a prepared set
 
-_FAMILY_OF_PREFIX = {"ees": "ntru", "rlwe": "rlwe", "sntrup": "sntrup", "mlkem": "mlkem"}
+_FAMILY_OF_PREFIX = {"ees": "ntru", "rlwe": "rlwe", "sntrup": "sntrup", "mlkem": "mlkem", "xwing": "xwing"}
 _PKE_FUNCTIONS = ("keygen", "encrypt", "encrypt_stream", "decrypt")
 _KEM_FUNCTIONS = ("keygen", "encaps", "encaps_stream", "decaps")
 
@@ -30,7 +30,7 @@ def family_of(set_name: str) -> str:
 
 
 def is_kem(set_name: str) -> bool:
-    return family_of(set_name) in ("sntrup", "mlkem")
+    return family_of(set_name) in ("sntrup", "mlkem", "xwing")
 
 
 def operations_of(set_name: str) -> tuple[str, ...]:

@@ -17,6 +17,7 @@
 #include "wattle/rlwe/rlwe.h"
 #include "wattle/sntrup/sntrup.h"
 #include "wattle/sym/drbg.h"
+#include "wattle/xwing/xwing.h"
 
 #if defined(ARDUINO) && defined(__cplusplus)
 #include "wattle/arduino/arduino_link.h"

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from . import _ntru_blob, _prepared, _sets
 from ._errors import DecryptionError, InvalidKeyError
-from ._scheme import SEED_BYTES, scheme_of
+from ._scheme import scheme_of
 
 __all__ = ["Material"]
 
@@ -18,12 +18,12 @@ class Material:
     parameters: _sets.ParameterSet
     public: bytes | None = field(repr=False)  # a Ring-LWE private key does not hold it
     private: bytes | None = field(default=None, repr=False)  # as C takes it
-    seed: bytes | None = field(default=None, repr=False)  # ML-KEM's, where it is known
+    seed: bytes | None = field(default=None, repr=False)  # ML-KEM's or X-Wing's, where it is known
 
     @classmethod
     def generate(cls, parameters: _sets.ParameterSet) -> "Material":
-        if parameters.family == "mlkem":
-            return cls.from_seed(parameters, os.urandom(SEED_BYTES))
+        if parameters.seed_bytes:
+            return cls.from_seed(parameters, os.urandom(parameters.seed_bytes))
         return cls(parameters, *scheme_of(parameters.name).keygen())
 
     @classmethod
@@ -43,7 +43,7 @@ class Material:
     @classmethod
     def from_private(cls, parameters: _sets.ParameterSet, key: bytes) -> "Material":
         """Checks the key's form, and that it opens what the public key inside it seals."""
-        if parameters.family == "mlkem" and len(key) == SEED_BYTES:
+        if parameters.seed_bytes and len(key) == parameters.seed_bytes:
             return cls.from_seed(parameters, key)
         scheme = scheme_of(parameters.name)
         with contextlib.suppress(DecryptionError):  # by then the key has passed

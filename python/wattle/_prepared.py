@@ -39,7 +39,7 @@ class LazyPrivateKey:
 
     def __init__(self, set_name: str, key: bytes) -> None:
         self._set_name, self._key = set_name, key
-        self._gains = _sets.find(set_name).is_kem
+        self._gains = _sets.find(set_name).is_kem and set_name != "xwing"
         self._uses = 0
         self._prepared: bytes | None = None
 

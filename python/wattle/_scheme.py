@@ -27,8 +27,8 @@ class Workspace(threading.local):
 class Scheme:
     """The bare scheme of one parameter set. Keys and ciphertexts are the bytes of the C interface.
 
-    NTRUEncrypt and Ring-LWE have `encrypt` and `decrypt`; ML-KEM and Streamlined NTRU Prime have `encaps`
-    and `decaps`. Any number of threads may share one object.
+    NTRUEncrypt and Ring-LWE have `encrypt` and `decrypt`; ML-KEM, X-Wing and Streamlined NTRU Prime have
+    `encaps` and `decaps`. Any number of threads may share one object.
     """
 
     name: str
@@ -61,7 +61,8 @@ class Scheme:
         self._keygen = self._bind("keygen")
         self._wrap = self._bind("encaps" if self.is_kem else "encrypt")
         self._unwrap = self._bind("decaps" if self.is_kem else "decrypt")
-        self._expand = self._bind("keygen_from_seed") if self.family == "mlkem" else None
+        self._seed_bytes = parameters.seed_bytes
+        self._expand = self._bind("keygen_from_seed") if self._seed_bytes else None
 
     def __repr__(self) -> str:
         return f"<wattle.hazmat.Scheme {self.name}>"
@@ -74,12 +75,12 @@ class Scheme:
         return self._make_pair(self._keygen, self._rng)
 
     def keygen_from_seed(self, seed: Bytes, /) -> tuple[bytes, bytes]:
-        """Expand an ML-KEM seed, the 64 bytes d and z, to (public key, private key)."""
+        """Expand a seed to (public key, private key): ML-KEM's 64 bytes d and z, or X-Wing's private key."""
         if self._expand is None:
-            raise InputError(f"{self.name} has no seed form; only ML-KEM does")
+            raise InputError(f"{self.name} has no seed form; only ML-KEM and X-Wing do")
         seed = snapshot(seed)
-        if len(seed) != SEED_BYTES:
-            raise InvalidKeyError(f"the seed has {len(seed)} bytes; {self.name} takes {SEED_BYTES}")
+        if len(seed) != self._seed_bytes:
+            raise InvalidKeyError(f"the seed has {len(seed)} bytes; {self.name} takes {self._seed_bytes}")
         return self._make_pair(self._expand, seed)
 
     # The calls below keep the C prototypes' layout: outputs, inputs, then generator and workspace.
@@ -133,7 +134,8 @@ class Scheme:
     def decaps(self, private_key: Bytes, ciphertext: Bytes) -> bytes:
         """Return the secret. A forged ciphertext of the right length gives an unrelated one, not an error.
 
-        ML-KEM takes the expanded key or the seed, which costs a key generation more.
+        ML-KEM takes the expanded key or the seed, which costs a key generation more. X-Wing raises
+        DecryptionError for a ciphertext that makes X25519 give zero.
         """
         if not self.is_kem:
             raise InputError(f"{self.name} is not a KEM: it has encrypt and decrypt, not decaps")
@@ -161,7 +163,7 @@ class Scheme:
         return _native.bind(f"wattle_{self.family}_{operation}", c_int)
 
     def _expanded(self, private_key: bytes) -> bytes:
-        if len(private_key) == SEED_BYTES and self._expand is not None:
+        if len(private_key) == self._seed_bytes != self.private_key_bytes and self._expand is not None:
             return self._make_pair(self._expand, private_key)[1]
         return private_key
 

@@ -18,11 +18,16 @@ class ParameterSet(NamedTuple):
     degree: int
     core_svp_bits: int
     kem_id: int = 0  # in HPKE; Ring-LWE has none
-    oid: bytes = b""  # ML-KEM's in DER, NTRU's in its key blobs
+    oid: bytes = b""  # ML-KEM's and X-Wing's in DER, NTRU's in its key blobs
 
     @property
     def is_kem(self) -> bool:
-        return self.family in ("mlkem", "sntrup")
+        return self.family in ("mlkem", "xwing", "sntrup")
+
+    @property
+    def seed_bytes(self) -> int:
+        """The length of the seed that a private key is stored as; 0 if it has none."""
+        return {"mlkem": 64, "xwing": 32}.get(self.family, 0)
 
     @property
     def standing(self) -> str:
@@ -63,6 +68,8 @@ ALL = (
     _mlkem(512, 1, bits=119),
     _mlkem(768, 2, bits=182),
     _mlkem(1024, 3, bits=255),
+    # The OID is 1.3.6.1.4.1.62253.25722, and the bits are those of ML-KEM-768.
+    ParameterSet("xwing", "xwing", 256, 182, 0x647A, bytes.fromhex("2b0601040183e62d81c87a")),
     _sntrup(653, bits=131),
     _sntrup(761, bits=157),
     _sntrup(857, bits=178),
@@ -100,6 +107,7 @@ def simplified(name: str) -> str:
 
 
 _BY_NAME = {simplified(entry.name): entry for entry in ALL}
+_BY_NAME["mlkem768x25519"] = _BY_NAME["xwing"]  # as HPKE and age call it
 
 
 def find(name: str) -> ParameterSet:

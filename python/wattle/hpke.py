@@ -1,7 +1,7 @@
 """Hybrid public-key encryption (RFC 9180 with draft-ietf-hpke-pq-04), in base and PSK mode.
 
-With ML-KEM the bytes are the standard's. NTRUEncrypt and Streamlined NTRU Prime use KEM ids that only Wattle
-knows, and NTRUEncrypt's shared secret is bound to neither `enc` nor the recipient.
+With ML-KEM and X-Wing the bytes are the standard's. NTRUEncrypt and Streamlined NTRU Prime use KEM ids that
+only Wattle knows, and NTRUEncrypt's shared secret is bound to neither `enc` nor the recipient.
 """
 
 from . import _sets

@@ -37,9 +37,10 @@ WATTLE_API const wattle_hpke_kdf wattle_hpke_shake256;
 WATTLE_API const wattle_hpke_kdf wattle_hpke_hkdf_sha256;
 
 /* The sets, as X(set, KEM id). Macros that end in an underscore are not public.
- * ML-KEM's ids are the draft's. The others are Wattle's own, and only Wattle reads them. */
+ * ML-KEM's and X-Wing's ids are the draft's. The others are Wattle's own, and only Wattle reads them. */
 /* clang-format off */
 #define WATTLE_HPKE_MLKEM_SETS_(X) X(mlkem512, 0x0040) X(mlkem768, 0x0041) X(mlkem1024, 0x0042)
+#define WATTLE_HPKE_XWING_SETS_(X) X(xwing, 0x647A)
 #define WATTLE_HPKE_SNTRUP_SETS_(X)                                                                           \
     X(sntrup653, 0xF000 + 653) X(sntrup761, 0xF000 + 761)   X(sntrup857, 0xF000 + 857)                       \
     X(sntrup953, 0xF000 + 953) X(sntrup1013, 0xF000 + 1013) X(sntrup1277, 0xF000 + 1277)
@@ -55,6 +56,7 @@ WATTLE_API const wattle_hpke_kdf wattle_hpke_hkdf_sha256;
     WATTLE_API const wattle_hpke_sender_kem wattle_hpke_##set##_sender;                                      \
     WATTLE_API const wattle_hpke_recipient_kem wattle_hpke_##set##_recipient;
 WATTLE_HPKE_MLKEM_SETS_(WATTLE_HPKE_DECLARE_)
+WATTLE_HPKE_XWING_SETS_(WATTLE_HPKE_DECLARE_)
 WATTLE_HPKE_SNTRUP_SETS_(WATTLE_HPKE_DECLARE_)
 WATTLE_HPKE_NTRU_SETS_(WATTLE_HPKE_DECLARE_)
 
@@ -105,7 +107,8 @@ WATTLE_API WATTLE_MUST_CHECK int wattle_hpke_encap(const wattle_hpke_sender_kem 
                                                    const wattle_rng *rng, void *work, size_t work_len);
 
 /* Begin a recipient's context. An ML-KEM `sk` is the 64-byte seed or the expanded key.
- * A damaged `enc` is WATTLE_ERR_DECRYPT with NTRU; with the others it succeeds, and no message opens. */
+ * A damaged `enc` is WATTLE_ERR_DECRYPT with NTRU; with the others it succeeds, and no message opens.
+ * X-Wing gives that error only for an `enc` that makes X25519 give zero. */
 WATTLE_API WATTLE_MUST_CHECK int wattle_hpke_decap(const wattle_hpke_recipient_kem *kem, wattle_hpke *ctx,
                                                    const uint8_t *enc, size_t enc_len, const uint8_t *sk,
                                                    size_t sk_len, void *work, size_t work_len);
