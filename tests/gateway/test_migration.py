@@ -50,12 +50,23 @@ def contents(path):
         return db.execute("PRAGMA user_version").fetchone()[0], set(db.iterdump())
 
 
+def tables(path, like=None):
+    """Each table's columns and rows: all, or those that `like` has."""
+    with contextlib.closing(sqlite3.connect(path)) as db:
+        names = like or [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        found = {}
+        for name in names:
+            columns = db.execute(f"PRAGMA table_info({name})").fetchall()[: like and len(like[name][0])]
+            found[name] = columns, [row[: len(columns)] for row in db.execute(f"SELECT * FROM {name}")]
+        return found
+
+
 def test_every_table_and_row_stays_and_its_devices_carry_on_beside_a_node(released):
     key = PrivateKey.load(lab.ROOT / "tests" / "package" / "samples" / "mlkem768.key")
-    version, before = contents(released)
+    version, before = contents(released)[0], tables(released)
     Fleet(released).close()
     assert (version, contents(released)[0]) == (1, _schema.VERSION)
-    assert before < contents(released)[1]
+    assert tables(released, before) == before
     with Fleet(released) as fleet:
         node = HostNode(key.public_key)
         node.provision(fleet.add_node(key.public_key).identity)

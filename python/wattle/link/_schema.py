@@ -54,6 +54,45 @@ _NODE_LINK = (
     "CREATE TABLE permit (until REAL NOT NULL)",
 )
 
+# A new column has no name that another table has: that would make users' joins ambiguous.
+_SERVICE = (
+    "ALTER TABLE readings ADD COLUMN rssi REAL",
+    "ALTER TABLE readings ADD COLUMN snr REAL",
+    "CREATE INDEX readings_by_device ON readings (device, time)",
+    "CREATE TABLE cursors (outlet TEXT PRIMARY KEY, reading INTEGER NOT NULL) WITHOUT ROWID",
+    """CREATE TABLE downlinks (device INTEGER NOT NULL, time REAL NOT NULL, subject INTEGER NOT NULL,
+        withheld INTEGER NOT NULL DEFAULT 0)""",
+    "CREATE INDEX downlinks_by_device ON downlinks (device, time)",
+    "CREATE TABLE erasures (id INTEGER PRIMARY KEY AUTOINCREMENT)",
+    # Values, silence and Home Assistant. Device 0 stands for the whole fleet.
+    "CREATE TABLE decoders (device INTEGER PRIMARY KEY, spec TEXT NOT NULL)",
+    "CREATE TABLE silence_limits (device INTEGER PRIMARY KEY, seconds REAL NOT NULL)",
+    "CREATE TABLE discovered (device INTEGER PRIMARY KEY, config TEXT NOT NULL, available INTEGER NOT NULL)",
+    "CREATE INDEX nodes_by_heard ON nodes (heard) WHERE copy_of_revoked IS NULL",
+    "CREATE INDEX cloned_nodes ON nodes (cloned) WHERE cloned IS NOT NULL",
+    # The first link
+    "ALTER TABLE devices ADD COLUMN last_contact REAL",
+    "ALTER TABLE devices ADD COLUMN skipped_sessions INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE devices ADD COLUMN clone_seen REAL",
+    """UPDATE devices SET (last_contact, skipped_sessions) =
+        (SELECT max(heard), max(session) - min(session) + 1 - count(*) FROM sessions WHERE device = id)
+        WHERE id IN (SELECT device FROM sessions)""",
+    "CREATE INDEX devices_by_contact ON devices (last_contact) WHERE psk IS NOT NULL",
+    "CREATE INDEX cloned_devices ON devices (clone_seen) WHERE clone_seen IS NOT NULL",
+    "ALTER TABLE sessions ADD COLUMN tag_marks BLOB NOT NULL DEFAULT x''",
+    """CREATE TABLE starts (device INTEGER NOT NULL, session INTEGER NOT NULL, needed INTEGER NOT NULL,
+        positions BLOB NOT NULL, lengths BLOB NOT NULL, data BLOB NOT NULL, UNIQUE (device, session))""",
+    """CREATE TABLE waiting (id INTEGER PRIMARY KEY, device INTEGER NOT NULL, session INTEGER NOT NULL,
+        time REAL NOT NULL, rssi REAL, snr REAL, counted INTEGER NOT NULL DEFAULT 0, frame BLOB NOT NULL)""",
+    "CREATE INDEX waiting_by_device ON waiting (device, session)",
+    "CREATE TABLE waiting_total (readings INTEGER NOT NULL, bytes INTEGER NOT NULL)",
+    "INSERT INTO waiting_total VALUES (0, 0)",
+    """CREATE TRIGGER waiting_grows AFTER INSERT ON waiting BEGIN
+        UPDATE waiting_total SET readings = readings + 1, bytes = bytes + length(new.frame); END""",
+    """CREATE TRIGGER waiting_shrinks AFTER DELETE ON waiting BEGIN
+        UPDATE waiting_total SET readings = readings - 1, bytes = bytes - length(old.frame); END""",
+)
+
 # MIGRATIONS[n] takes a database from version n to n + 1. An empty file has version 0.
-MIGRATIONS: tuple[tuple[str, ...], ...] = (_FIRST_LINK, _NODE_LINK)
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_FIRST_LINK, _NODE_LINK, _SERVICE)
 VERSION = len(MIGRATIONS)

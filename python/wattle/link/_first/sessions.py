@@ -103,7 +103,7 @@ class Accounts:
     def write_back(self, now: float) -> None:
         """Store the windows that have moved."""
         self._sql.executemany(
-            "INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, x'')",
             (
                 (device.id, session, w.highest, w.seen.to_bytes(WINDOW // 8, "big"), w.stored, now)
                 for device in self._loaded
