@@ -13,7 +13,7 @@ from ._errors import DecryptionError, Error, InputError
 from ._native import Bytes, new_bytes, readable, snapshot
 from ._scheme import Workspace, scheme_of
 
-__all__ = ["KDF_IDS", "TAG_BYTES", "Recipient", "Sender", "Setup", "setup_of"]
+__all__ = ["KDF_IDS", "TAG_BYTES", "Recipient", "Sender", "Setup", "decapsulate", "encapsulate", "schedule", "setup_of", "state_of"]
 
 TAG_BYTES = 16
 KDF_IDS = {"shake256": 0x0011, "hkdf_sha256": 0x0001}
@@ -109,32 +109,15 @@ class _Context:
             raise _native.failure(code)
         return secret
 
-    def _schedule(self, info: Bytes, psk: Bytes, psk_id: Bytes) -> None:
-        setup, info, psk, psk_id = self._setup, snapshot(info), snapshot(psk), snapshot(psk_id)
-        inputs = _Inputs(info, len(info), psk, len(psk), psk_id, len(psk_id))
-        code = setup.schedule(setup.kdf, self._state, self._exporter, byref(inputs),
-                              setup.work.memory, setup.work_len)
-        if code:
-            raise _bad_inputs(info, psk, psk_id) or _native.failure(code)
-
 
 class Sender(_Context):
     """Encrypts messages in order. `Suite.sender` makes one."""
 
     __slots__ = ("_process",)
 
-    def _encapsulate(self, public_key: bytes) -> bytes:
-        setup = self._setup
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
         self._process = os.getpid()
-        enc = new_bytes(None, setup.scheme.ciphertext_bytes)
-        buffer = _Buffer(enc, len(enc), 0)
-        sink = (c_void_p * 2)(setup.buffer_write, addressof(buffer))
-        source = _Source(setup.ram_read, public_key, len(public_key))
-        code = setup.encap(setup.sender_kem, self._state, sink, byref(source),
-                           setup.rng, setup.work.memory, setup.work_len)
-        if code:
-            raise setup.scheme._public_failure(code, public_key)
-        return enc
 
     def seal(self, plaintext: Bytes, aad: Bytes = b"") -> bytes:
         """Encrypt the next message. The result is 16 bytes longer; `aad` is authenticated, not sent."""
@@ -154,14 +137,6 @@ class Recipient(_Context):
     """Decrypts one sender's messages. `Suite.recipient` makes one."""
 
     __slots__ = ()
-
-    def _decapsulate(self, private_key: bytes, enc: bytes, prepared: bytes | None = None) -> None:
-        setup = self._setup
-        kem, key = setup.prepared_recipient_kem if prepared else setup.recipient_kem, prepared or private_key
-        code = setup.decap(kem, self._state, enc, c_size_t(len(enc)),
-                           key, c_size_t(len(key)), setup.work.memory, setup.work_len)
-        if code:
-            raise setup.scheme._private_failure(code, private_key, enc)
 
     def open(self, ciphertext: Bytes, aad: Bytes = b"", seq: int | None = None) -> bytes:
         """Decrypt the next message, or raise DecryptionError and go on expecting it.
@@ -188,6 +163,44 @@ class Recipient(_Context):
         if code:
             raise _native.failure(code)
         return message
+
+
+def encapsulate(setup: Setup, public_key: bytes) -> tuple[bytes, Sender]:
+    """`enc`, and a sender that `schedule` must finish."""
+    sender, enc = Sender(setup), new_bytes(None, setup.scheme.ciphertext_bytes)
+    buffer = _Buffer(enc, len(enc), 0)
+    sink = (c_void_p * 2)(setup.buffer_write, addressof(buffer))
+    source = _Source(setup.ram_read, public_key, len(public_key))
+    code = setup.encap(setup.sender_kem, sender._state, sink, byref(source),
+                       setup.rng, setup.work.memory, setup.work_len)
+    if code:
+        raise setup.scheme._public_failure(code, public_key)
+    return enc, sender
+
+
+def decapsulate(setup: Setup, private_key: bytes, enc: bytes, prepared: bytes | None = None) -> Recipient:
+    """A recipient that `schedule` must finish."""
+    recipient = Recipient(setup)
+    kem, key = setup.prepared_recipient_kem if prepared else setup.recipient_kem, prepared or private_key
+    code = setup.decap(kem, recipient._state, enc, c_size_t(len(enc)),
+                       key, c_size_t(len(key)), setup.work.memory, setup.work_len)
+    if code:
+        raise setup.scheme._private_failure(code, private_key, enc)
+    return recipient
+
+
+def schedule(context: Sender | Recipient, info: Bytes, psk: Bytes = b"", psk_id: Bytes = b"") -> None:
+    setup, info, psk, psk_id = context._setup, snapshot(info), snapshot(psk), snapshot(psk_id)
+    inputs = _Inputs(info, len(info), psk, len(psk), psk_id, len(psk_id))
+    code = setup.schedule(setup.kdf, context._state, context._exporter, byref(inputs),
+                          setup.work.memory, setup.work_len)
+    if code:
+        raise _bad_inputs(info, psk, psk_id) or _native.failure(code)
+
+
+def state_of(context: Sender | Recipient) -> object:
+    """Its wattle_hpke, as an argument for C."""
+    return context._state
 
 # fmt: on
 

@@ -1,4 +1,4 @@
-"""ML-KEM keys in DER: SubjectPublicKeyInfo, and PKCS#8 with a seed, an expanded key or both.
+"""ML-KEM and X-Wing keys in DER: SubjectPublicKeyInfo, and PKCS#8 with a seed, an expanded key or both.
 
 Each level is taken apart where its shape is known, so nesting in the input never drives a recursion.
 """
@@ -10,7 +10,7 @@ from asn1crypto import parser
 from . import _sets
 from ._armor import HAS_PASSWORD
 from ._errors import InvalidKeyError
-from ._scheme import SEED_BYTES, scheme_of
+from ._scheme import scheme_of
 
 __all__ = ["Fields", "parse", "private_key_info", "public_key_info"]
 
@@ -33,8 +33,9 @@ def public_key_info(parameters: _sets.ParameterSet, key: bytes) -> bytes:
 
 
 def private_key_info(parameters: _sets.ParameterSet, key: bytes) -> bytes:
-    """PKCS#8 of a seed, or of an expanded key whose seed is lost."""
-    inner = _emit(_SEED if len(key) == SEED_BYTES else _OCTET_STRING, key)
+    """PKCS#8 of a seed, or of an expanded key whose seed is lost. X-Wing's seed has no tag."""
+    tag = _SEED if len(key) == parameters.seed_bytes else _OCTET_STRING
+    inner = key if parameters.family == "xwing" else _emit(tag, key)
     algorithm = _emit(_SEQUENCE, _emit(_OID, parameters.oid))
     return _emit(_SEQUENCE, _emit(_INTEGER, b"\0"), algorithm, _emit(_OCTET_STRING, inner))
 
@@ -58,8 +59,8 @@ def parse(der: bytes) -> Fields:
 
 
 def _private_key(parameters: _sets.ParameterSet, content: bytes) -> Fields:
-    # The first two are the untagged forms of early implementations.
-    if len(content) == SEED_BYTES:
+    # The first two are untagged: X-Wing's form, and those of early implementations of ML-KEM.
+    if len(content) == parameters.seed_bytes:
         return Fields(parameters, seed=content)
     if len(content) == scheme_of(parameters.name).private_key_bytes:
         return Fields(parameters, expanded=content)
@@ -80,15 +81,15 @@ def _algorithm(content: bytes) -> _sets.ParameterSet:
     if tags[:1] != (_OID,) or not 0 < len(values[0]) <= 32:
         raise _malformed("it names no algorithm")
     for entry in _sets.ALL:
-        if entry.family == "mlkem" and entry.oid == values[0]:
+        if entry.seed_bytes and entry.oid == values[0]:
             if len(tags) > 1:
-                raise _malformed("ML-KEM's algorithm identifier takes no parameters")
+                raise _malformed("its algorithm identifier takes no parameters")
             return entry
 
     from asn1crypto.keys import PublicKeyAlgorithmId
 
     name = PublicKeyAlgorithmId(contents=values[0]).native
-    raise InvalidKeyError(f"the key is for another algorithm ({name}), not ML-KEM")
+    raise InvalidKeyError(f"the key is for another algorithm ({name}), not ML-KEM or X-Wing")
 
 
 def _bits(content: bytes) -> bytes:

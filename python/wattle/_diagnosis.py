@@ -2,9 +2,9 @@
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
-from . import _armor, _digits, _ntru_blob, _sets
+from . import _age_keys, _armor, _digits, _ntru_blob, _sets
 from ._errors import InvalidKeyError
 from ._material import Material
 from ._scheme import SEED_BYTES, scheme_of
@@ -40,6 +40,7 @@ def is_private_key(content: bytes) -> bool:
     """Whether a file is recognisably anyone's private key, even one that is damaged or encoded twice."""
     return any(
         _PRIVATE_LABEL.search(_armor.compact_pem(_digits.text_of(data)))
+        or _age_keys.IDENTITY.search(_digits.text_of(data))
         or _PKCS8_START.match(data)
         or _ntru_blob.is_private(data)
         or _passes_as_bare_key(data)
@@ -47,9 +48,9 @@ def is_private_key(content: bytes) -> bool:
     )
 
 
-def may_be_seed(content: bytes) -> bool:
-    """Any 64 bytes that are not text are an ML-KEM seed, and nothing tells one from other data."""
-    return any(len(data) == SEED_BYTES and not _is_text(data) for data in _layers(content))
+def may_be_seed(content: bytes, sizes: Container[int] = (SEED_BYTES,)) -> bool:
+    """Any bytes of a seed's size that are not text are a seed, and nothing tells one from other data."""
+    return any(len(data) in sizes and not _is_text(data) for data in _layers(content))
 
 
 def _passes_as_bare_key(data: bytes) -> bool:

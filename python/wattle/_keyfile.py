@@ -1,17 +1,19 @@
 """Key files: writing them, and working out which key of which set a file holds. See docs/formats.md."""
 
+import contextlib
 import hmac
 import os
 import re
+from collections.abc import Iterator
 from typing import BinaryIO, Literal, TypeAlias
 
-from . import _armor, _envelope, _ntru_blob, _secrets, _sets
+from . import _age_keys, _armor, _digits, _files, _ntru_blob, _secrets, _sets
 from ._diagnosis import MOST_BYTES, refuse_text
 from ._errors import InputError, InvalidKeyError
 from ._material import Material
-from ._scheme import SEED_BYTES, scheme_of
+from ._scheme import scheme_of
 
-__all__ = ["MOST_BYTES", "Kind", "Path", "load", "parse", "read", "to_pem"]
+__all__ = ["MOST_BYTES", "Kind", "Path", "load", "parse", "read_all", "to_file", "to_pem"]
 
 Kind: TypeAlias = Literal["public", "private"]
 Path: TypeAlias = str | os.PathLike[str]
@@ -21,9 +23,14 @@ _OUR_LABEL = re.compile(r"WATTLE(.+)(PUBLIC|PRIVATE)KEY")
 _DER_START = re.compile(rb"\x30(?:[\x00-\x80]|\x81.|\x82..|\x83...)(?:\x30|\x02\x01)", re.DOTALL)
 
 
+def to_file(key: Material) -> bytes:
+    """What a key file holds."""
+    return (_age_keys.key_file if key.parameters.family == "xwing" else to_pem)(key).encode()
+
+
 def to_pem(key: Material) -> str:
     parameters = key.parameters
-    if parameters.family != "mlkem":
+    if not parameters.seed_bytes:  # the standards, whose keys have a form in DER
         return _armor.wrap(f"WATTLE {parameters.name} {key.kind} KEY".upper(), key.data)
 
     from . import _der
@@ -35,49 +42,75 @@ def to_pem(key: Material) -> str:
 def load(path: Path, kind: Kind | None, set_name: str | None) -> Material:
     with _secrets.naming(path):
         file = open(path, "rb")  # noqa: SIM115
-    with file:
-        return read(file, os.fsdecode(path), kind, set_name)
-
-
-def read(file: BinaryIO, name: str, kind: Kind | None, set_name: str | None) -> Material:
-    """As `parse`, with the file's name in any error."""
-    try:
+    with file, _named(os.fsdecode(path)):
         return parse(file.read(MOST_BYTES + 1), kind, set_name)
+
+
+def read_all(file: BinaryIO, name: str, kind: Kind | None, set_name: str | None) -> list[Material]:
+    """As `parse`, for a file that may list several keys, as age's do. Any error has the file's name."""
+    with _named(name):
+        return _parse_all(file.read(MOST_BYTES + 1), kind, set_name)
+
+
+@contextlib.contextmanager
+def _named(name: str) -> Iterator[None]:
+    try:
+        yield
     except InvalidKeyError as error:
         raise InvalidKeyError(f"{name}: {error}") from None
 
 
 def parse(content: bytes, kind: Kind | None, set_name: str | None) -> Material:
     """The key in a file. It must be of `kind` and of the set `set_name`, where those are given."""
+    keys = _parse_all(content, kind, set_name)
+    if len(keys) > 1:
+        raise InvalidKeyError(f"the file holds {len(keys)} keys, where one belongs")
+    return keys[0]
+
+
+def _parse_all(content: bytes, kind: Kind | None, set_name: str | None) -> list[Material]:
     wanted = None if set_name is None else _sets.find(set_name)
-    if content.startswith(_envelope.MAGIC):
-        raise InvalidKeyError("this is an encrypted file, where a key belongs")
+    if _files.is_encrypted(content):
+        raise InvalidKeyError("this is an encrypted file, where a key belongs; a key under a passphrase is not read")
     if len(content) > MOST_BYTES:
         raise InvalidKeyError("too large for a key file: over 1 MB")
+    text = _digits.text_of(content)
+    if _age_keys.holds_any(text) and not _armor.MARKER.search(_armor.compact_pem(text)):
+        keys = _of_kind(_age_keys.parse(text), kind)
+    else:
+        keys = _of_kind(_one_key_or_pair(content, wanted), kind)
+    return [_of_set(key, wanted) for key in {key.data: key for key in keys}.values()]
+
+
+def _one_key_or_pair(content: bytes, wanted: _sets.ParameterSet | None) -> list[Material]:
     blocks = list(dict.fromkeys(_armor.unwrap(content)))  # a reply may quote the same key again
     if blocks[0].label is None:
         refuse_text(content, blocks[0].data)
     if len(blocks) > 2:
         raise InvalidKeyError(f"the file holds {len(blocks)} keys; keep each in a file of its own")
-    key = _choose([_identify(block, wanted) for block in blocks], kind)
+    keys = [_identify(block, wanted) for block in blocks]
+    if len(keys) > 1 and (keys[0].kind == keys[1].kind or keys[0].public != keys[1].public):
+        raise InvalidKeyError("the file holds 2 keys that are not a pair; keep each in a file of its own")
+    return keys
+
+
+def _of_kind(keys: list[Material], kind: Kind | None) -> list[Material]:
+    """Where no kind is asked for, private keys come before public ones."""
+    if chosen := [key for key in keys if key.kind == (kind or "private")]:
+        return chosen
+    if kind == "private":
+        raise InvalidKeyError("this is a public key, where a private key belongs")
+    if kind == "public":
+        raise InvalidKeyError("this is a private key, where a public key belongs; `wattle pubkey` gives that")
+    return keys
+
+
+def _of_set(key: Material, wanted: _sets.ParameterSet | None) -> Material:
     if wanted is None or wanted == key.parameters:
         return key
     if wanted.name.removesuffix("_vartime") == key.parameters.name.removesuffix("_vartime"):
         return Material(wanted, key.public, key.private)  # the two samplers share their keys
     raise InvalidKeyError(f"the key belongs to {key.parameters.name}, not {wanted.name}")
-
-
-def _choose(keys: list[Material], kind: Kind | None) -> Material:
-    """A file holds one key, or both halves of one pair."""
-    first, last = keys[0], keys[-1]
-    if len(keys) > 1 and (first.kind == last.kind or first.public != last.public):
-        raise InvalidKeyError("the file holds 2 keys that are not a pair; keep each in a file of its own")
-    key = last if last.kind == (kind or "private") else first
-    if (kind, key.kind) == ("private", "public"):
-        raise InvalidKeyError("this is a public key, where a private key belongs")
-    if (kind, key.kind) == ("public", "private"):
-        raise InvalidKeyError("this is a private key, where a public key belongs; `wattle pubkey` gives that")
-    return key
 
 
 def _identify(block: _armor.Block, wanted: _sets.ParameterSet | None) -> Material:
@@ -120,7 +153,7 @@ def _kind_by_length(parameters: _sets.ParameterSet, length: int) -> Kind | None:
     if parameters.family == "ntru":
         return None  # its keys name their set
     scheme = scheme_of(parameters.name)
-    if length == scheme.private_key_bytes or (parameters.family == "mlkem" and length == SEED_BYTES):
+    if length == scheme.private_key_bytes or 0 < length == parameters.seed_bytes:
         return "private"
     return "public" if length == scheme.public_key_bytes else None
 
@@ -136,7 +169,7 @@ def _from_der(der: bytes) -> Material:
         if expanded is not None and not hmac.compare_digest(expanded, key.private_bytes()):
             raise InvalidKeyError("the private key is damaged: its seed disagrees with its expanded key")
     elif expanded is not None:
-        if len(expanded) == SEED_BYTES:
+        if len(expanded) == parameters.seed_bytes:
             raise InvalidKeyError("the key's DER is malformed: its seed is tagged as an expanded key")
         key = Material.from_private(parameters, expanded)
     else:

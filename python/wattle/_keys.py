@@ -4,12 +4,12 @@ import io
 from collections.abc import Iterator
 from typing import Any, ClassVar, TypeVar
 
-from . import _envelope, _keyfile, _sets
+from . import _files, _keyfile, _sets
 from ._material import Material
 from ._native import Bytes, snapshot
 from ._output import whole_file
 
-__all__ = ["PrivateKey", "PublicKey"]
+__all__ = ["PrivateKey", "PublicKey", "material_of", "private_key_of", "public_key_of"]
 
 _AnyKey = TypeVar("_AnyKey", bound="_Key")
 
@@ -39,7 +39,7 @@ class _Key:
     def load(
         cls: type[_AnyKey], path: _keyfile.Path, set_name: str | None = None, *, allow_legacy: bool = False
     ) -> _AnyKey:
-        """Read a key file: PEM, DER, hex or bare bytes. `set_name` is for bytes that name no set."""
+        """Read a key file: PEM, DER, age's, hex or bare bytes. `set_name` is for bytes that name no set."""
         return cls._adopt(_keyfile.load(path, cls._kind, set_name), allow_legacy)
 
     @classmethod
@@ -73,9 +73,12 @@ class _Key:
         return _keyfile.to_pem(self._material)
 
     def save(self, path: _keyfile.Path) -> None:
-        """Write a PEM file, with mode 0600 for a private key. A file that exists is a FileExistsError."""
+        """Write a key file as `wattle keygen` does: PEM, or age's form for X-Wing.
+
+        A private key's has mode 0600. A file that exists is a FileExistsError.
+        """
         with whole_file(path, private=self._kind == "private") as file:
-            file.write(self.to_pem().encode())
+            file.write(_keyfile.to_file(self._material))
 
     def __repr__(self) -> str:
         return f"<wattle.{type(self).__name__} {self.set_name} {self.fingerprint[:16]}>"
@@ -90,9 +93,9 @@ class PublicKey(_Key):
         """Encrypt data of any length, in the format of `wattle encrypt`. Nothing shows who encrypted it."""
         return _joined(self.encrypt_stream(io.BytesIO(snapshot(data))))
 
-    def encrypt_stream(self, source: _envelope.Reader) -> Iterator[bytes]:
+    def encrypt_stream(self, source: _files.Reader) -> Iterator[bytes]:
         """As `encrypt`, from a binary file and in constant memory: write out the pieces that it yields."""
-        return _envelope.encrypt(self._material, source)
+        return _files.encrypt([self._material], source)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, PublicKey):
@@ -120,10 +123,22 @@ class PrivateKey(_Key):
         """Open what `PublicKey.encrypt` or `wattle encrypt` made, or raise DecryptionError."""
         return _joined(self.decrypt_stream(io.BytesIO(snapshot(data))))
 
-    def decrypt_stream(self, source: _envelope.Reader) -> Iterator[bytes]:
+    def decrypt_stream(self, source: _files.Reader) -> Iterator[bytes]:
         """As `decrypt`, from a binary file and in constant memory.
 
         Each piece is authentic, but DecryptionError may follow any of them: the data is whole only once the
         iterator has ended.
         """
-        return _envelope.decrypt(self._material, source)
+        return _files.decrypt([self._material], source)
+
+
+def material_of(key: PublicKey | PrivateKey) -> Material:
+    return key._material
+
+
+def public_key_of(material: Material, allow_legacy: bool) -> PublicKey:
+    return PublicKey._adopt(material, allow_legacy)
+
+
+def private_key_of(material: Material, allow_legacy: bool) -> PrivateKey:
+    return PrivateKey._adopt(material, allow_legacy)

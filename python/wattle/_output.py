@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from . import _diagnosis, _secrets, _system
+from . import _diagnosis, _secrets, _sets, _system
 from ._errors import Error
 
 __all__ = ["NamedFile", "refuse_irreplaceable", "whole_file"]
@@ -54,7 +54,7 @@ def refuse_irreplaceable(path: str | os.PathLike[str]) -> None:
         raise Error(f"{_secrets.shown(name)}: this is a fleet's database, which no output replaces")
     if _diagnosis.is_private_key(content):
         raise Error(f"{name}: this holds a private key, which no output replaces")
-    if named_as_key and _diagnosis.may_be_seed(content):
+    if named_as_key and _diagnosis.may_be_seed(content, _sets.SEED_SIZES):
         raise Error(
             f"{name}: this may be a bare private key, which no output replaces; if not, delete it first"
         )

@@ -14,7 +14,11 @@ Name: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
 HIDDEN = "(not shown, as it may be a secret)"
 
-_PEM = re.compile(r"---(?:BEGIN|END)[A-Z0-9_ ]{0,60}KEY|BEGIN [A-Z0-9_ ]{0,60}PRIVATE KEY")
+# PEM, or an identity of age's.
+_PEM = re.compile(
+    r"---(?:BEGIN|END)[A-Z0-9_ ]{0,60}KEY|BEGIN [A-Z0-9_ ]{0,60}PRIVATE KEY"
+    r"|(?i:AGE-(?:SECRET-KEY|PLUGIN)-[A-Z0-9._+-]{0,40}1[A-Z0-9]{16})"
+)
 # 16 bytes or more in hex, or as a list of numbers.
 _DIGITS = re.compile(r"(?:(?:0[xX]|\\x)?[0-9A-Fa-f]{2}(?:[\s:,]|\\[rn]){0,12}){16}|(?:\d{1,3},\s*){16}")
 _DASHED_HEX = re.compile(r"(?:[0-9A-Fa-f]{2}-){15}")

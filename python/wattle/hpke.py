@@ -4,10 +4,10 @@ With ML-KEM and X-Wing the bytes are the standard's. NTRUEncrypt and Streamlined
 only Wattle knows, and NTRUEncrypt's shared secret is bound to neither `enc` nor the recipient.
 """
 
-from . import _sets
+from . import _context, _sets
 from ._context import KDF_IDS, Recipient, Sender, setup_of
 from ._errors import InputError, InvalidKeyError
-from ._keys import PrivateKey, PublicKey
+from ._keys import PrivateKey, PublicKey, material_of
 from ._native import Bytes, snapshot
 from ._secrets import quoted
 
@@ -56,9 +56,8 @@ class Suite:
         if isinstance(public_key, PublicKey):
             self._check_set(public_key)
             public_key = public_key.to_bytes()
-        sender = Sender(self._setup)
-        enc = sender._encapsulate(snapshot(public_key))
-        sender._schedule(info, psk, psk_id)
+        enc, sender = _context.encapsulate(self._setup, snapshot(public_key))
+        _context.schedule(sender, info, psk, psk_id)
         return enc, sender
 
     def recipient(
@@ -78,11 +77,10 @@ class Suite:
         prepared = None
         if isinstance(private_key, PrivateKey):
             self._check_set(private_key)
-            prepared = private_key._material.prepared.use()
-            private_key = private_key._material.private_bytes()
-        recipient = Recipient(self._setup)
-        recipient._decapsulate(snapshot(private_key), snapshot(enc), prepared)
-        recipient._schedule(info, psk, psk_id)
+            prepared = material_of(private_key).prepared.use()
+            private_key = material_of(private_key).private_bytes()
+        recipient = _context.decapsulate(self._setup, snapshot(private_key), snapshot(enc), prepared)
+        _context.schedule(recipient, info, psk, psk_id)
         return recipient
 
     def _check_set(self, key: PublicKey | PrivateKey) -> None:

@@ -142,8 +142,9 @@ def test_additions_are_told_from_breaks(promised, found, kept):
 
 
 def test_every_export_is_declared_and_every_declaration_exported(library):
-    """Beside wattle.h there is node_gateway.h, which is for the package alone and is never promised."""
-    command = ["gcc", "-E", "-P", "-include", "wattle/node/node_gateway.h", "wattle.h"]
+    """Beside wattle.h there are two headers for the package alone, which are never promised."""
+    for_the_package = ["-includewattle/node/node_gateway.h", "-includewattle/hpke/file_chunks.h"]
+    command = ["gcc", "-E", "-P", *for_the_package, "wattle.h"]
     source = subprocess.check_output(command, cwd=worktree.ROOT / "src", text=True)
     declarations = re.findall(r'visibility\("default"\)[^;]*?\b(wattle_\w+) ?[(;]', source)
     assert sorted(declarations) == c_symbols(library)

@@ -12,10 +12,10 @@ from typing import Any, BinaryIO, TypeVar, cast
 
 import click
 
-from .. import Error, InputError, PrivateKey, PublicKey, _keyfile, _secrets, _sets, _system
+from .. import Error, InputError, InvalidKeyError, PrivateKey, PublicKey, _keyfile, _secrets, _sets, _system
+from .._keys import private_key_of, public_key_of
 from .._material import Material
 from .._output import NamedFile, refuse_irreplaceable, whole_file
-from .._scheme import SEED_BYTES
 
 __all__ = [
     "discreet",
@@ -30,6 +30,7 @@ __all__ = [
     "output_option",
     "printable",
     "read_key",
+    "read_keys",
     "read_private_key",
     "read_public_key",
     "refuse_keys_as_arguments",
@@ -41,8 +42,8 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 _STANDARD_STREAM = "-"
 _FORCE = "wattle.force"
-_KEY_FILE = "wattle.key_file"
-_PRIVATE_KEY_FILES = "wattle.private_key_files"
+_KEY_FILES = "wattle.key_files"
+_RECIPIENT = re.compile(r"age1[a-z0-9]{40}|(?:ssh|ecdsa-sha2)-[a-z0-9]+ AAAA")
 _KEY_AS_ARGUMENT = "an argument looks like a key, not a file's name or a setting, and so is not shown"
 
 
@@ -136,25 +137,33 @@ def input_name(path: str) -> str:
 
 
 def read_key(path: str, kind: _keyfile.Kind | None, set_name: str | None) -> Material:
-    """A key of any standing. `-` is standard input."""
+    keys = read_keys(path, kind, set_name)
+    if len(keys) > 1:
+        raise InvalidKeyError(f"{input_name(path)}: the file holds {len(keys)} keys, where one belongs")
+    return keys[0]
+
+
+def read_keys(path: str, kind: _keyfile.Kind | None, set_name: str | None) -> list[Material]:
+    """The keys in a file, of any standing. `-` is standard input, and a recipient stands for itself."""
+    if _RECIPIENT.match(path) and not os.path.lexists(path):
+        return _keyfile.read_all(io.BytesIO(os.fsencode(path)), "the recipient given", kind, set_name)
     context = click.get_current_context()
     if path == _STANDARD_STREAM == context.params.get("source"):
         raise click.UsageError("the key and the data cannot both come from standard input", context)
-    context.meta[_KEY_FILE] = path
     with open_input(path) as file:
-        key = _keyfile.read(file, input_name(path), kind, set_name)
-        if key.kind == "private":
+        keys = _keyfile.read_all(file, input_name(path), kind, set_name)
+        if keys[0].kind == "private" or path != _STANDARD_STREAM:
             with contextlib.suppress(io.UnsupportedOperation):
-                context.meta.setdefault(_PRIVATE_KEY_FILES, []).append(os.fstat(file.fileno()))
-    return key
+                context.meta.setdefault(_KEY_FILES, []).append((keys[0].kind, os.fstat(file.fileno())))
+    return keys
 
 
 def read_public_key(path: str, set_name: str | None, allow_legacy: bool) -> PublicKey:
-    return PublicKey._adopt(read_key(path, "public", set_name), allow_legacy)
+    return public_key_of(read_key(path, "public", set_name), allow_legacy)
 
 
 def read_private_key(path: str, set_name: str | None, allow_legacy: bool) -> PrivateKey:
-    return PrivateKey._adopt(read_key(path, "private", set_name), allow_legacy)
+    return private_key_of(read_key(path, "private", set_name), allow_legacy)
 
 
 @contextlib.contextmanager
@@ -204,15 +213,13 @@ def _destination(
         return whole_file(path, private=private)
     existing = os.stat(path)
     refuse_irreplaceable(path)
-    _refuse_private_key_in_use(path, existing)
+    _refuse_key_in_use(path, existing, "private")
     if not stat.S_ISREG(existing.st_mode) or path.startswith(("/dev/std", "/dev/fd/")):
         # A device, a pipe or an open descriptor has no name to replace.
         return io.BufferedWriter(NamedFile(path, "a"))
-    meta = click.get_current_context().meta
-    key_path = meta.get(_KEY_FILE, _STANDARD_STREAM)
-    if key_path != _STANDARD_STREAM and os.path.samestat(existing, os.stat(key_path)):
-        raise Error(f"{path}: the output would replace the key")
-    if existing.st_size and not meta.get(_FORCE):  # an empty file, as from mktemp, has nothing to lose
+    _refuse_key_in_use(path, existing, "public")
+    # An empty file, as from mktemp, has nothing to lose.
+    if existing.st_size and not click.get_current_context().meta.get(_FORCE):
         raise Error(f"{path}: the file exists already; --force replaces it")
     return whole_file(path, private=private, overwrite=True)
 
@@ -228,14 +235,14 @@ def _check_redirection(binary: bool) -> None:
         overwrites = (
             not _system.appends(descriptor) and os.lseek(descriptor, 0, os.SEEK_CUR) < existing.st_size
         )
-        if binary or overwrites or existing.st_size == SEED_BYTES:  # nothing may follow a bare seed
+        if binary or overwrites or existing.st_size in _sets.SEED_SIZES:  # nothing may follow a bare seed
             refuse_irreplaceable(name)
-            _refuse_private_key_in_use("standard output", existing)
+            _refuse_key_in_use("standard output", existing, "private")
 
 
-def _refuse_private_key_in_use(name: str, existing: os.stat_result) -> None:
+def _refuse_key_in_use(name: str, existing: os.stat_result, kind: _keyfile.Kind) -> None:
     """This knows a bare seed of any name, also one that came through standard input."""
-    keys = click.get_current_context().meta.get(_PRIVATE_KEY_FILES, [])
+    keys = [key for each, key in click.get_current_context().meta.get(_KEY_FILES, []) if each == kind]
     if stat.S_ISREG(existing.st_mode) and any(os.path.samestat(existing, key) for key in keys):
         raise Error(f"{name}: the output would replace the key")
 

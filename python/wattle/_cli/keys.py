@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from .. import _envelope, _keyfile, _secrets, _sets
+from .. import _files, _keyfile, _secrets, _sets
 from .._material import Material
 from .._output import whole_file
 from ._common import (
@@ -17,7 +17,7 @@ from ._common import (
     open_output,
     output_option,
     printable,
-    read_key,
+    read_keys,
     set_option,
     warn,
 )
@@ -32,7 +32,7 @@ def keygen(set_name: str, name: str) -> None:
     """Make a key pair: NAME.key and NAME.pub.
 
     SET is one of `wattle sets`, and mlkem768 if left out. Only its owner can read NAME.key. A file that
-    exists is never replaced.
+    exists is never replaced. For xwing the two are an identity and a recipient, which age takes as they are.
     """
     stem = name.removesuffix(".key") if name.endswith(".key") else name.removesuffix(".pub")
     if os.path.basename(stem) in ("", ".", "..", "-"):
@@ -40,10 +40,10 @@ def keygen(set_name: str, name: str) -> None:
     private_path, public_path = f"{stem}.key", f"{stem}.pub"
     key = Material.generate(_sets.find(set_name))
     with whole_file(private_path, private=True) as file:
-        file.write(_keyfile.to_pem(key).encode())
+        file.write(_keyfile.to_file(key))
     try:
         with whole_file(public_path) as file:
-            file.write(_keyfile.to_pem(key.public_half()).encode())
+            file.write(_keyfile.to_file(key.public_half()))
     except BaseException:
         os.unlink(private_path)
         raise
@@ -58,13 +58,13 @@ def keygen(set_name: str, name: str) -> None:
 @set_option
 @output_option
 def pubkey(key_path: str, set_name: str | None, output: str | None) -> None:
-    """Print the public key of KEY, as PEM.
+    """Print the public key of KEY, as PEM or, for X-Wing, as an age recipient.
 
     KEY is a private key, or a public key in any form that Wattle reads.
     """
-    pem = _keyfile.to_pem(read_key(key_path, None, set_name).public_half())
+    text = b"".join(_keyfile.to_file(key.public_half()) for key in read_keys(key_path, None, set_name))
     with open_output(output) as file:
-        file.write(pem.encode())
+        file.write(text)
 
 
 @click.command(epilog="\b\nExample:\n  wattle inspect alice.pub")
@@ -77,17 +77,18 @@ def inspect(path: str, set_name: str | None, as_json: bool) -> None:
     It prints nothing secret. Both halves of a key pair have the same fingerprint.
     """
     with open_input(path) as file:
-        start = file.read(_keyfile.MOST_BYTES + 1)
-    if start.startswith(_envelope.MAGIC):
-        facts = _file_facts(_envelope.Header.parse(start[: _envelope.HEADER_BYTES]))
-    else:
-        facts = _key_facts(_keyfile.read(io.BytesIO(start), input_name(path), None, set_name))
+        source = _files.Source(file)
+        start = source.peek(_keyfile.MOST_BYTES + 1)
+        if _files.is_encrypted(start):
+            facts = _file_facts(_files.describe(source))
+        else:
+            facts = _key_facts(_keyfile.read_all(io.BytesIO(start), input_name(path), None, set_name))
     if as_json:
         click.echo(json.dumps(facts, indent=2))
         return
     for name, value in facts.items():
         if value is not None:
-            click.echo(f"{name.replace('_', ' ').replace('core svp', 'Core-SVP') + ':':<15}{value}")
+            click.echo(f"{name.replace('_', ' ').replace('core svp', 'Core-SVP') + ':':<15}{_plain(value)}")
 
 
 def _set_facts(parameters: _sets.ParameterSet) -> dict[str, Any]:
@@ -99,20 +100,30 @@ def _set_facts(parameters: _sets.ParameterSet) -> dict[str, Any]:
     }
 
 
-def _key_facts(key: Material) -> dict[str, Any]:
-    return {
-        "type": f"{key.kind} key",
-        **_set_facts(key.parameters),
-        "bytes": len(key.data),
-        "fingerprint": None if key.public is None else key.digest().hex(),
-    }
+def _key_facts(keys: list[Material]) -> dict[str, Any]:
+    key = keys[0]  # only age's files list several, and those are all of one set
+    facts = {"type": f"{key.kind} key", **_set_facts(key.parameters), "bytes": len(key.data)}
+    if len(keys) > 1:
+        return facts | {"fingerprints": [each.digest().hex() for each in keys]}
+    return facts | {"fingerprint": None if key.public is None else key.digest().hex()}
 
 
-def _file_facts(header: _envelope.Header) -> dict[str, Any]:
-    return {
+def _file_facts(file: _files.Description) -> dict[str, Any]:
+    facts = {
         "type": "encrypted file",
-        "version": _envelope.VERSION,
-        **_set_facts(header.parameters),
-        "kdf": _envelope.KDF,
-        "aead": _envelope.AEAD,
+        "version": file.version,
+        **(_set_facts(file.parameters) if file.parameters else {"set": None}),
+        "kdf": file.kdf.replace("_", "-"),
+        "aead": file.aead,
     }
+    if file.recipients is None:
+        return facts
+    return facts | {"format": "age", "armored": file.armored, "recipients": file.recipients}
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, dict):
+        value = [f"{count} {kind}" for kind, count in value.items()]
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return ", ".join(value) if isinstance(value, list) else value

@@ -4,7 +4,8 @@ import os
 
 import click
 
-from .. import DecryptionError, InputError, _envelope, _keyfile
+from .. import DecryptionError, InputError, _files, _keyfile
+from .._files.damage import refuse_changed_line_ends
 from .._material import Material
 from .._scheme import Scheme, scheme_of
 from ._common import input_argument, key_options, open_input, open_output, output_option, read_key, warn
@@ -116,10 +117,10 @@ def _read_message(source: str, scheme: Scheme) -> bytes:
 
 def _read_ciphertext(source: str, scheme: Scheme) -> bytes:
     data = _read(source)
-    if data.startswith(_envelope.MAGIC):
+    if _files.is_encrypted(data):
         raise DecryptionError("this is a file from `wattle encrypt`; open it with `wattle decrypt`")
     if len(data) - data.count(b"\r\n") <= scheme.ciphertext_bytes < len(data):
-        _envelope.refuse_changed_line_ends(data)
+        refuse_changed_line_ends(data)
     if len(data) == _MOST_BYTES:
         raise DecryptionError(
             f"the ciphertext is too long: {scheme.name} takes {scheme.ciphertext_bytes} bytes"
