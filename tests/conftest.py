@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from lab import worktree
+from lab import conda, worktree
 from lab.cache import run_tool
+from lab.errors import BuildError
 
 pytest.register_assert_rewrite("schemes.harness", "audit.exchange", "package.support")
 
@@ -42,6 +43,19 @@ def pytest_addoption(parser):
 def package():
     """The Python package of this tree, with its shared library built."""
     worktree.use()
+
+
+@pytest.fixture(scope="session")
+def from_conda():
+    """`lab.conda.install`. Without micromamba the test is skipped, but CI must have it."""
+
+    def install(package):
+        try:
+            return conda.install(package)
+        except BuildError as error:
+            return (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+
+    return install
 
 
 @pytest.fixture(scope="session")

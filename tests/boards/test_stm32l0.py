@@ -1,8 +1,6 @@
 """The STM32L0's adapter on Renode's flash controller. Only the model refuses locked writes."""
 
-import os
 import re
-import shutil
 import subprocess
 
 import pytest
@@ -20,16 +18,8 @@ EXAMPLE = lab.ROOT / "examples" / "cortex-m0"
 
 
 @pytest.fixture(scope="module")
-def renode():
-    """conda-forge's, installed under build/."""
-    prefix = lab.ROOT / "build" / "renode"
-    if shutil.which("micromamba") is None:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("micromamba is missing; it installs Renode from conda-forge")
-    if not (prefix / "bin" / "renode").exists():
-        create = ["micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", "renode-cli=1.16.1"]
-        subprocess.run(create, check=True)
-    return prefix
+def renode(from_conda):
+    return from_conda("renode-cli=1.16.1")
 
 
 def firmware(folder, identity):

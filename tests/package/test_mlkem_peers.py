@@ -1,8 +1,5 @@
 """ML-KEM key files, ciphertexts and secrets, exchanged live with OpenSSL 3.5 and PyPI's `cryptography`."""
 
-import fcntl
-import os
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -11,7 +8,6 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import mlkem
 from package.support import output_of
 
-from lab import worktree
 from lab.keys import key_of
 from wattle import PrivateKey, PublicKey, _keyfile
 from wattle.hazmat import scheme
@@ -20,18 +16,9 @@ SETS = ["ML-KEM-512", "ML-KEM-768", "ML-KEM-1024"]
 
 
 @pytest.fixture(scope="module")
-def openssl():
-    """Debian 12's OpenSSL has no ML-KEM, so conda-forge's is installed under build/."""
-    prefix = worktree.ROOT / "build" / "openssl"
-    program = prefix / "bin" / "openssl"
-    with open(f"{prefix}.lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not program.exists():
-            if shutil.which("micromamba") is None:
-                stop = pytest.fail if os.environ.get("CI") else pytest.skip
-                stop("micromamba is missing; it installs OpenSSL 3.5 from conda-forge")
-            create = ["micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", "openssl=3.5"]
-            subprocess.run(create, check=True)
+def openssl(from_conda):
+    """Debian 12's OpenSSL has no ML-KEM."""
+    program = from_conda("openssl=3.5") / "bin" / "openssl"
 
     def run(arguments):
         return subprocess.run([program, *arguments.split()], check=True, stdout=subprocess.PIPE).stdout
