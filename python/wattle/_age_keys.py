@@ -64,7 +64,9 @@ def parse(text: str) -> list[Material]:
     if _SSH_KEY.search(text):
         raise InvalidKeyError(f"the file holds an SSH key, a classical recipient; {_HOW_TO_MAKE}")
     if not keys:
-        raise foreign[0] if foreign else InvalidKeyError("the only key in the file is in a comment, after a #")
+        raise (
+            foreign[0] if foreign else InvalidKeyError("the file has no key outside its comments")
+        )
     if any(key.kind == "public" for key in keys) and any(map(_PIECE_OF_A_KEY.search, leftovers)):
         raise InvalidKeyError("a recipient in the file is damaged: it does not begin with age1pq1")
     return keys
@@ -101,5 +103,7 @@ def _foreign(start: re.Match[str]) -> InvalidKeyError:
     elif start["plugin"]:
         what = f"a recipient of age's plugin {start['plugin'][:-1].lower()}"
     else:
-        what = f"a classical X25519 {'recipient' if prefix == 'age1' else 'identity'}, which is not post-quantum"
+        what = (
+            f"a classical X25519 {'recipient' if prefix == 'age1' else 'identity'}, which is not post-quantum"
+        )
     return InvalidKeyError(f"this is {what}; {_HOW_TO_MAKE}")

@@ -13,7 +13,18 @@ from ._errors import DecryptionError, Error, InputError
 from ._native import Bytes, new_bytes, readable, snapshot
 from ._scheme import Workspace, scheme_of
 
-__all__ = ["KDF_IDS", "TAG_BYTES", "Recipient", "Sender", "Setup", "decapsulate", "encapsulate", "schedule", "setup_of", "state_of"]
+__all__ = [
+    "KDF_IDS",
+    "TAG_BYTES",
+    "Recipient",
+    "Sender",
+    "Setup",
+    "decapsulate",
+    "encapsulate",
+    "schedule",
+    "setup_of",
+    "state_of",
+]
 
 TAG_BYTES = 16
 KDF_IDS = {"shake256": 0x0011, "hkdf_sha256": 0x0001}

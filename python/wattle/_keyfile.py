@@ -71,7 +71,9 @@ def parse(content: bytes, kind: Kind | None, set_name: str | None) -> Material:
 def _parse_all(content: bytes, kind: Kind | None, set_name: str | None) -> list[Material]:
     wanted = None if set_name is None else _sets.find(set_name)
     if _files.is_encrypted(content):
-        raise InvalidKeyError("this is an encrypted file, where a key belongs; a key under a passphrase is not read")
+        raise InvalidKeyError(
+            "this is an encrypted file, where a key belongs; a key under a passphrase is not read"
+        )
     if len(content) > MOST_BYTES:
         raise InvalidKeyError("too large for a key file: over 1 MB")
     text = _digits.text_of(content)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ._errors import InputError, LegacySetError
 from ._secrets import quoted
 
-__all__ = ["ALL", "DEFAULT", "ParameterSet", "find", "find_secure", "simplified"]
+__all__ = ["ALL", "DEFAULT", "SEED_SIZES", "ParameterSet", "find", "find_secure", "simplified"]
 
 DEFAULT = "mlkem768"
 _LEAST_SECURE_BITS = 119  # mlkem512's
@@ -99,6 +99,7 @@ ALL = (
     ParameterSet("rlwe256_vartime", "rlwe", 256, 65),
     ParameterSet("rlwe512_vartime", "rlwe", 512, 145),
 )
+SEED_SIZES = {entry.seed_bytes for entry in ALL} - {0}
 
 
 def simplified(name: str) -> str:

@@ -1,12 +1,13 @@
 """Hypothesis on key files and encrypted files. `make fuzz` searches for longer."""
 
 import base64
+import io
 
 import pytest
 from hypothesis import strategies as st
 from package.support import ONE_PER_SECURE_FAMILY, SAMPLES
 
-from wattle import DecryptionError, InvalidKeyError, PrivateKey, _der, _keyfile, _sets
+from wattle import DecryptionError, InvalidKeyError, PrivateKey, _der, _files, _keyfile, _sets
 
 pytestmark = pytest.mark.usefixtures("package")
 
@@ -22,6 +23,11 @@ TOKENS = [
     b"\x30\x80",
     b"\x84",
     b"\\",
+    b"\n",
+    b"\n-> ",
+    b"\n--- ",
+    b"age1",
+    b"=",
 ]
 
 insertions = st.binary(max_size=6) | st.sampled_from(TOKENS) | st.text(max_size=4).map(str.encode)
@@ -67,6 +73,7 @@ def test_any_key_file_is_a_usable_key_or_one_line_of_error(search):
     contents = st.one_of(
         edited(PEMS),
         edited(BODIES),
+        edited([(SAMPLES / f"xwing.{name}").read_bytes() for name in ("identity", "recipient")]),
         edited([body.hex(" ").encode() for body in BODIES]),
         st.tuples(st.just(0x30), st.lists(der_trees, max_size=4)).map(element),
         st.binary(max_size=200),
@@ -106,3 +113,24 @@ def test_an_edited_file_never_decrypts(search):
     keys = {name: PrivateKey.load(SAMPLES / f"{name}.key") for name in ONE_PER_SECURE_FAMILY}
     files = {name: [(SAMPLES / f"{name}.wattle").read_bytes()] for name in keys}
     search(st.one_of(st.tuples(st.just(name), edited(files[name])) for name in keys), check)
+
+
+def test_an_age_file_gives_its_data_or_one_line_of_error(search):
+    """Armor may be edited without harm, as by a blank line before it."""
+
+    def check(file):
+        try:
+            _files.describe(_files.Source(io.BytesIO(file)))
+            data = key.decrypt(file)
+        except DecryptionError as error:
+            assert str(error).isprintable()
+        else:
+            assert file == binary or (data, file.split()) == (bytes(range(256)), armored.split())
+
+    key = PrivateKey.load(SAMPLES / "xwing.identity")
+    binary, armored = ((SAMPLES / name).read_bytes() for name in ("xwing.age", "xwing.armored.age"))
+    lines = [*binary.split(b"\n")[1:4], b"", b"-> a b", b"-> ", b"A" * 64, b"AA", b"---"]
+    headers = st.lists(st.sampled_from(lines) | insertions).map(
+        lambda some: b"\n".join([binary[:21], *some, b""])
+    )
+    search(edited([binary, armored]) | headers, check)

@@ -229,7 +229,7 @@ def test_a_nodes_command_may_look_like_a_key(command):
 
 
 def test_a_crash_shows_no_secret(command, monkeypatch):
-    monkeypatch.setattr(_keyfile, "read", lambda *_: {}[sys.argv[-1]])
+    monkeypatch.setattr(_keyfile, "read_all", lambda *_: {}[sys.argv[-1]])
     status, message = command("encrypt", "-k", "kem.pub", SEED[:32].hex())
     assert (status, message.split(": ")[:2]) == (1, ["wattle", "KeyError"])
     assert_discreet(message, SEED[:32].hex())

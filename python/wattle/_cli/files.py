@@ -29,7 +29,14 @@ _PROGRESS_FROM_BYTES = 4_000_000  # less than this is over before a bar could be
 _BYTES_PER_WRITE_BACK = 8 << 20
 
 _keys_option = functools.partial(
-    click.option, "-k", "--key", "key_paths", metavar="KEY", type=click.Path(readable=False), required=True, multiple=True
+    click.option,
+    "-k",
+    "--key",
+    "key_paths",
+    metavar="KEY",
+    type=click.Path(readable=False),
+    required=True,
+    multiple=True,
 )
 
 
@@ -47,7 +54,12 @@ Examples:
 @output_option
 @input_argument
 def encrypt(
-    key_paths: Sequence[str], set_name: str | None, allow_legacy: bool, armor: bool, output: str | None, source: str
+    key_paths: Sequence[str],
+    set_name: str | None,
+    allow_legacy: bool,
+    armor: bool,
+    output: str | None,
+    source: str,
 ) -> None:
     """Encrypt data of any length to a public key.
 
@@ -88,7 +100,9 @@ def _read_secure_keys(
     return list(keys.values())
 
 
-def _transfer(convert: Callable[..., Iterator[bytes]], reader: BinaryIO, writer: BinaryIO, activity: str) -> None:
+def _transfer(
+    convert: Callable[..., Iterator[bytes]], reader: BinaryIO, writer: BinaryIO, activity: str
+) -> None:
     source = os.fstat(reader.fileno())
     is_file = stat.S_ISREG(source.st_mode)
     if is_file and not writer.isatty() and os.path.samestat(source, os.fstat(writer.fileno())):

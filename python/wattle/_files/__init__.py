@@ -36,7 +36,9 @@ def encrypt(
         return age_armor.armor(pieces) if armored else pieces
     if armored or len(keys) > 1:
         wish = "armor" if armored else "several recipients"
-        raise InputError(f"only files for {age.SET} keys can have {wish}, and this key belongs to {others[0]}")
+        raise InputError(
+            f"only files for {age.SET} keys can have {wish}, and this key belongs to {others[0]}"
+        )
     return own.encrypt(keys[0], Source(reader), bulk)
 
 

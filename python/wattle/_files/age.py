@@ -83,7 +83,9 @@ def _find_file_key(stanzas: list[Stanza], keys: Sequence[Material]) -> bytes:
     if not ours:
         raise DecryptionError(f"this age file has no X-Wing recipient, only: {named}; open it with `age -d`")
     if not identities:
-        raise DecryptionError(f"the file is for a key of {SET}, and this key belongs to {keys[0].parameters.name}")
+        raise DecryptionError(
+            f"the file is for a key of {SET}, and this key belongs to {keys[0].parameters.name}"
+        )
     also = f"; Wattle cannot open it for its other recipients: {named}" if others else ""
     raise DecryptionError(f"decryption failed: the file is for another key, or its header is damaged{also}")
 
@@ -96,7 +98,9 @@ def _unwrap(stanza: Stanza, key: Material) -> bytes | None:
     try:
         recipient = _context.decapsulate(setup, key.private_bytes(), enc)
     except DecryptionError:
-        raise DecryptionError("the file's header is damaged: its X25519 share gives a secret of zero") from None
+        raise DecryptionError(
+            "the file's header is damaged: its X25519 share gives a secret of zero"
+        ) from None
     _context.schedule(recipient, _INFO)
     try:
         return recipient.open(stanza.body)

@@ -53,7 +53,7 @@ def _decode(source: Source) -> Iterator[bytes]:
         yield base64.b64decode(source.read(lines.end()))
     text = source.read(_BLOCK_BYTES)
     if not (tail := _TAIL.match(text)):
-        if _END not in text and len(text.split()) <= 2 and len(text) < 2 * len(_END) + 64:
+        if _END not in text and len(text) < len(_END) + 66:  # no more than a last line and the END line
             raise DecryptionError("the armored file is cut short: it has no END line")
         raise _damaged("a line in it is indented, cut, joined to another, or not base64")
     if tail.end() != len(text) or len(tail[2]) > _MOST_SPACE:

@@ -98,7 +98,9 @@ class Cipher:
             if chunk.data.endswith(end) and self._open(_Run(chunk.first, True, chunk.data[: -len(end)]))[1]:
                 return handled_as_text("a line end was added to it")
         if self._open(chunk._replace(ends=not chunk.ends))[1]:
-            return DecryptionError("the file is cut short" if chunk.ends else "the file has bytes after its end")
+            return DecryptionError(
+                "the file is cut short" if chunk.ends else "the file has bytes after its end"
+            )
         if chunk.first == 0:
             return FirstChunkError(chunk.data)
         return DecryptionError(

@@ -34,7 +34,9 @@ class Source:
         while size and not self._ended:
             piece = self._reader.read(size)
             if piece is None:  # taking this for the end would lose data
-                raise Error("the input is non-blocking and has nothing to read; Wattle needs a blocking stream")
+                raise Error(
+                    "the input is non-blocking and has nothing to read; Wattle needs a blocking stream"
+                )
             self._ended = not piece
             pieces.append(piece)
             size -= len(piece)
