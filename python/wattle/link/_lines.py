@@ -5,6 +5,8 @@ import json
 from typing import NamedTuple
 
 from ._database import Database
+from ._records import Reading
+from ._values import Decoders
 
 _LAST_ID = 2**63 - 1
 
@@ -21,10 +23,9 @@ class Entry(NamedTuple):
     data: bytes
     rssi: float | None
     snr: float | None
-    decoder: str | None  # the device's
 
 
-SELECT_ENTRIES = """SELECT readings.id, time, device, name, session, sequence, data, rssi, snr, decoder
+SELECT_ENTRIES = """SELECT readings.id, time, device, name, session, sequence, data, rssi, snr
     FROM readings JOIN devices ON device = devices.id"""
 
 
@@ -51,8 +52,13 @@ def text_of(data: bytes) -> str | None:
         return None
 
 
-def json_line(entry: Entry) -> bytes:
-    """Printable ASCII, whatever the reading holds, without a line's end."""
+def json_lines(database: Database, page: list[Entry]) -> list[bytes]:
+    """Printable ASCII, whatever the readings hold, without a line's end."""
+    decoders = Decoders(database)
+    return [json.dumps(_fields(entry) | decoders.fields(Reading(*entry[:7]))).encode() for entry in page]
+
+
+def _fields(entry: Entry) -> dict[str, object]:
     fields: dict[str, object] = {
         "id": entry.id,
         "time": timestamp(entry.time),
@@ -67,4 +73,4 @@ def json_line(entry: Entry) -> bytes:
         fields["rssi"] = entry.rssi
     if entry.snr is not None:
         fields["snr"] = entry.snr
-    return json.dumps(fields).encode()
+    return fields
