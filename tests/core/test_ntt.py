@@ -21,6 +21,7 @@ TARGETS = [
     "atmega2560",
     "cortex-m0",
     "cortex-m0-small",
+    "rv32imc",
 ]
 each_ring = pytest.mark.parametrize("ring", RINGS, ids=lambda ring: str(ring.q))
 

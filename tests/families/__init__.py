@@ -88,6 +88,9 @@ class Family:
     # Whether an operation of a set claims constant time. If not, the checks must be seen to fail.
     constant_time: Callable[[str, str], bool] = lambda set_name, operation: True
 
+    # Whether random draws that become part of the public key may steer addresses in an operation.
+    indexes_by_public_draws: Callable[[str], bool] = lambda operation: False
+
     # The (set, operation, target) whose vectors are left to `make test-all`, beyond key generation on the
     # simulated chips outside `focus`.
     slow: Callable[[str, str, str], bool] = lambda set_name, operation, target: False

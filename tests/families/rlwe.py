@@ -43,5 +43,6 @@ FAMILY = Family(
     secret_spans=lambda name, key: [(0, len(key))],
     # A refusal depends on the public ciphertext alone, and comes before the decoding.
     time_class=lambda operation, case: case.error,
+    indexes_by_public_draws=lambda operation: operation == "keygen",
     constant_time=lambda name, operation: operation == "decrypt" or not SETS[name].vartime,
 )

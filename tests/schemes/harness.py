@@ -96,12 +96,15 @@ def every(builds, operations=None, *, focus=None, slow=lambda family, name, oper
 
 
 def beyond_the_main_set(family, name, operation, target):
-    """On the larger chips, what is left to `make test-all`. Secret indexing changes NTRU and sntrup alone."""
-    if target == "cortex-m4-nofpu" or (
-        target.endswith("-indexing") and family.name not in ("ntru", "sntrup")
-    ):
-        return True
-    return name != family.focus[0] or (operation == "keygen" and family.name in ("ntru", "sntrup"))
+    """On the larger chips, what is left to `make test-all`. CI runs what differs from chip to chip."""
+    ntru_like = family.name in ("ntru", "sntrup")
+    in_ci = {
+        "cortex-m4": not (ntru_like and operation == "keygen"),
+        "cortex-m4-indexing": ntru_like and operation != "keygen",
+        "cortex-m3": operation == "encrypt" or (family.name, operation) == ("mlkem", "decrypt"),
+        "rv32imc": operation == "encrypt" or family.name == "mlkem",
+    }
+    return name != family.focus[0] or not in_ci.get(target)
 
 
 def builds(choices, quick=()):
@@ -166,7 +169,8 @@ def observe(rig, operation, case, *, path=False):
     """What may steer a call, its result, and all that a clock or a bus could see of it."""
     with rig.machine.scope():
         call = rig.call(operation, case)
-        result = call.run(path=path, addresses=hides_addresses(rig.machine))
+        addresses = hides_addresses(rig.machine) and not rig.family.indexes_by_public_draws(operation)
+        result = call.run(path=path, addresses=addresses)
         assert result.value in (OK, ERR_DECRYPT), case
         seen = {name: callback.calls for name, callback in call.callbacks.items()}
         drawn = len(call.callbacks["rng"].drawn) if "rng" in call.callbacks else 0

@@ -33,7 +33,7 @@ def test_the_model_gives_the_known_answers():
         assert ascon.seal(v["key"], v["nonce"], v["aad"], v["plaintext"]) == v["sealed"]
 
 
-@pytest.mark.parametrize("build", ["atmega328p", "cortex-m0", "asan"])
+@pytest.mark.parametrize("build", ["atmega328p", "cortex-m0", "cortex-m4", "rv32imc", "asan"])
 def test_every_number_of_rounds(build):
     for rounds in range(1, 13):
         check(machine(build), random.Random(rounds).randbytes, symmetric.ascon_permute, rounds)

@@ -13,7 +13,7 @@ import lab
 
 SPONGE = [f"wattle_keccak_{verb}" for verb in ("init", "absorb", "finish", "squeeze", "permute")]
 FOUR_WAY = [f"wattle_keccak4_{verb}" for verb in ("clear", "absorb", "permute")]
-CHIPS = ["atmega328p", "atmega1284", "atmega2560", "cortex-m0", "cortex-m0-small"]
+CHIPS = ["atmega328p", "atmega1284", "atmega2560", "cortex-m0", "cortex-m0-small", "rv32imc"]
 STATE_BYTES = 200
 # The rate, the suffix, and the length of a digest if it is fixed.
 FUNCTIONS = {

@@ -1,15 +1,21 @@
 /* Compilers spill secrets to the stack, where C cannot name them. On a 64-bit processor there is stack to
- * spare, so every public call that handles a secret ends by wiping the frames that its callees have left. */
+ * spare, and on RV32 each frame may save twelve registers. There, every public call that handles a secret
+ * ends by wiping the frames that its callees have left. */
 #ifndef WATTLE_SPILLS_H
 #define WATTLE_SPILLS_H
 
 #include "compiler.h"
 
 /* Bytes of stack that cover a whole operation, and a primitive in scalar code. */
+#if SIZE_MAX > UINT32_MAX
 #define WATTLE_ALL_SPILLS    4096
 #define WATTLE_SCALAR_SPILLS 1024
+#else
+#define WATTLE_ALL_SPILLS    768
+#define WATTLE_SCALAR_SPILLS 512
+#endif
 
-#if SIZE_MAX > UINT32_MAX && defined(__GNUC__)
+#if (SIZE_MAX > UINT32_MAX || defined(__riscv)) && defined(__GNUC__)
 #define WATTLE_WIPES_SPILLS 1
 
 /* Wipe len <= WATTLE_ALL_SPILLS bytes below the caller's frame. */
