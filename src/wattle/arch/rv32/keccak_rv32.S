@@ -186,7 +186,7 @@
  * Secret     the state.
  * Registers  as above.
  * Stack      256 bytes. The copy is wiped.
- * Cost       12,350.
+ * Cost       12,336.
  */
 routine wattle_keccak_permute
     addi    sp, sp, -FRAME_BYTES

@@ -74,7 +74,7 @@
 /* void wattle_mlkem_encode(uint8_t *out, const wattle_i16 *a)
  *
  * Stack      none.
- * Cost       2,150.
+ * Cost       2,151.
  */
 routine wattle_mlkem_encode
     li      q, Q
@@ -85,7 +85,7 @@ end_routine wattle_mlkem_encode
 /* void wattle_mlkem_compress(uint8_t *out, const wattle_i16 a[256], uint8_t bits)
  *
  * Stack      none.
- * Cost       2,700 for 10 bits.
+ * Cost       about 2,700 for 10 bits.
  */
 routine wattle_mlkem_compress
     li      rest, RECIPROCAL_REST
@@ -135,7 +135,7 @@ end_routine wattle_mlkem_compress
 /* void wattle_mlkem_decompress(wattle_i16 a[256], const uint8_t *in, uint8_t bits)
  *
  * Stack      none.
- * Cost       2,520 for 10 bits.
+ * Cost       about 2,400 for 10 bits.
  */
 routine wattle_mlkem_decompress
     li      q, Q
@@ -183,7 +183,7 @@ end_routine wattle_mlkem_decompress
  *
  * Does       runs backwards, so that it overwrites only bytes that it has read.
  * Stack      none.
- * Cost       1,200.
+ * Cost       1,194.
  */
 routine wattle_mlkem_noise2
     load_masks
@@ -204,7 +204,7 @@ end_routine wattle_mlkem_noise2
 /* void wattle_mlkem_add_noise(wattle_i16 a[256], const uint8_t bytes[128])
  *
  * Stack      none.
- * Cost       1,700.
+ * Cost       1,704.
  */
 routine wattle_mlkem_add_noise
     load_masks

@@ -121,7 +121,7 @@
  *            below 2^16 for the first four. Out: |a[i]| < 8q.
  * Secret     the coefficients.
  * Stack      48 bytes, none of them secret.
- * Cost       5,760.
+ * Cost       5,749.
  */
 routine wattle_ntt3329_forward
     enter   0
@@ -182,7 +182,7 @@ end_routine wattle_ntt3329_forward
  * Does       as core/ntt.h says. Out: |a[i]| <= q/2.
  * Secret     the coefficients.
  * Stack      48 bytes, none of them secret.
- * Cost       6,500.
+ * Cost       6,532.
  */
 routine wattle_ntt3329_inverse
     enter   15
