@@ -79,6 +79,18 @@
 #define wattle_rlwe_decode_KERNEL      WATTLE_ALWAYS
 #define wattle_rlwe_cdt_search_KERNEL  WATTLE_ALWAYS
 
+#define wattle_x25519_add_KERNEL        WATTLE_ALWAYS
+#define wattle_x25519_subtract_KERNEL   WATTLE_ALWAYS
+#define wattle_x25519_multiply_KERNEL   WATTLE_ALWAYS
+#define wattle_x25519_square_KERNEL     WATTLE_ALWAYS
+#define wattle_x25519_add_scaled_KERNEL WATTLE_ALWAYS
+#define wattle_x25519_copy_if_KERNEL    WATTLE_ALWAYS
+#define wattle_x25519_reduce_KERNEL     WATTLE_ALWAYS
+#if !WATTLE_SMALL && WATTLE_SECRET_INDEXING
+#define wattle_x25519_step_KERNEL WATTLE_ALWAYS
+#endif
+#define WATTLE_X25519_STACK (WATTLE_SMALL ? 112 : 168)
+
 /* They take the NTT's twiddle factors in the form that ntt_avr.inc describes. */
 #define WATTLE_BYTEWISE_TWIDDLES
 
