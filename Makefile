@@ -65,6 +65,14 @@ test-all:
 # tests/hosts runs the wheels under qemu and wine.
 test-all: need-wheels need-hosts build/python-windows/python.exe
 
+# tests/schemes runs known answers on the ESP8266's processor and on an RP2040.
+test-all: need-emulators build/npm/node_modules/rp2040js
+
+build/npm/node_modules/rp2040js:
+	@command -v npm >/dev/null || tools/need.sh $(VENV) npm
+	@echo "Installing rp2040js in build/npm, with npm"
+	@npm install --silent --ignore-scripts --prefix build/npm rp2040js@1.4.3
+
 # From 3.12 on, pip asks Windows a question that crashes wine 8.
 build/python-windows/python.exe:
 	@echo "Installing Python for Windows from conda-forge in $(@D), with micromamba"

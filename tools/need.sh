@@ -50,6 +50,7 @@ has_package() {
     ninja-build) command -v ninja ;;
     openssh-client) command -v ssh ;;
     python3-venv) python3 -c 'import ensurepip' ;;
+    qemu-system-misc) command -v qemu-system-xtensa ;;
     qemu-user) command -v qemu-ppc ;;
     *) command -v "$1" ;;
     esac >/dev/null 2>&1

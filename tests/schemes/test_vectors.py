@@ -64,6 +64,15 @@ def test_every_vector(family, build, name, operation, vector_files):
         check_case(rig, operation, case, odd=build == "big-endian" or number % 2 == 1)
 
 
+@pytest.mark.slow
+@every(["lx106", "rp2040"])
+def test_known_answers_on_the_heavy_emulators(family, build, name, operation):
+    """Every vector on the first, and one for each call on the second, which is far slower."""
+    cases = family.cases(name, operation) if build == "lx106" else [family.good_case(name, operation)]
+    for number, case in enumerate(cases):
+        check_case(rig_for(family, build), operation, case, odd=number % 2 == 1)
+
+
 def slow_build(family, name, operation, build):
     return operation == "keygen" and family.slow(name, operation, "atmega1284") and build.target != "microbit"
 

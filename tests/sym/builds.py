@@ -29,6 +29,7 @@ CHIPS = [
 ]
 HOSTS = ["host", "host+twins", "host-portable", "asan", "asan-small", "asan-indexing", "big-endian"]
 BUILDS = [*CHIPS, *HOSTS, "microbit", "mps2-an386", "qemu-riscv32"]
+BUILDS += [pytest.param(target, marks=pytest.mark.slow) for target in ("lx106", "rp2040")]
 
 
 @functools.cache
