@@ -3,7 +3,7 @@
 from ctypes import c_int, c_size_t, c_void_p
 
 from . import _native, _sets
-from ._errors import InputError
+from ._errors import InputError, InvalidKeyError
 from ._scheme import scheme_of
 
 __all__ = ["LazyPrivateKey", "name_of", "prepare"]
@@ -17,7 +17,7 @@ _PLAIN_USES = 32
 def name_of(set_name: str) -> str:
     """The C name of a set's prepared form."""
     if not _sets.find(set_name).is_kem:
-        raise InputError(f"{set_name} has no prepared form; only the mlkem and sntrup sets do")
+        raise InputError(f"{set_name} has no prepared form; only xwing and the mlkem and sntrup sets do")
     return f"{set_name}_prepared"
 
 
@@ -29,6 +29,8 @@ def prepare(set_name: str, kind: str, key: bytes) -> bytes:
     code = _native.bind(f"wattle_{scheme.family}_prepare_{kind}_key", c_int)(
         form, prepared, c_size_t(size), key, c_size_t(len(key)), scheme._work.memory, scheme._work_len
     )
+    if code == _native.ERR_KEY:  # of a checked key, only X-Wing's point can fail
+        raise InvalidKeyError(f"this {set_name} key cannot be prepared: its X25519 point is not on the curve")
     if code:
         raise _native.failure(code)
     return prepared
@@ -39,7 +41,7 @@ class LazyPrivateKey:
 
     def __init__(self, set_name: str, key: bytes) -> None:
         self._set_name, self._key = set_name, key
-        self._gains = _sets.find(set_name).is_kem and set_name != "xwing"
+        self._gains = _sets.find(set_name).is_kem
         self._uses = 0
         self._prepared: bytes | None = None
 

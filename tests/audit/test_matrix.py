@@ -59,8 +59,9 @@ def test_schemes_under_valgrind(build, family):
 def test_schemes_on_the_chips(build, family):
     rig = rig_for(family, build)
     for name, operation in calls_of(family, family.focus):
-        leak = timing_leak(rig, name, operation)
-        assert (leak is None) == family.constant_time(name, operation), (name, operation, leak)
+        if operation != "keygen" or family.keygen_is_comparable:
+            leak = timing_leak(rig, name, operation)
+            assert (leak is None) == family.constant_time(name, operation), (name, operation, leak)
         left = secret_left_on_stack(rig, name, operation)
         assert left is None, (name, operation, left)
 

@@ -91,6 +91,9 @@ class Family:
     # Whether random draws that become part of the public key may steer addresses in an operation.
     indexes_by_public_draws: Callable[[str], bool] = lambda operation: False
 
+    # Whether two key generations can share a `time_class`. If not, the family's own tests must compare them.
+    keygen_is_comparable: bool = True
+
     # The (set, operation, target) whose vectors are left to `make test-all`, beyond key generation on the
     # simulated chips outside `focus`.
     slow: Callable[[str, str, str], bool] = lambda set_name, operation, target: False

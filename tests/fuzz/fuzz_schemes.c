@@ -63,6 +63,7 @@ typedef struct {
     }
 
 KEM(mlkem)
+KEM(xwing)
 KEM(sntrup)
 ENCRYPTION(ntru)
 ENCRYPTION(rlwe)
@@ -78,6 +79,7 @@ typedef struct {
 #define SET(X, name) {#name, &wattle_##name, X##_size, X##_run}
 static const entry sets[] = {
     SET(mlkem, mlkem512),   SET(mlkem, mlkem768),    SET(mlkem, mlkem1024),
+    SET(xwing, xwing),
     SET(sntrup, sntrup653), SET(sntrup, sntrup761),  SET(sntrup, sntrup857),
     SET(sntrup, sntrup953), SET(sntrup, sntrup1013), SET(sntrup, sntrup1277),
     SET(ntru, ees401ep1),   SET(ntru, ees401ep2),    SET(ntru, ees439ep1),

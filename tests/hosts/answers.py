@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from families import xwing
 from package.support import vectors
 
 from wattle import _sets
@@ -27,4 +28,7 @@ def known_answers():
         output = case["public_key"] + case["private_key"] + case["ciphertext"] + end
         name = parameters.name
         found[name] = Answer(parameters.family, name, case.get("message", b""), random, output)
+    case = xwing.FAMILY.good_case("xwing", "keygen")
+    output = case.public_key + case.private_key + case.ciphertext + case.secret * 2
+    found["xwing"] = Answer("xwing", "xwing", b"", case.keygen_random + case.random, output)
     return [*found.values()]

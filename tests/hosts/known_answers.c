@@ -60,5 +60,8 @@ int main(int count, char **arguments)
     if (strcmp(arguments[1], "ntru") == 0) {
         return ntru(set, strtoul(arguments[3], NULL, 10));
     }
+    if (strcmp(arguments[1], "xwing") == 0) {
+        return KEM(xwing);
+    }
     return strcmp(arguments[1], "mlkem") == 0 ? KEM(mlkem) : KEM(sntrup);
 }

@@ -31,7 +31,7 @@ def lattice(entry):
     if entry.family == "rlwe":
         q, s = RLWE[n]
         return n, q, s / sqrt(2 * pi), s / sqrt(2 * pi), 2 * n
-    n = int(entry.name.removeprefix("mlkem"))
+    n = 768 if entry.family == "xwing" else int(entry.name.removeprefix("mlkem"))
     deviation = sqrt(1.5 if n == 512 else 1)
     return n, 3329, deviation, deviation, n + 256
 

@@ -80,7 +80,7 @@ def test_help_loads_nothing_heavy():
 
 def test_sets():
     rows = {row["name"]: row for row in json.loads(output_of("sets", "--json"))}
-    assert len(rows) == 31
+    assert len(rows) == 32
     assert rows["ees443ep1"] == {
         "name": "ees443ep1",
         "family": "ntru",

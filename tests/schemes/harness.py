@@ -259,5 +259,6 @@ def secret_left_on_stack(rig, name, operation):
             differing = differing_bytes(other_stack, stack)
             return f"{differing} bytes that depend on secrets" if differing > STRAY_BYTES else None
         stacks[trace] = stack, fpu
-    assert not rig.family.constant_time(name, operation), "no two cases were comparable"
+    comparable = operation != "keygen" or rig.family.keygen_is_comparable
+    assert not (comparable and rig.family.constant_time(name, operation)), "no two cases were comparable"
     return None

@@ -1,5 +1,7 @@
 """Secrets steer nothing that can be seen from outside, and stay nowhere."""
 
+import pytest
+
 import lab
 from lab.scheme import DECRYPT_STREAM, ERR_DECRYPT, OK
 from schemes.harness import (
@@ -31,6 +33,8 @@ def too_slow(family, name, operation, build):
 
 @every(SIMULATED, focus=3, slow=too_slow)
 def test_cycles_trace_and_callbacks_are_the_same_for_all_secrets(family, build, name, operation):
+    if operation == "keygen" and not family.keygen_is_comparable:
+        pytest.skip("the family's own tests compare these")
     leak = timing_leak(rig_for(family, build), name, operation)
     if family.constant_time(name, operation):
         assert leak is None

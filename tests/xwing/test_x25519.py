@@ -8,8 +8,8 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 
 import lab
+from families.xwing import ORDER_EIGHT, SMALL_ORDER, P
 
-P = 2**255 - 19
 MEMBERS = ["x2", "z2", "x3", "z3", "x1", "t0", "t1"]
 OPERATIONS = {
     "add": lambda a, b: a + b,
@@ -23,11 +23,6 @@ HOSTS = ["host", "host-portable", "asan", "asan-indexing", "big-endian"]
 TARGETS = [*HOSTS, *CHIPS, *(pytest.param(t, marks=pytest.mark.slow) for t in ("avr-nomul", "atmega2560"))]
 
 EDGES = [0, 1, 19, 38, 2**128 - 1, 2**128, P - 1, P, P + 1, 2**255 - 1, 2**255, 2 * P - 1, 2 * P, 2**256 - 1]
-ORDER_EIGHT = [
-    0x00B8495F16056286FDB1329CEB8D09DA6AC49FF1FAE35616AEB8413B7C7AEBE0,
-    0x57119FD0DD4E22D8868E1C58C45C44045BEF839C55B1D0B1248C50A3BC959C5F,
-]
-SMALL_ORDER = [0, 1, P - 1, P, P + 1, *ORDER_EIGHT]
 
 
 @functools.cache

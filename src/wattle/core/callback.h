@@ -16,6 +16,12 @@ WATTLE_INLINE int wattle_heartbeat(const wattle_sink *sink)
     return wattle_write(sink, (const uint8_t *)sink, 0);
 }
 
+/* The same, unless `sink` is NULL. */
+WATTLE_INLINE int wattle_optional_heartbeat(const wattle_sink *sink)
+{
+    return sink == NULL ? WATTLE_OK : wattle_heartbeat(sink);
+}
+
 /* WATTLE_OK if the source has `len` bytes; else WATTLE_ERR_SIZE, or WATTLE_ERR_IO for NULL. */
 WATTLE_INLINE int wattle_check_length(const wattle_source *source, size_t len)
 {

@@ -6,6 +6,8 @@
 
 #include "compiler.h"
 
+#define WATTLE_ROM_INDEXING (WATTLE_SEPARATE_FLASH && WATTLE_SECRET_INDEXING)
+
 #if WATTLE_SEPARATE_FLASH
 #include <avr/pgmspace.h>
 #define wattle_rom_u8(address)          pgm_read_byte(address)

@@ -15,3 +15,4 @@ static int decap(const void *set, uint8_t *secret, const uint8_t *enc, size_t en
 }
 
 WATTLE_HPKE_XWING_SETS_(HPKE_DEFINE_KEM)
+WATTLE_HPKE_XWING_SETS_(HPKE_DEFINE_PREPARED_KEM)

@@ -1,7 +1,6 @@
 #include "x25519.h"
 
 #include "../core/callback.h"
-#include "../core/ct.h"
 #include "../core/rom.h"
 #include "x25519_offsets.h"
 
@@ -10,6 +9,17 @@ WATTLE_STATIC_ASSERT(ladder_is_laid_out_for_assembly, AT(x2) == X25519_AT_X2 && 
                                                           AT(x3) == X25519_AT_X3 && AT(z3) == X25519_AT_Z3 &&
                                                           AT(x1) == X25519_AT_X1 && AT(t0) == X25519_AT_T0 &&
                                                           AT(t1) == X25519_AT_T1);
+
+#define STEPS_PER_HEARTBEAT 4
+
+/* The frames between a caller of wattle_x25519_wipe_frames and the kernels. */
+#define CALLERS_STACK (32 * sizeof(void *))
+
+static void set_one(wattle_fe *r)
+{
+    wattle_wipe(r, sizeof *r);
+    r->bytes[0] = 1;
+}
 
 /* P2 = 2 (x : z), from t0 = x + z and z2 = x - z. */
 static void finish_doubling(wattle_x25519 *s)
@@ -80,54 +90,78 @@ uint8_t WATTLE_TWIN(wattle_x25519_divide)(wattle_x25519 *s, uint8_t stage)
 }
 #endif
 
-static int optional_heartbeat(const wattle_sink *heartbeat)
-{
-    return heartbeat == NULL ? WATTLE_OK : wattle_heartbeat(heartbeat);
-}
-
-static WATTLE_NOINLINE void wipe_frames(void)
-{
-    uint8_t frames[WATTLE_X25519_STACK];
-
-    wattle_wipe(frames, sizeof frames);
-}
-
-WATTLE_INLINE int climb(wattle_x25519 *s, const uint8_t *scalar, const wattle_sink *heartbeat)
+int wattle_x25519_climb(wattle_x25519 *s, const uint8_t scalar[WATTLE_X25519_BYTES],
+                        const wattle_sink *heartbeat)
 {
     uint8_t previous = 0xff;
 
     /* Clamping sets bit 254, so the ladder starts one step up, at (2 P, P). */
     s->x1.bytes[WATTLE_X25519_BYTES - 1] &= 0x7f;
-    memset(&s->z3, 0, sizeof s->z3);
-    s->z3.bytes[0] = 1;
+    set_one(&s->z3);
     s->z2 = s->z3;
     s->x2 = s->x3 = s->x1;
     double_p2(s);
     for (uint8_t i = 253; i >= 3; i--) {
-        const uint8_t bit = wattle_ct_nonzero8(scalar[i >> 3] & (uint8_t)(1u << (i & 7)));
+        const uint8_t bit = wattle_x25519_bit(scalar, i);
 
-        WATTLE_TRY(optional_heartbeat(heartbeat));
+        if (i % STEPS_PER_HEARTBEAT == 1) {
+            WATTLE_TRY(wattle_optional_heartbeat(heartbeat));
+        }
         wattle_x25519_step(s, bit ^ previous);
         previous = bit;
     }
+    WATTLE_TRY(wattle_optional_heartbeat(heartbeat));
+
     /* It also clears the last three bits, for which doubling is enough. */
     wattle_x25519_copy_if(&s->x2, &s->x3, previous);
     wattle_x25519_copy_if(&s->z2, &s->z3, previous);
     for (uint8_t i = 0; i < 3; i++) {
         double_p2(s);
     }
+    return WATTLE_OK;
+}
+
+int wattle_x25519_finish(wattle_x25519 *s, const wattle_sink *heartbeat)
+{
     for (uint8_t stage = 0; wattle_x25519_divide(s, stage); stage++) {
-        WATTLE_TRY(optional_heartbeat(heartbeat));
+        WATTLE_TRY(wattle_optional_heartbeat(heartbeat));
     }
     wattle_x25519_reduce(&s->x2);
     return WATTLE_OK;
 }
 
+int wattle_x25519_invert(wattle_x25519 *s, const wattle_sink *heartbeat)
+{
+    set_one(&s->x2);
+    return wattle_x25519_finish(s, heartbeat);
+}
+
+uint8_t wattle_x25519_is_zero(wattle_fe *a)
+{
+    uint8_t any = 0;
+
+    wattle_x25519_reduce(a);
+    for (uint8_t i = 0; i < WATTLE_X25519_BYTES; i++) {
+        any |= a->bytes[i];
+    }
+    return (uint8_t)~wattle_ct_nonzero8(any);
+}
+
+WATTLE_NOINLINE void wattle_x25519_wipe_frames(void)
+{
+    uint8_t frames[CALLERS_STACK + WATTLE_X25519_STACK];
+
+    wattle_wipe(frames, sizeof frames);
+}
+
 int wattle_x25519_ladder(wattle_x25519 *s, const uint8_t scalar[WATTLE_X25519_BYTES],
                          const wattle_sink *heartbeat)
 {
-    const int result = climb(s, scalar, heartbeat);
+    int result = wattle_x25519_climb(s, scalar, heartbeat);
 
-    wipe_frames();
+    if (result == WATTLE_OK) {
+        result = wattle_x25519_finish(s, heartbeat);
+    }
+    wattle_x25519_wipe_frames();
     return result;
 }

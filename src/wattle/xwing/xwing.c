@@ -1,158 +1,217 @@
-/* X-Wing: a public key is ML-KEM-768's, then pk_x. A ciphertext is ML-KEM-768's, then ct_x. */
-#include "xwing.h"
-
-#include "../core/callback.h"
+/* X-Wing's operations. xwing_work.h has the layouts. */
 #include "../core/ct.h"
-#include "../core/set.h"
 #include "../core/spills.h"
-#include "../sym/keccak.h"
-#include "x25519.h"
+#include "xwing_work.h"
 
-#define PK_M_BYTES WATTLE_MLKEM768_PUBLIC_KEY_BYTES
-#define SK_M_BYTES WATTLE_MLKEM768_PRIVATE_KEY_BYTES
-#define CT_M_BYTES WATTLE_MLKEM768_CIPHERTEXT_BYTES
+#define KEPT_WORK     WATTLE_XWING_KEPT_WORK_
+#define EXPANDED_WORK WATTLE_XWING_EXPANDED_WORK_
 
-struct wattle_xwing_set {
-    wattle_sizes sizes;
-};
+WATTLE_STATIC_ASSERT(work_is_laid_out,
+                     offsetof(wattle_xwing_work, seed_m) == KEPT_WORK &&
+                         offsetof(wattle_xwing_work, rest) + XWING_SK_M_BYTES == EXPANDED_WORK);
+WATTLE_STATIC_ASSERT(stream_work_suffices, sizeof(wattle_xwing_work) <= WATTLE_XWING_STREAM_WORK);
+WATTLE_STATIC_ASSERT(decaps_work_suffices,
+                     EXPANDED_WORK + WATTLE_MLKEM768_DECAPS_WORK <= WATTLE_XWING_DECAPS_WORK);
 
-const wattle_xwing_set wattle_xwing WATTLE_FLASH(wattle_xwing) = {WATTLE_KEM_SIZES(WATTLE_XWING)};
+/* The plain set. */
 
-typedef struct WATTLE_MAY_ALIAS {
-    uint8_t ours[32], shared[32];
-    union {
-        wattle_x25519 ladder;
-        wattle_keccak sponge;
-        struct {
-            uint8_t seed_m[64], sk_x[32], sk_m[SK_M_BYTES];
-            union {
-                wattle_x25519 ladder;
-                wattle_keccak sponge;
-            } rest;
-        } key;
-    } rest;
-} xwing_work;
+static int open_plain(wattle_source *pk_m, const wattle_source *pk)
+{
+    WATTLE_TRY(wattle_check_length(pk, WATTLE_XWING_PUBLIC_KEY_BYTES));
+    *pk_m = (wattle_source){pk->read, pk->ctx, XWING_PK_M_BYTES};
+    return WATTLE_OK;
+}
+
+/* The small build spares the comb's flash. */
+WATTLE_INLINE int multiply_base(wattle_xwing_work *w, const wattle_sink *heartbeat)
+{
+    wattle_x25519 *ladder = &w->rest.curve.ladder;
+
+    if (!WATTLE_SMALL) {
+        return wattle_xwing_comb_base(w, heartbeat);
+    }
+    wattle_wipe(&ladder->x1, sizeof ladder->x1);
+    ladder->x1.bytes[0] = 9;
+    return wattle_x25519_climb(ladder, w->scalar, heartbeat);
+}
+
+/* A ciphertext ends with its point too, and so may stand for the key. */
+static int multiply_plain(wattle_xwing_work *w, const wattle_source *pk, const wattle_sink *heartbeat)
+{
+    wattle_x25519 *ladder = &w->rest.curve.ladder;
+
+    if (pk == NULL) {
+        return multiply_base(w, heartbeat);
+    }
+    WATTLE_TRY(wattle_read(pk, ladder->x1.bytes, pk->len - WATTLE_X25519_BYTES, WATTLE_X25519_BYTES));
+    return wattle_x25519_climb(ladder, w->scalar, heartbeat);
+}
+
+const wattle_xwing_set wattle_xwing WATTLE_FLASH(wattle_xwing) = {
+    WATTLE_KEM_SIZES(WATTLE_XWING), &wattle_mlkem768, XWING_PK_M_BYTES, open_plain, multiply_plain};
 
 size_t wattle_xwing_size(const wattle_xwing_set *set, wattle_size what)
 {
     return wattle_set_size(set, what);
 }
 
-static int exchange(xwing_work *w, wattle_x25519 *s, const uint8_t *scalar, const wattle_sink *heartbeat,
-                    int refusal)
-{
-    uint8_t any = 0;
+/* The steps. */
 
-    if (refusal != WATTLE_OK) {
-        WATTLE_TRY(wattle_x25519_ladder(s, scalar, heartbeat));
-        for (uint8_t i = 0; i < 32; i++) {
-            any |= s->x2.bytes[i];
-        }
-        any = wattle_ct_nonzero8(any);
-        WATTLE_DECLASSIFY(&any, 1);
-        if (!any) {
-            return refusal;
-        }
-    }
-    memcpy(w->shared, &s->x2, 32);
-    memset(&s->x1, 0, 32);
-    s->x1.bytes[0] = 9;
-    WATTLE_TRY(wattle_x25519_ladder(s, scalar, heartbeat));
-    memcpy(w->ours, &s->x2, 32);
-    WATTLE_DECLASSIFY(w->ours, 32);
+/* w->ss_x = X25519(w->scalar, the peer's point), and w->own = X25519(w->scalar, 9). Both are fractions, which
+ * share one inversion. If the first's denominator is zero, so are both results. */
+static WATTLE_NOINLINE int exchange(wattle_xwing_work *w, const wattle_xwing_set *set,
+                                    const wattle_source *peer, const wattle_sink *heartbeat)
+{
+    wattle_xwing_multiply *multiply = wattle_rom_word(wattle_xwing_multiply *, &set->multiply);
+    wattle_x25519 *product = &w->rest.curve.ladder;
+
+    WATTLE_TRY(multiply(w, peer, heartbeat));
+    w->ss_x = product->x2;
+    w->own = product->z2;
+    WATTLE_TRY(multiply(w, NULL, heartbeat));
+    wattle_x25519_multiply(&w->ss_x, &w->ss_x, &product->z2);
+    wattle_x25519_multiply(&product->z2, &product->z2, &w->own);
+    wattle_x25519_multiply(&w->own, &w->own, &product->x2);
+    WATTLE_TRY(wattle_x25519_invert(product, heartbeat));
+    wattle_x25519_multiply(&w->ss_x, &w->ss_x, &product->x2);
+    wattle_x25519_multiply(&w->own, &w->own, &product->x2);
+    wattle_x25519_reduce(&w->own);
+    WATTLE_DECLASSIFY(&w->own, sizeof w->own);
     return WATTLE_OK;
 }
 
-static void combine(xwing_work *w, uint8_t *secret, const uint8_t *ct_x, const uint8_t *pk_x)
+/* Reduce ss_x, and end X25519's part. Whether ss_x is zero depends on the peer's point alone. */
+WATTLE_INLINE int end_exchange(wattle_xwing_work *w, int result, int error_if_zero)
 {
-    static const uint8_t label[6] WATTLE_FLASH(xwing_label) = {'\\', '.', '/', '/', '^', '\\'};
+    if (result == WATTLE_OK) {
+        uint8_t zero = wattle_x25519_is_zero(&w->ss_x);
+
+        WATTLE_DECLASSIFY(&zero, sizeof zero);
+        result = zero ? error_if_zero : WATTLE_OK;
+    }
+    wattle_x25519_wipe_frames();
+    return result;
+}
+
+/* Turn ss_m, in `secret`, into X-Wing's secret. */
+static void combine(wattle_xwing_work *w, uint8_t *secret, const uint8_t *ct_x, const uint8_t *pk_x)
+{
+    static const uint8_t label[] WATTLE_FLASH(xwing_label) = {'\\', '.', '/', '/', '^', '\\'};
     wattle_keccak *sponge = &w->rest.sponge;
 
     wattle_keccak_init(sponge, WATTLE_SHA3_256_RATE);
-    wattle_keccak_absorb(sponge, secret, 32);
-    wattle_keccak_absorb(sponge, w->shared, 32);
-    wattle_keccak_absorb(sponge, ct_x, 32);
-    wattle_keccak_absorb(sponge, pk_x, 32);
+    wattle_keccak_absorb(sponge, secret, WATTLE_MLKEM_SECRET_BYTES);
+    wattle_keccak_absorb(sponge, w->ss_x.bytes, WATTLE_X25519_BYTES);
+    wattle_keccak_absorb(sponge, ct_x, WATTLE_X25519_BYTES);
+    wattle_keccak_absorb(sponge, pk_x, WATTLE_X25519_BYTES);
     wattle_rom_copy(secret, label, sizeof label);
     wattle_keccak_absorb(sponge, secret, sizeof label);
     wattle_keccak_finish(sponge, WATTLE_SHA3_SUFFIX);
-    wattle_keccak_squeeze(sponge, secret, 32);
+    wattle_keccak_squeeze(sponge, secret, WATTLE_XWING_SECRET_BYTES);
 }
 
-static void expand(xwing_work *w, const uint8_t *seed)
+/* A generator that hands over bytes which are drawn already. */
+static int hand_over(void *drawn, uint8_t *out, size_t len)
 {
-    wattle_keccak *sponge = &w->rest.key.rest.sponge;
+    memcpy(out, drawn, len);
+    return 0;
+}
+
+/* Every call that gives a secret returns through this. */
+static int conclude(int result, uint8_t *secret)
+{
+    if (result != WATTLE_OK) {
+        wattle_wipe(secret, WATTLE_XWING_SECRET_BYTES);
+    }
+    return result;
+}
+
+/* Key generation. */
+
+static void split_seed(wattle_xwing_work *w, const uint8_t *seed)
+{
+    wattle_keccak *sponge = &w->rest.sponge;
 
     wattle_keccak_init(sponge, WATTLE_SHAKE256_RATE);
-    wattle_keccak_absorb(sponge, seed, 32);
+    wattle_keccak_absorb(sponge, seed, WATTLE_XWING_SEED_BYTES);
     wattle_keccak_finish(sponge, WATTLE_SHAKE_SUFFIX);
-    wattle_keccak_squeeze(sponge, w->rest.key.seed_m, 64);
-    wattle_keccak_squeeze(sponge, w->rest.key.sk_x, 32);
+    wattle_keccak_squeeze(sponge, w->seed_m, sizeof w->seed_m);
+    wattle_keccak_squeeze(sponge, w->scalar, sizeof w->scalar);
 }
 
-static int copy(void *from, uint8_t *out, size_t len)
+static int generate_mlkem_pair(wattle_xwing_work *w, uint8_t *pk_m)
 {
-    memcpy(out, from, len);
-    return 0;
+    return wattle_mlkem_keygen_from_seed(&wattle_mlkem768, pk_m, XWING_PK_M_BYTES, (uint8_t *)&w->rest,
+                                         XWING_SK_M_BYTES, w->seed_m, (uint8_t *)w + EXPANDED_WORK,
+                                         WATTLE_MLKEM768_KEYGEN_WORK);
+}
+
+int wattle_xwing_expand(wattle_xwing_work *w, uint8_t *pk_m, const uint8_t seed[WATTLE_XWING_SEED_BYTES])
+{
+    split_seed(w, seed);
+    WATTLE_TRY(multiply_base(w, NULL));
+    WATTLE_TRY(wattle_x25519_finish(&w->rest.curve.ladder, NULL));
+    wattle_x25519_wipe_frames();
+    w->own = w->rest.curve.ladder.x2;
+    WATTLE_DECLASSIFY(&w->own, sizeof w->own);
+    return generate_mlkem_pair(w, pk_m);
+}
+
+static int generate(wattle_xwing_work *w, uint8_t *pk, uint8_t *sk, const wattle_rng *rng)
+{
+    uint8_t *seed = w->ss_x.bytes;
+
+    WATTLE_TRY(wattle_draw(rng, seed, WATTLE_XWING_SEED_BYTES));
+    WATTLE_TRY(wattle_xwing_expand(w, pk, seed));
+    memcpy(pk + XWING_PK_M_BYTES, &w->own, WATTLE_X25519_BYTES);
+    memcpy(sk, seed, WATTLE_XWING_SEED_BYTES);
+    return WATTLE_OK;
 }
 
 int wattle_xwing_keygen(const wattle_xwing_set *set, uint8_t *pk, size_t pk_cap, uint8_t *sk, size_t sk_cap,
                         const wattle_rng *rng, void *work, size_t work_len)
 {
-    xwing_work *w = work;
-
-    WATTLE_TRY(wattle_check_work(wattle_set_size(set, WATTLE_KEYGEN_WORK), work, work_len));
-    if (pk_cap < WATTLE_XWING_PUBLIC_KEY_BYTES || sk_cap < 32) {
+    WATTLE_TRY(wattle_check_work(WATTLE_XWING_KEYGEN_WORK, work, work_len));
+    if (wattle_xwing_is_prepared(set)) {
+        return WATTLE_ERR_KEY;
+    }
+    if (pk_cap < WATTLE_XWING_PUBLIC_KEY_BYTES || sk_cap < WATTLE_XWING_PRIVATE_KEY_BYTES) {
         return WATTLE_ERR_SIZE;
     }
-    int result = wattle_draw(rng, w->ours, 32);
-    if (result == WATTLE_OK) {
-        memcpy(sk, w->ours, 32);
-        expand(w, sk);
-        (void)exchange(w, &w->rest.key.rest.ladder, w->rest.key.sk_x, NULL, WATTLE_OK);
-        memcpy(pk + PK_M_BYTES, w->ours, 32);
-        result =
-            wattle_mlkem_keygen_from_seed(&wattle_mlkem768, pk, pk_cap, w->rest.key.sk_m, SK_M_BYTES,
-                                          w->rest.key.seed_m, &w->rest.key.rest, WATTLE_MLKEM768_KEYGEN_WORK);
-    }
-    wattle_wipe_work(work, WATTLE_XWING_KEYGEN_WORK);
+    const int result = generate(work, pk, sk, rng);
+
+    wattle_wipe_work(work, EXPANDED_WORK);
     return result;
 }
 
 int wattle_xwing_keygen_from_seed(const wattle_xwing_set *set, uint8_t *pk, size_t pk_cap, uint8_t *sk,
                                   size_t sk_cap, const uint8_t seed[32], void *work, size_t work_len)
 {
-    const wattle_rng rng = {copy, (void *)(uintptr_t)seed};
+    const wattle_rng rng = {hand_over, (void *)(uintptr_t)seed};
 
     return wattle_xwing_keygen(set, pk, pk_cap, sk, sk_cap, &rng, work, work_len);
 }
 
-static int conclude(int result, uint8_t *secret)
-{
-    if (result != WATTLE_OK) {
-        wattle_wipe(secret, 32);
-    }
-    return result;
-}
+/* Encapsulation. X25519 comes first, so that no byte is written for a key that it refuses. Meanwhile ML-KEM's
+ * message waits in `secret`. */
 
-static int encapsulate(xwing_work *w, const wattle_sink *ct, uint8_t *secret, const wattle_source *pk,
-                       const wattle_rng *rng, size_t work_len)
+WATTLE_INLINE int encapsulate(const wattle_xwing_set *set, const wattle_sink *ct, uint8_t *secret,
+                              const wattle_source *pk, const wattle_rng *rng, wattle_xwing_work *w,
+                              size_t work_len)
 {
-    WATTLE_TRY(wattle_check_length(pk, WATTLE_XWING_PUBLIC_KEY_BYTES));
-    const wattle_source pk_m = {pk->read, pk->ctx, PK_M_BYTES};
-    const wattle_rng message = {copy, secret};
-    uint8_t *spare = (uint8_t *)(&w->rest.ladder + 1);
+    const wattle_rng message = {hand_over, secret};
+    uint8_t *pk_x = w->scalar; /* once that is done with */
+    wattle_source pk_m;
 
-    WATTLE_TRY(wattle_draw(rng, secret, 32));
-    WATTLE_TRY(wattle_draw(rng, spare, 32));
-    WATTLE_TRY(wattle_read(pk, w->rest.ladder.x1.bytes, PK_M_BYTES, 32));
-    WATTLE_TRY(wattle_heartbeat(ct));
-    WATTLE_TRY(exchange(w, &w->rest.ladder, spare, ct, WATTLE_ERR_KEY));
-    WATTLE_TRY(wattle_mlkem_encaps_stream(&wattle_mlkem768, ct, secret, &pk_m, &message, &w->rest,
-                                          work_len - WATTLE_XWING_KEPT_WORK_));
-    WATTLE_TRY(wattle_write(ct, w->ours, 32));
-    WATTLE_TRY(wattle_read(pk, spare, PK_M_BYTES, 32));
-    combine(w, secret, w->ours, spare);
+    WATTLE_TRY(wattle_rom_word(wattle_xwing_open_key *, &set->open_key)(&pk_m, pk));
+    WATTLE_TRY(wattle_draw(rng, secret, WATTLE_XWING_SECRET_BYTES));
+    WATTLE_TRY(wattle_draw(rng, w->scalar, sizeof w->scalar));
+    WATTLE_TRY(end_exchange(w, exchange(w, set, pk, ct), WATTLE_ERR_KEY));
+    WATTLE_TRY(wattle_mlkem_encaps_stream(wattle_rom_word(const wattle_mlkem_set *, &set->mlkem), ct, secret,
+                                          &pk_m, &message, (uint8_t *)w + KEPT_WORK, work_len - KEPT_WORK));
+    WATTLE_TRY(wattle_write(ct, w->own.bytes, WATTLE_X25519_BYTES));
+    WATTLE_TRY(wattle_read(pk, pk_x, wattle_rom_u16(&set->pk_x_at), WATTLE_X25519_BYTES));
+    combine(w, secret, w->own.bytes, pk_x);
     return WATTLE_OK;
 }
 
@@ -162,8 +221,8 @@ int wattle_xwing_encaps_stream(const wattle_xwing_set *set, const wattle_sink *c
     int result = wattle_check_work(wattle_set_size(set, WATTLE_STREAM_WORK), work, work_len);
 
     if (result == WATTLE_OK) {
-        result = encapsulate(work, ct, secret, pk, rng, work_len);
-        wattle_wipe_work(work, WATTLE_XWING_STREAM_WORK);
+        result = encapsulate(set, ct, secret, pk, rng, work, work_len);
+        wattle_wipe_work(work, sizeof(wattle_xwing_work));
     }
     return conclude(result, secret);
 }
@@ -175,40 +234,63 @@ int wattle_xwing_encaps(const wattle_xwing_set *set, uint8_t *ct, size_t ct_cap,
     const wattle_sink sink = {wattle_buffer_write, &buffer};
     const wattle_source source = {wattle_ram_read, pk, pk_len};
 
-    if (ct_cap < wattle_set_size(set, WATTLE_CIPHERTEXT_BYTES) ||
-        work_len < wattle_set_size(set, WATTLE_ENCRYPT_WORK)) {
+    if (ct_cap < WATTLE_XWING_CIPHERTEXT_BYTES || work_len < wattle_set_size(set, WATTLE_ENCRYPT_WORK)) {
         return conclude(WATTLE_ERR_SIZE, secret);
     }
     return wattle_xwing_encaps_stream(set, &sink, secret, &source, rng, work, work_len);
 }
 
-static int decapsulate(xwing_work *w, uint8_t *secret, const uint8_t *ct, const uint8_t *seed)
-{
-    uint8_t *rest = (uint8_t *)&w->rest.key.rest;
+/* Decapsulation. Each way leaves ss_m in `secret`, ss_x in w->ss_x and pk_x in w->own. */
 
-    expand(w, seed);
-    memcpy(&w->rest.key.rest.ladder.x1, ct + CT_M_BYTES, 32);
-    WATTLE_TRY(exchange(w, &w->rest.key.rest.ladder, w->rest.key.sk_x, NULL, WATTLE_ERR_DECRYPT));
-    WATTLE_TRY(wattle_mlkem_keygen_from_seed(&wattle_mlkem768, rest, PK_M_BYTES, w->rest.key.sk_m, SK_M_BYTES,
-                                             w->rest.key.seed_m, rest + PK_M_BYTES,
-                                             WATTLE_MLKEM768_KEYGEN_WORK));
-    WATTLE_TRY(wattle_mlkem_decaps(&wattle_mlkem768, secret, ct, CT_M_BYTES, w->rest.key.sk_m, SK_M_BYTES,
-                                   rest, WATTLE_MLKEM768_DECAPS_WORK));
-    combine(w, secret, ct + CT_M_BYTES, w->ours);
-    return WATTLE_OK;
+static int decapsulate_from_seed(wattle_xwing_work *w, uint8_t *secret, const uint8_t *ct,
+                                 const uint8_t *seed)
+{
+    const wattle_source peer = {wattle_ram_read, ct, WATTLE_XWING_CIPHERTEXT_BYTES};
+
+    split_seed(w, seed);
+    WATTLE_TRY(end_exchange(w, exchange(w, &wattle_xwing, &peer, NULL), WATTLE_ERR_DECRYPT));
+    WATTLE_TRY(generate_mlkem_pair(w, (uint8_t *)w + WATTLE_XWING_KEYGEN_WORK));
+    return wattle_mlkem_decaps(&wattle_mlkem768, secret, ct, XWING_CT_M_BYTES, (uint8_t *)&w->rest,
+                               XWING_SK_M_BYTES, (uint8_t *)w + EXPANDED_WORK, WATTLE_MLKEM768_DECAPS_WORK);
+}
+
+static int decapsulate_prepared(const wattle_xwing_set *set, wattle_xwing_work *w, uint8_t *secret,
+                                const uint8_t *ct, const uint8_t *sk)
+{
+    const wattle_source key = {wattle_ram_read, sk, WATTLE_XWING_PREPARED_PRIVATE_KEY_BYTES};
+    const uint8_t *sk_x = sk + XWING_PREPARED_SK_X_AT;
+    wattle_x25519 *ladder = &w->rest.curve.ladder;
+
+    WATTLE_TRY(wattle_prepared_check_header(&key, key.len, XWING_ID));
+    memcpy(&ladder->x1, ct + XWING_CT_M_BYTES, WATTLE_X25519_BYTES);
+    WATTLE_TRY(wattle_x25519_ladder(ladder, sk_x, NULL));
+    w->ss_x = ladder->x2;
+    WATTLE_TRY(end_exchange(w, WATTLE_OK, WATTLE_ERR_DECRYPT));
+    memcpy(&w->own, sk_x + WATTLE_X25519_BYTES, WATTLE_X25519_BYTES);
+    return wattle_mlkem_decaps(wattle_rom_word(const wattle_mlkem_set *, &set->mlkem), secret, ct,
+                               XWING_CT_M_BYTES, sk + XWING_PREPARED_M_AT,
+                               WATTLE_MLKEM768_PREPARED_PRIVATE_KEY_BYTES, (uint8_t *)w + KEPT_WORK,
+                               WATTLE_MLKEM768_PREPARED_DECAPS_WORK);
 }
 
 int wattle_xwing_decaps(const wattle_xwing_set *set, uint8_t secret[32], const uint8_t *ct, size_t ct_len,
                         const uint8_t *sk, size_t sk_len, void *work, size_t work_len)
 {
-    int result = wattle_check_work(wattle_set_size(set, WATTLE_DECRYPT_WORK), work, work_len);
+    const size_t need = wattle_set_size(set, WATTLE_DECRYPT_WORK);
+    int result = wattle_check_work(need, work, work_len);
+    wattle_xwing_work *w = work;
 
-    if (result == WATTLE_OK && (ct_len != WATTLE_XWING_CIPHERTEXT_BYTES || sk_len != 32)) {
-        result = WATTLE_ERR_SIZE;
+    if (result != WATTLE_OK) {
+        return conclude(result, secret);
     }
+    if (ct_len != WATTLE_XWING_CIPHERTEXT_BYTES || sk_len != wattle_set_size(set, WATTLE_PRIVATE_KEY_BYTES)) {
+        return conclude(WATTLE_ERR_SIZE, secret);
+    }
+    result = wattle_xwing_is_prepared(set) ? decapsulate_prepared(set, w, secret, ct, sk)
+                                           : decapsulate_from_seed(w, secret, ct, sk);
     if (result == WATTLE_OK) {
-        result = decapsulate(work, secret, ct, sk);
-        wattle_wipe_work(work, WATTLE_XWING_DECAPS_WORK);
+        combine(w, secret, ct + XWING_CT_M_BYTES, w->own.bytes);
     }
+    wattle_wipe_work(work, need);
     return conclude(result, secret);
 }

@@ -1,4 +1,5 @@
-/* The kernels of x86-64. dispatch_avx2.c and mlkem_ahead_avx2.c choose between each and its twin. */
+/* The kernels of x86-64. dispatch_avx2.c, mlkem_ahead_avx2.c and x25519_avx2.c choose between each and its
+ * twin. */
 #ifndef WATTLE_AVX2_KERNELS_H
 #define WATTLE_AVX2_KERNELS_H
 
@@ -62,6 +63,13 @@
 #define wattle_sntrup_multiply_vector_KERNEL WATTLE_AT_RUN_TIME
 #define wattle_sntrup_eliminate_KERNEL       WATTLE_AT_RUN_TIME
 #define wattle_sntrup_invert3_KERNEL         WATTLE_AT_RUN_TIME
+
+#define wattle_x25519_add_KERNEL      WATTLE_AT_RUN_TIME
+#define wattle_x25519_subtract_KERNEL WATTLE_AT_RUN_TIME
+#define wattle_x25519_multiply_KERNEL WATTLE_AT_RUN_TIME
+#define wattle_x25519_square_KERNEL   WATTLE_AT_RUN_TIME
+#define wattle_x25519_copy_if_KERNEL  WATTLE_AT_RUN_TIME
+#define wattle_x25519_step_KERNEL     WATTLE_AT_RUN_TIME
 
 /* A renamed twin has no prototype. Every other build checks it against its own. */
 #ifndef __ASSEMBLER__
