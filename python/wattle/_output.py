@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 from . import _diagnosis, _secrets, _sets, _system
 from ._errors import Error
 
-__all__ = ["NamedFile", "refuse_irreplaceable", "whole_file"]
+__all__ = ["NamedFile", "refuse_irreplaceable", "sync_folder", "whole_file"]
 
 _KEY_SUFFIXES = (".key", ".seed")
 _SQLITE_MAGIC = b"SQLite format 3\0"
@@ -110,10 +110,10 @@ def whole_file(
     finally:
         with contextlib.suppress(OSError):
             os.unlink(partial)
-    _sync(folder)
+    sync_folder(folder)
 
 
-def _sync(folder: str) -> None:
+def sync_folder(folder: str) -> None:
     """Make a new name survive a power cut, where the file system and the folder's mode allow it."""
     with contextlib.suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)

@@ -12,7 +12,7 @@ from typing import NoReturn
 import click
 
 from .. import Error, __version__, _system
-from . import files, gateway, header, keys, node, provision, raw, sets
+from . import care, files, gateway, header, keys, node, provision, raw, readings, sets
 from ._common import discreet, notify, refuse_keys_as_arguments
 
 __all__ = ["command", "main"]
@@ -34,6 +34,10 @@ _BAD_DATA = 1
         node.node,
         provision.provision,
         gateway.gateway,
+        readings.readings,
+        readings.decoder,
+        care.silence,
+        care.backup,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b

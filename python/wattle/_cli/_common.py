@@ -16,6 +16,7 @@ from .. import Error, InputError, InvalidKeyError, PrivateKey, PublicKey, _keyfi
 from .._keys import private_key_of, public_key_of
 from .._material import Material
 from .._output import NamedFile, refuse_irreplaceable, whole_file
+from .._words import printable
 
 __all__ = [
     "discreet",
@@ -90,17 +91,6 @@ def output_option(command: _Command) -> _Command:
         help="Replace an output file that exists.",
     )
     return output(force(command))
-
-
-def printable(text: str, keep: str = "") -> str:
-    """`text` with every character escaped that a terminal might obey or hide, but those in `keep`."""
-    return "".join(c if c.isprintable() or c in keep else _escape(c) for c in text)
-
-
-def _escape(character: str) -> str:
-    if "\udc80" <= character <= "\udcff":  # a byte that was not UTF-8
-        return f"\\x{ord(character) & 0xFF:02x}"
-    return ascii(character)[1:-1]
 
 
 def _argument_values() -> list[str]:

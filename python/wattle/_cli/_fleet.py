@@ -1,31 +1,44 @@
 """What the commands for a fleet share: options, and showing its devices."""
 
+import contextlib
 import datetime
 import json
+import math
+import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 import click
 
+from .. import InputError
 from ._common import warn
 from ._table import print_table
 
 if TYPE_CHECKING:
     from ..link import Device
+    from ..link._database import Database
 
 __all__ = [
     "baud_option",
     "contact",
     "database_option",
+    "device_or_default",
+    "duration",
+    "examples",
+    "find_device",
     "json_option",
     "kdf_option",
     "loss",
+    "open_database",
     "print_json",
     "show_devices",
+    "subject_of",
     "text_of",
     "timestamp",
     "warn_of_idle_options",
 ]
+
+_UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 
 database_option = click.option(
     "--db",
@@ -52,6 +65,52 @@ kdf_option = click.option(
     help="HPKE's KDF. The firmware's header and the device's record must agree.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON Lines instead of a table.")
+
+
+def examples(*lines: str) -> str:
+    """A command's epilog."""
+    return "\n  ".join([f"\b\nExample{'s' * (len(lines) > 1)}:", *lines])
+
+
+def duration(text: str) -> float:
+    """The type of a parameter that is a length of time, in seconds."""
+    match = re.fullmatch(r"([0-9]*\.?[0-9]+) ?([smhd]?)", text)
+    if match is None or not 0 < float(match[1]) < math.inf:
+        raise ValueError("it is not a time such as 90s, 10m, 2h or 1d")
+    return float(match[1]) * _UNITS[match[2]]
+
+
+def open_database(path: str) -> "contextlib.closing[Database]":
+    from ..link._database import Database
+
+    return contextlib.closing(Database(path, create=False))
+
+
+def find_device(database: "Database", text: str) -> int:
+    """By its id, or else by its name. Of several with that name, only one may be in use."""
+    from ..link._fleet import check_name
+
+    if re.fullmatch("[0-9]{1,8}", text) and database.rows("SELECT 1 FROM devices WHERE id = ?", int(text)):
+        return int(text)
+    check_name(text)
+    named = database.rows("SELECT id, revoked FROM devices WHERE name = ?", text)
+    found = [device for device, revoked in named if revoked is None] or [device for device, _ in named]
+    if not found:
+        raise InputError(f"{database.name}: no device has the id or the name {text!r}")
+    if len(found) > 1:
+        raise InputError(f"{len(found):,} devices have the name {text!r}; give an id, such as {found[0]}")
+    return int(found[0])
+
+
+def device_or_default(database: "Database", text: str) -> int:
+    """What a setting is for."""
+    from ..link._settings import FLEET
+
+    return FLEET if text == "default" else find_device(database, text)
+
+
+def subject_of(device: int) -> str:
+    return f"device {device}" if device else "default"
 
 
 def warn_of_idle_options(where: str, *flags: str) -> None:

@@ -2,7 +2,6 @@
 
 import dataclasses
 import itertools
-import math
 import os
 import re
 import time
@@ -28,6 +27,8 @@ from ._fleet import (
     baud_option,
     contact,
     database_option,
+    duration,
+    examples,
     json_option,
     loss,
     print_json,
@@ -44,13 +45,8 @@ __all__ = ["node"]
 
 _SHOWN_COMMANDS = 20
 _SHOWN_JOINS = 20
-_UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 
 _id_argument = click.argument("device", metavar="ID", type=int)
-
-
-def _example(*lines: str) -> str:
-    return "\n  ".join([f"\b\nExample{'s' * (len(lines) > 1)}:", *lines])
 
 
 def _open(db: str, *, create: bool = False) -> "Fleet":
@@ -59,13 +55,13 @@ def _open(db: str, *, create: bool = False) -> "Fleet":
     return Fleet(db, create=create)
 
 
-@click.group(epilog=_example("wattle node add -k gateway.pub --name shed --serial /dev/ttyACM0"))
+@click.group(epilog=examples("wattle node add -k gateway.pub --name shed --serial /dev/ttyACM0"))
 def node() -> None:
     """Add, watch and command the nodes that a gateway accepts. It may be running meanwhile."""
 
 
 @node.command(
-    epilog=_example(
+    epilog=examples(
         "wattle node add -k gateway.pub --name shed --serial /dev/ttyACM0",
         "wattle node add -k gateway.pub --names rooms.txt --images batch",
     )
@@ -197,7 +193,7 @@ def _print_joins(joins: list["Join"]) -> None:
     print_table(("JOIN", "LAST CONTACT"), rows)
 
 
-@node.command(name="list", epilog=_example("wattle node list --json", "wattle node list --joins"))
+@node.command(name="list", epilog=examples("wattle node list --json", "wattle node list --joins"))
 @database_option
 @click.option("--joins", "only_joins", is_flag=True, help="List only the joins that nobody has approved.")
 @json_option
@@ -254,7 +250,7 @@ def _details(each: "Node") -> Iterator[tuple[str, object]]:
     yield "firmware key", each.firmware_key
 
 
-@node.command(epilog=_example("wattle node show 4711042 --json"))
+@node.command(epilog=examples("wattle node show 4711042 --json"))
 @database_option
 @_id_argument
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON, with all of its commands.")
@@ -276,7 +272,7 @@ def show(db: str, device: int, as_json: bool) -> None:
             print_table(("COMMAND", "STATE", "QUEUED", "DATA"), rows, right=("COMMAND",))
 
 
-@node.command(epilog=_example('wattle node rename 4711042 "north field"'))
+@node.command(epilog=examples('wattle node rename 4711042 "north field"'))
 @database_option
 @_id_argument
 @click.argument("name", metavar="NAME")
@@ -287,7 +283,7 @@ def rename(db: str, device: int, name: str) -> None:
     click.echo(f"node {device}: renamed")
 
 
-@node.command(epilog=_example("wattle node revoke 4711042"))
+@node.command(epilog=examples("wattle node revoke 4711042"))
 @database_option
 @click.argument("devices", metavar="ID...", type=int, nargs=-1, required=True)
 def revoke(db: str, devices: tuple[int, ...]) -> None:
@@ -298,7 +294,7 @@ def revoke(db: str, devices: tuple[int, ...]) -> None:
         click.echo(f"node {device}: revoked")
 
 
-@node.command(epilog=_example("wattle node permit 10"))
+@node.command(epilog=examples("wattle node permit 10"))
 @database_option
 @click.argument("minutes", metavar="MINUTES", type=click.FloatRange(0))
 def permit(db: str, minutes: float) -> None:
@@ -315,7 +311,7 @@ def permit(db: str, minutes: float) -> None:
     )
 
 
-@node.command(epilog=_example("wattle node approve 7K2M-X09Q --name shed"))
+@node.command(epilog=examples("wattle node approve 7K2M-X09Q --name shed"))
 @database_option
 @click.argument("code", metavar="CODE")
 @click.option("--name", help="A label, shown with the node's readings.")
@@ -323,13 +319,6 @@ def approve(db: str, code: str, name: str | None) -> None:
     """Admit the joining node that shows this code."""
     with _open(db) as fleet:
         click.echo(f"node {fleet.approve(code, name)}: approved")
-
-
-def _duration(text: str) -> float:
-    match = re.fullmatch(r"([0-9]*\.?[0-9]+) ?([smhd]?)", text)
-    if match is None or not 0 < float(match[1]) < math.inf:
-        raise ValueError("it is not a time such as 90s, 10m, 2h or 1d")
-    return float(match[1]) * _UNITS[match[2]]
 
 
 def _hex(text: str) -> bytes:
@@ -340,13 +329,13 @@ def _hex(text: str) -> bytes:
 
 
 @node.command(
-    epilog=_example("wattle node send 4711042 open --ttl 1h", "wattle node send 4711042 --hex 01ff")
+    epilog=examples("wattle node send 4711042 open --ttl 1h", "wattle node send 4711042 --hex 01ff")
 )
 @database_option
 @_id_argument
 @click.argument("text", metavar="[TEXT]", required=False)
 @click.option("--hex", "data", metavar="HEX", type=_hex, help="The command's bytes, in place of TEXT.")
-@click.option("--ttl", metavar="TIME", type=_duration, help="Give up after this long: 90s, 10m, 2h or 1d.")
+@click.option("--ttl", metavar="TIME", type=duration, help="Give up after this long: 90s, 10m, 2h or 1d.")
 @click.option("--json", "as_json", is_flag=True, help="Print the command as JSON.")
 def send(
     db: str, device: int, text: str | None, data: bytes | None, ttl: float | None, as_json: bool
@@ -362,7 +351,7 @@ def send(
         click.echo(f"command {command.id}: queued for node {device}")
 
 
-@node.command(epilog=_example("wattle node cancel 4711042"))
+@node.command(epilog=examples("wattle node cancel 4711042"))
 @database_option
 @_id_argument
 def cancel(db: str, device: int) -> None:
@@ -372,7 +361,7 @@ def cancel(db: str, device: int) -> None:
     click.echo(f"node {device}: cancelled {count} command{'s' * (count != 1)}")
 
 
-@node.command(epilog=_example("wattle node rekey --from old.key --to new.key"))
+@node.command(epilog=examples("wattle node rekey --from old.key --to new.key"))
 @database_option
 @click.option("--from", "old_path", metavar="KEY", required=True, help="The gateway's old private key.")
 @click.option("--to", "new_path", metavar="KEY", required=True, help="Its new private key, of any set.")

@@ -1,10 +1,19 @@
 """Which decoder each device has."""
 
+from typing import Protocol
+
 from .._database import Database
-from .._records import Reading
 from .._settings import DECODERS
 from .decoded import Decoded
 from .specs import decode
+
+
+class Reading(Protocol):
+    @property
+    def device(self) -> int: ...
+
+    @property
+    def data(self) -> bytes: ...
 
 
 class Decoders:

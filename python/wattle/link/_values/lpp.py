@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from ... import InputError
 from .decoded import Decoded, UndecodableError
 
-# A number of an item: the end of its name, its bytes, whether it is signed, its steps to a unit, and the unit.
+# A number of an item: the end of its name, its bytes, if it is signed, its steps to a unit, and the unit.
 _Number = tuple[str, int, bool, int, str]
 
 
@@ -46,7 +46,11 @@ _TYPES: dict[int, tuple[str, list[_Number]]] = {
     135: ("colour", [(f".{part}", 1, False, 1, "") for part in ("red", "green", "blue")]),
     136: (
         "position",
-        [(".latitude", 3, True, 10000, "°"), (".longitude", 3, True, 10000, "°"), (".altitude", 3, True, 100, "m")],
+        [
+            (".latitude", 3, True, 10000, "°"),
+            (".longitude", 3, True, 10000, "°"),
+            (".altitude", 3, True, 100, "m"),
+        ],
     ),
     142: ("switch", _one(1)),
 }

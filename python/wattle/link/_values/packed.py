@@ -63,7 +63,7 @@ def reader(texts: Sequence[str]) -> Callable[[bytes, Decoded], None]:
 
     def read(data: bytes, decoded: Decoded) -> None:
         if len(data) != size:
-            raise UndecodableError(f"it has {len(data)} bytes, and the layout {size}")
+            raise UndecodableError(f"it has {len(data)} byte{'s' * (len(data) != 1)}, and the layout {size}")
         at = 0
         for field in fields:
             if field.name != _PADDING:
