@@ -46,6 +46,17 @@
 
 #define wattle_rlwe_products_KERNEL WATTLE_ALWAYS
 
+#define wattle_x25519_add_KERNEL        WATTLE_ALWAYS
+#define wattle_x25519_subtract_KERNEL   WATTLE_ALWAYS
+#define wattle_x25519_multiply_KERNEL   WATTLE_ALWAYS
+#define wattle_x25519_square_KERNEL     WATTLE_ALWAYS
+#define wattle_x25519_add_scaled_KERNEL WATTLE_ALWAYS
+#define wattle_x25519_copy_if_KERNEL    WATTLE_ALWAYS
+#define wattle_x25519_divide_KERNEL     WATTLE_ALWAYS
+#if !WATTLE_SMALL
+#define wattle_x25519_step_KERNEL WATTLE_ALWAYS
+#endif
+
 #if WATTLE_SECRET_INDEXING
 #define wattle_ntru_indices_offer_KERNEL WATTLE_ALWAYS
 #define wattle_ntru_repeat_KERNEL        WATTLE_ALWAYS
