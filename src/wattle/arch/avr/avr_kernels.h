@@ -86,6 +86,7 @@
 #define wattle_x25519_add_scaled_KERNEL WATTLE_ALWAYS
 #define wattle_x25519_copy_if_KERNEL    WATTLE_ALWAYS
 #define wattle_x25519_reduce_KERNEL     WATTLE_ALWAYS
+#define wattle_x25519_divide_KERNEL     WATTLE_ALWAYS
 #if !WATTLE_SMALL && WATTLE_SECRET_INDEXING
 #define wattle_x25519_step_KERNEL WATTLE_ALWAYS
 #endif

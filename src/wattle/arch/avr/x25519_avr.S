@@ -67,11 +67,6 @@
     .endr
 .endm
 
-.macro point_into_frame pointer, at
-    movw    \pointer, r28
-    addi16  \pointer, \at
-.endm
-
 /* HALF = |a0 - a1| for the element at Z, and r22 = 0xff if a0 < a1. */
 subroutine subtract_halves
     .irp i, SIXTEEN
@@ -84,7 +79,7 @@ subroutine subtract_halves
     ret
 end_routine subtract_halves
 
-/* Load or store the listed registers as consecutive bytes. */
+/* The listed registers, from or to consecutive bytes. */
 .macro load_low at, registers:vararg
     .set .Lat, LOW + \at
     .irp register, \registers
@@ -226,7 +221,7 @@ subroutine multiply
     next_product multiply_halves
     far_call make_u_and_v
 
-    point_into_frame 26, DIFFERENCES
+    point_at 26, DIFFERENCES
     load16  30, Y, OPERAND_A
     far_call subtract_halves
     store_half_at_x

@@ -102,6 +102,11 @@
     add     \carried, r1
 .endm
 
+.macro point_at pointer, at
+    movw    \pointer, r28
+    addi16  \pointer, \at
+.endm
+
 /* Reserve `bytes` of stack, from Y + 1 up, and release them unwiped. Both clobber r0. */
 .macro reserve bytes
     in      r28, SPL

@@ -68,12 +68,21 @@ end_routine wattle_x25519_subtract
 
     .set FACTOR, 2                              /* r2 to r9: eight bytes of b */
     .set WINDOW, 10                             /* r10 to r17: eight bytes of the product */
-    .set MIDDLE, 18                             /* two pairs */
+    .set MIDDLE, 18                             /* three pairs */
     .set TOP, 20
+    .set SPARE, 30
     .set EARLIER, 22                            /* a byte of the sum of the earlier strips */
     .set DIGIT, 23                              /* a byte of a */
     .set ZERO, 24
-    .set COUNT, 25                              /* rows in its high five bits, and strips in the others */
+    .set COUNT, 25                              /* pairs of rows in its high half, and strips in its low */
+
+/* The first five products of the row whose lowest byte is w, which they finish. */
+.macro begin_row w
+    ld      DIGIT, X+
+    ld      EARLIER, Y
+    add_five_products \w, (\w + 1), (\w + 2), (\w + 3), (\w + 4), FACTOR, MIDDLE, SPARE, EARLIER
+    st      Y+, \w
+.endm
 
 /* void wattle_x25519_multiply(wattle_fe *r, const wattle_fe *a, const wattle_fe *b)
  * void wattle_x25519_square(wattle_fe *r, const wattle_fe *a)
@@ -82,7 +91,7 @@ end_routine wattle_x25519_subtract
  * Secret     the elements.
  * Registers  as named above; X walks a, Y walks the product, and Z walks b.
  * Stack      86 bytes, left unwiped.
- * Cycles     8,279 and 8,280.
+ * Cycles     7,543 and 7,544.
  */
 routine wattle_x25519_square
     movw    r20, r22
@@ -100,28 +109,30 @@ wattle_x25519_multiply:
     movw    r26, r22
     movw    r30, r20
     clr     ZERO
-    ldi     COUNT, 8 * 31 + 3
+    ldi     COUNT, 16 * 15 + 3
 
 next_strip:
     .irp i, EIGHT
     ld      FACTOR + \i, Z+
     .endr
+    save    30, 31
     mul     ZERO, ZERO
     .irp i, 0, 2, 4, 6
     movw    WINDOW + \i, r0
     .endr
-next_row:
-    ld      DIGIT, X+
-    ld      EARLIER, Y
-    add_five_products WINDOW, (WINDOW + 1), (WINDOW + 2), (WINDOW + 3), (WINDOW + 4), FACTOR, MIDDLE, TOP, EARLIER
-    add_three_products (WINDOW + 5), (WINDOW + 6), TOP, (FACTOR + 5), TOP, (MIDDLE + 1), (WINDOW + 7)
-    st      Y+, WINDOW
-    .irp i, 0, 1, 2, 3, 4, 5
-    mov     WINDOW + \i, WINDOW + \i + 1
+next_rows:
+    begin_row WINDOW
+    add_three_products (WINDOW + 5), (WINDOW + 6), (WINDOW + 7), (FACTOR + 5), TOP, (MIDDLE + 1)
+    begin_row (WINDOW + 1)
+    add_three_products (WINDOW + 6), (WINDOW + 7), SPARE, (FACTOR + 5), SPARE, (MIDDLE + 1), (TOP + 1)
+    .irp i, 0, 2, 4
+    movw    WINDOW + \i, WINDOW + \i + 2
     .endr
-    movw    WINDOW + 6, TOP
-    subi    COUNT, 8
-    brcc    next_row
+    movw    WINDOW + 6, SPARE
+    subi    COUNT, 16
+    brcs    1f
+    rjmp    next_rows
+1:  restore 30, 31
     .irp i, EIGHT
     std     Y + \i, WINDOW + \i
     .endr
