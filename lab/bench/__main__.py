@@ -111,7 +111,7 @@ def main() -> int:
         arguments.json.write_text(json.dumps(document, indent=1) + "\n")
 
     verdicts = [figure.verdict for figure in figures]
-    print("\nCycles are simulated; the Cortex-M0's are a model without flash wait states.")
+    print("\nCycles are simulated; a Cortex-M's are a model without flash wait states.")
     print(f"Musts: {verdicts.count('ok')} met, {verdicts.count('known miss')} known to be missed.")
     for figure in figures:
         if figure.failed:

@@ -42,3 +42,5 @@ def run(bench: Bench) -> None:
                 bench.flash(f"rlwe{n}{suffix}", target, ["keygen", "encrypt", "decrypt"])
                 sampler(bench, target, n, suffix)
     bench.scheme("rlwe256", "atmega328p", ["stream"])
+    for n in VARIANCES:
+        bench.scheme(f"rlwe{n}", "cortex-m4", ["keygen", "encrypt", "decrypt"], profile=False)

@@ -7,7 +7,7 @@ from pathlib import Path
 from lab import ROOT, studies
 from lab.markdown import replace_part, table
 
-from . import charts, energy, headline, papers, performance, sizes
+from . import charts, energy, headline, larger_chips, papers, performance, sizes
 from .figures import CHIPS, Results, load
 
 DOCS = ROOT / "docs"
@@ -38,6 +38,7 @@ def parts(results: Results) -> dict[Path, dict[str, str]]:
         DOCS / "choosing-a-set.md": {"sets": sizes.sets()},
         DOCS / "firmware-projects.md": {"memory": f"{sizes.workspaces()}\n{sizes.stack_and_flash(rows)}"},
         DOCS / "performance.md": {
+            **larger_chips.parts(figures, results.sources),
             "targets": performance.against_targets(rows, results.sources),
             "figures": performance.all_figures(rows),
         },

@@ -22,14 +22,21 @@ TARGET_TITLES = {
     "atmega2560": "ATmega2560",
     "cortex-m0": "Cortex-M0, a model without flash wait states",
     "cortex-m0-small": "Cortex-M0, the small build at -Os -flto",
+    "cortex-m3": "Cortex-M3, on the Cortex-M4's model",
+    "cortex-m4": "Cortex-M4, a model without flash wait states",
+    "cortex-m4-nofpu": "Cortex-M4, without an FPU",
+    "cortex-m4-indexing": "Cortex-M4, with secret indexing",
+    "rv32imc": "RV32IMC, in instructions",
     "host": "Host",
 }
 TOPIC_TITLES = {
     "ntru": "NTRUEncrypt",
     "sntrup": "Streamlined NTRU Prime",
     "mlkem": "ML-KEM",
+    "xwing": "X-Wing",
     "rlwe": "Ring-LWE",
     "sym": "Hashes and ciphers",
+    "rv32": "RISC-V",
     "node": "The node link",
     "link": "The first link, and sketches",
     "boards": "Boards",
@@ -38,6 +45,7 @@ TOPIC_TITLES = {
 }
 METRIC_TITLES = {
     "cycles": "cycles",
+    "instructions": "instructions",
     "cycles_os": "at -Os -flto",
     "cycles_portable": "in portable C",
     "ram": "RAM",
