@@ -30,7 +30,8 @@ ROOTS = [
         *(f"{md}_{step}" for md in ("sha1", "sha256") for step in ("init", "compress", "expand")),
         *("md_start", "md_update", "md_finish", "hmac_start", "hmac_update", "hmac_finish", "hkdf_expand"),
         *("chacha20_block", "chacha20_xor", "drbg_init", "drbg_fill", "poly1305_blocks", "poly1305_finish"),
-        *("aead_seal", "aead_open", "siphash", "keccak_permute", "sha512_start", "sha512_compress"),
+        *("aead_seal", "aead_open", "aead_open_or_wipe"),
+        *("siphash", "keccak_permute", "sha512_start", "sha512_compress"),
         *(f"ascon_{step}" for step in ("permute", "start", "absorb", "encrypt", "decrypt", "derive")),
     )
 ]

@@ -82,6 +82,25 @@ def test_aead_lengths_around_the_vector_paths(build):
         check_sizes(build, function, [192, 193, 511, 512, 513, 639, 640, 656, 672, 703, 1024, 65536], 700)
 
 
+@pytest.mark.parametrize("build", ["asan", "host+twins"])
+@pytest.mark.parametrize("size", [1023, 1024, 1025, 1535, 1536, 2100])
+def test_aead_in_one_pass(build, size):
+    m, rng = machine(build), random.Random(size)
+    key, nonce, aad = (rng.randbytes(n) for n in (32, 12, size % 19))
+    all_ones = ChaCha20Poly1305(key).encrypt(nonce, b"\xff" * size, b"")[:size]  # for the longest carries
+    for msg in (rng.randbytes(size), all_ones):
+        with m.scope():
+            text = m.buffer(msg + bytes(16), odd=True)
+            m.call("wattle_aead_seal", text, text, size, aad, len(aad), key, nonce)
+            assert (ct := text.read()) == ChaCha20Poly1305(key).encrypt(nonce, msg, aad)
+            assert m.call("wattle_aead_open_or_wipe", text, text, size, aad, len(aad), key, nonce).value == 0
+            assert text.read()[:size] == msg
+
+            out, forged = m.buffer(bytes(size)), ct[:-1] + bytes([ct[-1] ^ 1])
+            result = m.call("wattle_aead_open_or_wipe", out, forged, size, aad, len(aad), key, nonce)
+            assert (result.value, out.read()) == (ERR_DECRYPT, bytes(size))
+
+
 @pytest.mark.parametrize("build", ["atmega328p", "cortex-m0", "asan"])
 @settings(max_examples=40)
 @given(st.randoms(use_true_random=True), st.integers(0, 700), st.integers(0, 40))

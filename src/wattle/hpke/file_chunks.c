@@ -64,7 +64,7 @@ size_t wattle_file_open(const wattle_file_key *key, uint64_t first, int ends, ui
         size_t aad_len = place(nonce, key, first + opened, is_last);
 
         if ((text_len == 0 && first + opened != 0) || /* only an empty file has an empty chunk */
-            wattle_aead_open(out, in, text_len, &is_last, aad_len, key->key, nonce) != WATTLE_OK) {
+            wattle_aead_open_or_wipe(out, in, text_len, &is_last, aad_len, key->key, nonce) != WATTLE_OK) {
             break;
         }
         out += text_len, in += take, len -= take;

@@ -25,7 +25,7 @@ WATTLE_API void wattle_file_key_for_age(wattle_file_key *key, const uint8_t payl
 WATTLE_API void wattle_file_seal(const wattle_file_key *key, uint64_t first, int ends, uint8_t *out,
                                  const uint8_t *in, size_t len);
 
-/* The reverse. Returns how many chunks opened before the first that did not, and writes only those. */
+/* The reverse. Returns how many chunks opened before the first that did not, and leaves no other data. */
 WATTLE_API WATTLE_MUST_CHECK size_t wattle_file_open(const wattle_file_key *key, uint64_t first, int ends,
                                                      uint8_t *out, const uint8_t *in, size_t len);
 #endif

@@ -67,8 +67,10 @@ static const uint8_t *authenticate(aead_state *state, const uint8_t *ct, size_t 
     return mac->n.s;
 }
 
-void wattle_aead_seal(uint8_t *ct, const uint8_t *msg, size_t len, const uint8_t *aad, size_t aad_len,
-                      const uint8_t key[WATTLE_AEAD_KEY_BYTES], const uint8_t nonce[WATTLE_AEAD_NONCE_BYTES])
+#if WATTLE_NEEDS_TWIN(wattle_aead_seal)
+void WATTLE_TWIN(wattle_aead_seal)(uint8_t *ct, const uint8_t *msg, size_t len, const uint8_t *aad,
+                                   size_t aad_len, const uint8_t key[WATTLE_AEAD_KEY_BYTES],
+                                   const uint8_t nonce[WATTLE_AEAD_NONCE_BYTES])
 {
     aead_state state;
 
@@ -78,6 +80,7 @@ void wattle_aead_seal(uint8_t *ct, const uint8_t *msg, size_t len, const uint8_t
     wattle_wipe(&state, sizeof state);
     wattle_wipe_spills(WATTLE_SCALAR_SPILLS);
 }
+#endif
 
 int wattle_aead_open(uint8_t *msg, const uint8_t *ct, size_t len, const uint8_t *aad, size_t aad_len,
                      const uint8_t key[WATTLE_AEAD_KEY_BYTES], const uint8_t nonce[WATTLE_AEAD_NONCE_BYTES])
@@ -95,3 +98,12 @@ int wattle_aead_open(uint8_t *msg, const uint8_t *ct, size_t len, const uint8_t 
     wattle_wipe_spills(WATTLE_SCALAR_SPILLS);
     return forged ? WATTLE_ERR_DECRYPT : WATTLE_OK;
 }
+
+#if WATTLE_NEEDS_TWIN(wattle_aead_open_or_wipe)
+int WATTLE_TWIN(wattle_aead_open_or_wipe)(uint8_t *msg, const uint8_t *ct, size_t len, const uint8_t *aad,
+                                          size_t aad_len, const uint8_t key[WATTLE_AEAD_KEY_BYTES],
+                                          const uint8_t nonce[WATTLE_AEAD_NONCE_BYTES])
+{
+    return wattle_aead_open(msg, ct, len, aad, aad_len, key, nonce);
+}
+#endif

@@ -19,4 +19,11 @@ WATTLE_MUST_CHECK int wattle_aead_open(uint8_t *msg, const uint8_t *ct, size_t l
                                        size_t aad_len, const uint8_t key[WATTLE_AEAD_KEY_BYTES],
                                        const uint8_t nonce[WATTLE_AEAD_NONCE_BYTES]);
 
+/* As wattle_aead_open, but a back end may decrypt while it verifies: after WATTLE_ERR_DECRYPT, each byte of
+ * `msg` is untouched or zero. */
+WATTLE_MUST_CHECK int wattle_aead_open_or_wipe(uint8_t *msg, const uint8_t *ct, size_t len,
+                                               const uint8_t *aad, size_t aad_len,
+                                               const uint8_t key[WATTLE_AEAD_KEY_BYTES],
+                                               const uint8_t nonce[WATTLE_AEAD_NONCE_BYTES]);
+
 #endif

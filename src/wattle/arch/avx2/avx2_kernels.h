@@ -6,14 +6,16 @@
 #if !defined(WATTLE_PORTABLE) && WATTLE_KECCAK_WAYS == 4 && !defined(__ILP32__) && defined(__GNUC__)
 #define WATTLE_AVX2 1
 
-#define wattle_keccak_permute_KERNEL  WATTLE_AT_RUN_TIME
-#define wattle_chacha20_xor_KERNEL    WATTLE_AT_RUN_TIME
-#define wattle_poly1305_blocks_KERNEL WATTLE_AT_RUN_TIME
-#define wattle_sha1_compress_KERNEL   WATTLE_AT_RUN_TIME
-#define wattle_sha1_expand_KERNEL     WATTLE_AT_RUN_TIME
-#define wattle_sha256_compress_KERNEL WATTLE_AT_RUN_TIME
-#define wattle_sha256_expand_KERNEL   WATTLE_AT_RUN_TIME
-#define wattle_sha512_compress_KERNEL WATTLE_AT_RUN_TIME
+#define wattle_keccak_permute_KERNEL    WATTLE_AT_RUN_TIME
+#define wattle_aead_seal_KERNEL         WATTLE_AT_RUN_TIME
+#define wattle_aead_open_or_wipe_KERNEL WATTLE_AT_RUN_TIME
+#define wattle_chacha20_xor_KERNEL      WATTLE_AT_RUN_TIME
+#define wattle_poly1305_blocks_KERNEL   WATTLE_AT_RUN_TIME
+#define wattle_sha1_compress_KERNEL     WATTLE_AT_RUN_TIME
+#define wattle_sha1_expand_KERNEL       WATTLE_AT_RUN_TIME
+#define wattle_sha256_compress_KERNEL   WATTLE_AT_RUN_TIME
+#define wattle_sha256_expand_KERNEL     WATTLE_AT_RUN_TIME
+#define wattle_sha512_compress_KERNEL   WATTLE_AT_RUN_TIME
 
 #define wattle_ntt3329_forward_KERNEL WATTLE_AT_RUN_TIME
 #define wattle_ntt3329_inverse_KERNEL WATTLE_AT_RUN_TIME

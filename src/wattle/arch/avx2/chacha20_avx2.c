@@ -1,99 +1,22 @@
-/* ChaCha20 on eight blocks at once: vector i holds word i of each. */
-#include "sym_avx2.h"
+/* ChaCha20 on eight blocks at once. */
+#include "chacha20_avx2.h"
 
 #if WATTLE_AVX2
-#include <immintrin.h>
-#include <string.h>
-
-#include "../../sym/word.h"
-
-#define BATCH_BYTES ((size_t)8 * WATTLE_CHACHA20_BLOCK_BYTES)
-
-WATTLE_TARGET_AVX2 WATTLE_INLINE __m256i rotate_left(__m256i x, int bits)
-{
-    const __m128i by_8 = _mm_setr_epi8(3, 0, 1, 2, 7, 4, 5, 6, 11, 8, 9, 10, 15, 12, 13, 14);
-    const __m128i by_16 = _mm_setr_epi8(2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13);
-
-    if (bits % 8 == 0) {
-        return _mm256_shuffle_epi8(x, _mm256_broadcastsi128_si256(bits == 8 ? by_8 : by_16));
-    }
-    return _mm256_slli_epi32(x, bits) | _mm256_srli_epi32(x, 32 - bits);
-}
-
-WATTLE_TARGET_AVX2 WATTLE_INLINE void step(__m256i *sum, __m256i term, __m256i *turned, int bits)
-{
-    *sum = _mm256_add_epi32(*sum, term);
-    *turned = rotate_left(*turned ^ *sum, bits);
-}
-
-/* On the columns (slant 0) or the diagonals (slant 1). */
-WATTLE_TARGET_AVX2 WATTLE_INLINE void one_round(__m256i x[16], size_t slant)
-{
-    WATTLE_UNROLL(4)
-    for (size_t i = 0; i < 4; i++) {
-        __m256i *a = &x[i], *b = &x[4 + (i + slant) % 4], *c = &x[8 + (i + 2 * slant) % 4],
-                *d = &x[12 + (i + 3 * slant) % 4];
-
-        step(a, *b, d, 16);
-        step(c, *d, b, 12);
-        step(a, *b, d, 8);
-        step(c, *d, b, 7);
-    }
-}
-
-/* Transpose four vectors within each half. */
-WATTLE_TARGET_AVX2 WATTLE_INLINE void transpose(__m256i x[4])
-{
-    __m256i low01 = _mm256_unpacklo_epi32(x[0], x[1]), high01 = _mm256_unpackhi_epi32(x[0], x[1]);
-    __m256i low23 = _mm256_unpacklo_epi32(x[2], x[3]), high23 = _mm256_unpackhi_epi32(x[2], x[3]);
-
-    x[0] = _mm256_unpacklo_epi64(low01, low23), x[1] = _mm256_unpackhi_epi64(low01, low23);
-    x[2] = _mm256_unpacklo_epi64(high01, high23), x[3] = _mm256_unpackhi_epi64(high01, high23);
-}
-
-WATTLE_TARGET_AVX2 WATTLE_INLINE void xor_32(uint8_t *out, const uint8_t *in, size_t at, __m256i stream)
-{
-    _mm256_storeu_si256((__m256i *)(out + at), stream ^ _mm256_loadu_si256((const __m256i *)(in + at)));
-}
-
 WATTLE_TARGET_AVX2 static WATTLE_NOINLINE void xor_batches(const wattle_chacha20 *cipher, uint8_t *out,
                                                            const uint8_t *in, size_t batches)
 {
-    uint32_t input[16] = {0x61707865, 0x3320646e, 0x79622d32, 0x6b206574};
-    __m256i counters =
-        _mm256_add_epi32(_mm256_set1_epi32((int)cipher->counter), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+    __m256i input[16], x[16];
 
-    memcpy(input + 4, cipher->key, WATTLE_CHACHA20_KEY_BYTES);
-    memcpy(input + 13, cipher->nonce, WATTLE_CHACHA20_NONCE_BYTES);
+    spread_input(input, cipher);
     for (; batches != 0; batches--, out += BATCH_BYTES, in += BATCH_BYTES) {
-        __m256i x[16];
-
-        WATTLE_UNROLL(16)
-        for (size_t i = 0; i < 16; i++) {
-            x[i] = i == 12 ? counters : _mm256_set1_epi32((int)input[i]);
-        }
+        start_batch(x, input);
         for (unsigned round = 0; round < 20; round += 2) {
-            one_round(x, 0);
-            one_round(x, 1);
+            half_round(x, 0, 0);
+            half_round(x, 0, 2);
+            half_round(x, 1, 0);
+            half_round(x, 1, 2);
         }
-        WATTLE_UNROLL(16)
-        for (size_t i = 0; i < 16; i++) {
-            x[i] = _mm256_add_epi32(x[i], i == 12 ? counters : _mm256_set1_epi32((int)input[i]));
-        }
-        WATTLE_UNROLL(2)
-        for (size_t half = 0; half < 2; half++) {
-            __m256i *words = x + 8 * half;
-
-            transpose(words);
-            transpose(words + 4);
-            WATTLE_UNROLL(4)
-            for (size_t i = 0; i < 4; i++) {
-                xor_32(out, in, 64 * i + 32 * half, _mm256_permute2x128_si256(words[i], words[4 + i], 0x20));
-                xor_32(out, in, 64 * (4 + i) + 32 * half,
-                       _mm256_permute2x128_si256(words[i], words[4 + i], 0x31));
-            }
-        }
-        counters = _mm256_add_epi32(counters, _mm256_set1_epi32(8));
+        finish_batch(x, input, out, in);
     }
 }
 

@@ -115,6 +115,23 @@ KERNEL(void, wattle_chacha20_xor)(wattle_chacha20 *cipher, wattle_chacha20_buffe
     }
 }
 
+KERNEL(void, wattle_aead_seal)(uint8_t *ct, const uint8_t *msg, size_t len, const uint8_t *aad, size_t aad_len,
+                               const uint8_t key[WATTLE_AEAD_KEY_BYTES], const uint8_t nonce[WATTLE_AEAD_NONCE_BYTES])
+{
+    int in_one_pass = len >= WATTLE_AEAD_AVX2_MIN_BYTES && HAS_AVX2;
+
+    (in_one_pass ? wattle_aead_seal_avx2 : wattle_aead_seal_twin)(ct, msg, len, aad, aad_len, key, nonce);
+}
+
+KERNEL(int, wattle_aead_open_or_wipe)(uint8_t *msg, const uint8_t *ct, size_t len, const uint8_t *aad, size_t aad_len,
+                               const uint8_t key[WATTLE_AEAD_KEY_BYTES], const uint8_t nonce[WATTLE_AEAD_NONCE_BYTES])
+{
+    if (len >= WATTLE_AEAD_AVX2_MIN_BYTES && HAS_AVX2) {
+        return wattle_aead_open_or_wipe_avx2(msg, ct, len, aad, aad_len, key, nonce);
+    }
+    return wattle_aead_open_or_wipe_twin(msg, ct, len, aad, aad_len, key, nonce);
+}
+
 KERNEL(void, wattle_poly1305_blocks)(wattle_poly1305 *mac, const uint8_t *data, size_t count)
 {
     if (count >= WATTLE_POLY1305_AVX2_MIN_BLOCKS && HAS_AVX2) {

@@ -3,6 +3,7 @@
 #define WATTLE_SYM_AVX2_H
 
 #include "../../core/spills.h"
+#include "../../sym/aead.h"
 #include "../../sym/chacha20.h"
 #include "../../sym/poly1305.h"
 #include "../../sym/sha512.h"
@@ -25,6 +26,11 @@ void wattle_sha512_compress_avx2(wattle_sha512_ctx *ctx);
 void wattle_chacha20_xor_avx2(wattle_chacha20 *cipher, uint8_t *out, const uint8_t *in, size_t len);
 /* Absorbs 4 quads blocks; quads >= 1. */
 void wattle_poly1305_blocks_avx2(wattle_poly1305 *mac, const uint8_t *data, size_t quads);
+
+/* From this size on, one pass beats two. */
+#define WATTLE_AEAD_AVX2_MIN_BYTES 1024
+__typeof__(wattle_aead_seal) wattle_aead_seal_avx2;
+__typeof__(wattle_aead_open_or_wipe) wattle_aead_open_or_wipe_avx2;
 
 #endif
 #endif
