@@ -18,6 +18,7 @@ export PATH := $(abspath $(VENV))/bin:$(PATH)
 
 help:
 	@echo "make demo         a simulated Uno is provisioned, sends readings, renews its keys and takes a command"
+	@echo "                  with HTTP=8080 it stays running, and shows the gateway's page on that port"
 	@echo "make demo-ntru    a simulated Uno encrypts one reading with NTRUEncrypt"
 	@echo "make demo-microbit a blank micro:bit under QEMU joins, loses power, and carries on"
 	@echo "make test         the quick tests, in about five minutes"
@@ -42,7 +43,7 @@ need-%:
 	@tools/need.sh $(VENV) base python $*
 
 demo: need-arduino
-	$(PYTHON) -m lab.demo
+	$(PYTHON) -m lab.demo $(if $(HTTP),--http $(HTTP))
 
 demo-ntru: need-python
 	$(PYTHON) -m lab.demo_ntru
@@ -61,6 +62,9 @@ test-wide:
 
 test-all:
 	$(PYTEST) --slow tests rtl/bench
+
+# A browser, Prometheus and systemd, for the gateway.
+test-all: need-service
 
 # tests/hosts runs the wheels under qemu and wine.
 test-all: need-wheels need-hosts build/python-windows/python.exe

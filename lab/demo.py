@@ -1,12 +1,16 @@
 """The tutorial from end to end, with a simulated Uno in place of a real one: `make demo`."""
 
+import argparse
 import contextlib
 import json
+import math
 import random
+import re
 import select
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO
@@ -87,13 +91,18 @@ class _Site:
         while not done():
             if self._board.cycles > end:
                 raise LabError(f"nothing came of it in {_MOST_SECONDS} simulated seconds")
-            self._board.set_analog(0, 1000 + 10 * len(self.readings))
+            self._board.set_analog(0, round(2000 - 1000 * math.cos(len(self.readings) / 10)))
             for floating in (1, 2, 3):
                 self._board.set_analog(floating, self._noise.randrange(5000))
             self._port.run(_STEP)
             while len(self.readings) < sum(map(is_reading, self.uplink.passed)):
                 self.readings.append(_next_line(self._gateway.stdout))
                 show(self.readings[-1])
+
+    def next_reading(self) -> None:
+        count, due = len(self.readings), time.monotonic() + 1
+        self.run_until(lambda: len(self.readings) > count, lambda _: None)
+        time.sleep(max(0, due - time.monotonic()))
 
     def show_progress(self, reading: str) -> None:
         if len(self.readings) % 5 == 0:
@@ -139,7 +148,19 @@ def _use(folder: Path, board: Board, site: _Site, fleet: Fleet) -> None:
     _run(folder, "node", "show", str(device))
 
 
-def main() -> None:
+def _stay(folder: Path, site: _Site, url: str) -> None:
+    """The board goes on sending, no faster than a real one, until Ctrl-C."""
+    site.uplink.loss = site.downlink.loss = LOSS / 4
+    _run(folder, "decoder", "set", "greenhouse", "text")
+    _run(folder, "silence", "limit", "greenhouse", "1m")
+    _say(f"The Uno goes on sending. Watch it at {url} and stop with Ctrl-C.")
+    print(f"# In another terminal, wattle finds this fleet with --db {folder / 'fleet.db'}", flush=True)
+    with contextlib.suppress(KeyboardInterrupt):
+        while True:
+            site.next_reading()
+
+
+def main(http: int | None = None) -> None:
     worktree.use()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -153,20 +174,30 @@ def main() -> None:
         with board.terminal() as port:
             _provision(folder, board, port)
             _say("Its first reading opens at once.")
+            options = ("--serial", port.path, *(() if http is None else ("--http", str(http))))
             with (
-                _wattle(folder, "gateway", "-k", "gateway.key", "--serial", port.path) as gateway,
+                _wattle(folder, "gateway", "-k", "gateway.key", *options) as gateway,
                 Fleet(folder / "fleet.db") as fleet,
             ):
-                print(_next_line(gateway.stderr), flush=True)  # it is listening
+                notices = [
+                    _next_line(gateway.stderr) for _ in range(1 if http is None else 2)
+                ]  # it is listening
+                print(*notices, sep="\n", flush=True)
                 site = _Site(board, port, gateway)
                 _use(folder, board, site, fleet)
+                for url in re.findall(r"http://\S+", " ".join(notices)):
+                    _stay(folder, site, url)
     if not all(json.loads(reading)["text"].startswith("A0=") for reading in site.readings):
         raise LabError(f"the readings are not the sketch's: {site.readings}")
     print(f"\nAll {len(site.readings)} readings that crossed the line were stored.")
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="python -m lab.demo", description=__doc__)
+    parser.add_argument(
+        "--http", metavar="PORT", type=int, help="stay running, with the gateway's page there"
+    )
     try:
-        main()
+        main(parser.parse_args().http)
     except LabError as error:
         sys.exit(f"demo: {error}")

@@ -41,6 +41,7 @@ TOPIC_TITLES = {
     "link": "The first link, and sketches",
     "boards": "Boards",
     "gateway": "The gateway",
+    "page": "The gateway's page",
     "files": "Encrypted files",
 }
 METRIC_TITLES = {
