@@ -4,41 +4,46 @@ A command reports bad data by raising wattle.Error or OSError, and bad usage by 
 """
 
 import contextlib
+import importlib
 import os
 import signal
 import sys
-from typing import NoReturn
+from collections import UserDict
+from typing import Any, NoReturn
 
 import click
 
 from .. import Error, __version__, _system
-from . import care, files, gateway, header, keys, node, provision, raw, readings, sets
 from ._common import discreet, notify, refuse_keys_as_arguments
 
 __all__ = ["command", "main"]
 
 _BAD_DATA = 1
 
+# Each command, and the module that defines it under that name.
+_COMMANDS = {
+    "sets": "sets",
+    **dict.fromkeys(["keygen", "pubkey", "inspect"], "keys"),
+    **dict.fromkeys(["encrypt", "decrypt"], "files"),
+    **{name: name for name in ("raw", "header", "node", "provision", "gateway")},
+    **dict.fromkeys(["readings", "decoder"], "readings"),
+    **dict.fromkeys(["silence", "backup"], "care"),
+}
+
+
+class _Commands(UserDict[str, Any]):
+    """Imports a command when it is asked for, so that each starts as fast as if it were the only one."""
+
+    def __init__(self) -> None:
+        super().__init__(_COMMANDS)
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(importlib.import_module(f"{__name__}.{self.data[name]}"), name)
+
 
 @click.group(
     name="wattle",
-    commands=[
-        sets.sets,
-        keys.keygen,
-        keys.pubkey,
-        keys.inspect,
-        files.encrypt,
-        files.decrypt,
-        raw.raw,
-        header.header,
-        node.node,
-        provision.provision,
-        gateway.gateway,
-        readings.readings,
-        readings.decoder,
-        care.silence,
-        care.backup,
-    ],
+    commands=_Commands(),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="""\b
 Example:
