@@ -16,18 +16,18 @@
     .set HALF, 6                                /* r6 to r21: 16 bytes */
 
 /* The frame, from Y. The second and third products are made with Y moved up by 32. */
-    .set RESULT, 1                              /* four pointers */
+    .set RESULT, 1                              /* four pointers; the last is the step's */
     .set OPERAND_A, 3
     .set OPERAND_B, 5
     .set LADDER, 7
     .set SIGN, 9                                /* 0xff if M is negative */
     .set U_TOP, 10                              /* byte 16 of U */
     .set V_TOP, 11
-    .set CHOICE, 12
+    .set CHOICE, 12                             /* the step's: from P2 to the point to double */
     .set LOW, 13                                /* L0, then U */
     .set HIGH, LOW + 16                         /* L1, then V */
     .set NEXT, LOW + 32                         /* H0, then M0 */
-    .set DIFFERENCES, LOW + 64
+    .set DIFFERENCES, LOW + 64                  /* |a0 - a1| and |b0 - b1| */
     .set SQUARE_FRAME, NEXT + 15
     .set FRAME, DIFFERENCES + 31
 
@@ -141,23 +141,20 @@ end_routine make_u_and_v
 /* The result from U, V and |M|, of which HALF holds the high half. A negative M is ~|M| + 1 - W^2.
  *
  * What the result's high half will have from bit 127 up belongs in its low half, which carries into the high
- * half. To need no second pass, that excess is estimated from the top bytes, 64 too low: what stays in the top
- * byte is then between 63 and 195, whatever the carries. */
+ * half. To need no second pass, that excess is estimated from the top bytes, 64 too low: what stays in the
+ * top byte is then between 63 and 195, whatever the carries. */
 subroutine put_together
     ldd     r4, Y + SIGN
     ldd     r22, Y + NEXT + 15                  /* r23:r22 = the estimate, in units of 2^120 */
     eor     r22, r4
     ldd     r23, Y + U_TOP
     ldd     r24, Y + V_TOP
-    .irp at, LOW, HIGH
-    ldd     r0, Y + \at + 15
+    ldd     r0, Y + LOW + 15
     add     r22, r0
-    .if \at == LOW
     adc     r23, r24
-    .else
+    ldd     r0, Y + HIGH + 15
+    add     r22, r0
     adc     r23, ZERO
-    .endif
-    .endr
     addi16  22, -64
 
     .irp i, SIXTEEN                             /* r24:HALF = V + M1 + the excess from bit 128 up */
@@ -261,7 +258,7 @@ end_routine square
  *
  * Does       r = a b modulo p.
  * Secret     the elements.
- * Registers  as named above.
+ * Registers  as named above; Y is the frame.
  * Stack      132 bytes, left unwiped.
  * Cycles     5,137.
  */
@@ -280,7 +277,7 @@ end_routine wattle_x25519_multiply
  *
  * Does       r = a^2 modulo p.
  * Secret     the elements.
- * Registers  as named above.
+ * Registers  as named above; Y is the frame.
  * Stack      84 bytes, left unwiped.
  * Cycles     3,474.
  */
@@ -406,7 +403,7 @@ end_routine add_and_subtract
  *
  * Does       one step of the ladder, with one frame for all of its products.
  * Secret     the elements and the mask, which steers two addresses.
- * Registers  as named above.
+ * Registers  as named above; Y is the frame.
  * Stack      132 bytes, left unwiped.
  * Cycles     41,586.
  */

@@ -82,8 +82,8 @@
     sbc     \to, \to
 .endm
 
-/* A sum or a difference in one pass: the top bytes a and b tell in advance how many times p to take off a sum,
- * or to add to a difference. A sum's top byte then lies in 0 to 129, and a difference's in 126 to 255.
+/* A sum or a difference in one pass: the top bytes a and b tell in advance how many times p to take off a
+ * sum, or to add to a difference. A sum's top byte then lies in 0 to 129, and a difference's in 126 to 255.
  *
  * Leaves in `carried` 19 times that number, to go into the lowest byte by the same `op`, and in a the mask to
  * flip the result's top byte with. a and `carried` are in r16-r31. Clobbers r0 and r1. */

@@ -63,7 +63,7 @@
     add16   \upper, \upper
 .endm
 
-/* Turn a row into magnitudes and masks. -x = ~x + 1, and `start` collects the ones, times their magnitudes. */
+/* Turn a row into magnitudes and masks. -x = ~x + 1, `start` sums the negative entries' magnitudes. */
 .macro split_row first, second, start
     .irp entry, \first, \second
     eor     \entry, \entry + 1
@@ -148,8 +148,8 @@ begin:
     st      -Z, r18
     rjmp    pause
 
-/* x2 = f d, where f is +-1, or p if d is zero. What d has from bit 255 up is worth 19. That excess is taken 64
- * too low in the top byte, so that adding it can neither overflow nor borrow. */
+/* x2 = f d, where f is +-1, or p if d is zero. What d has from bit 255 up is worth 19. That excess is taken
+ * 64 too low in the top byte, so that adding it can neither overflow nor borrow. */
 finish:
     point_at 30, (AT_F + 33)
     ld      r18, Z                              /* f's sign */

@@ -3,13 +3,13 @@
 
 /* ---- A product: Karatsuba's method on quarters of 8 bytes ----
  *
- * A quarter of b lies in FACTOR, and each byte of a quarter of a adds a row to a window on the product. Byte n
- * of the product has the register WINDOW(n), in a ring of ten that is turned to end in HALF's low quarter.
+ * A quarter of b lies in FACTOR, and each byte of a quarter of a adds a row to a window on the product. Byte
+ * n of the product has the register WINDOW(n), in a ring of ten that is turned to end in HALF's low quarter.
  */
 #define WINDOW(n) (4 + ((n) + 4) % 10)
     .set FACTOR, HALF + 8
-    .set MIDDLE, 22                             /* a pair: it carries from a row's five products to its three */
-    .set TOP, 24                                /* a pair: an even row's top byte waits in its high register */
+    .set MIDDLE, 22                             /* a pair: a row's carry after five products */
+    .set TOP, 24                                /* a pair: an even row's top byte waits here */
     .set NEGATE, 26                             /* a mask */
     .set CARRIES, 27                            /* a stack of bits */
 
@@ -35,7 +35,8 @@
 /* Bytes n to n + 8 = bytes n to n + 7 + DIGIT FACTOR. 39 cycles. */
 .macro row n
     .set .Lfree, WINDOW((\n + 8) & ~1)
-    add_five_products WINDOW(\n), WINDOW(\n + 1), WINDOW(\n + 2), WINDOW(\n + 3), WINDOW(\n + 4), FACTOR, MIDDLE, .Lfree
+    add_five_products WINDOW(\n), WINDOW(\n + 1), WINDOW(\n + 2), WINDOW(\n + 3), WINDOW(\n + 4), \
+        FACTOR, MIDDLE, .Lfree
     .if \n % 2 == 0
     add_three_products WINDOW(\n + 5), WINDOW(\n + 6), WINDOW(\n + 7), (FACTOR + 5), TOP, (MIDDLE + 1)
     .else

@@ -11,8 +11,8 @@
 #endif
 
 #if !WATTLE_SMALL
-/* r = a op b, four bytes at a time. r18-r21 are those bytes, r22 and r23 take turns to hold what is carried, and
- * r25 is the mask for the top byte. X walks a, Z is b, and Y is r. */
+/* r = a op b, four bytes at a time. r18-r21 are those bytes, r22 and r23 in turn hold what is carried,
+ * and r25 is the mask for the top byte. X walks a, Z is b, and Y is r. */
 .macro add_or_subtract op
     save    28, 29
     movw    r28, r24

@@ -6,12 +6,12 @@
 /* void wattle_x25519_add(wattle_fe *r, const wattle_fe *a, const wattle_fe *b)
  * void wattle_x25519_subtract(wattle_fe *r, const wattle_fe *a, const wattle_fe *b)
  *
- * Does       r = a + b, or a - b = ~(~a + b), modulo p. Both are r = mask ^ ((mask ^ a) + factor b), and so is a
- *            product's reduction. The top bytes tell in advance how many times p to take off, so that one pass
- *            is enough: what stays in the top byte is at most 127 and a carry of 39.
+ * Does       r = a + b, or a - b = ~(~a + b), modulo p. Both are r = mask ^ ((mask ^ a) + factor b), and so
+ *            is a product's reduction. The top bytes tell in advance how many times p to take off, so that
+ *            one pass is enough: what stays in the top byte is at most 127 and a carry of 39.
  * Secret     the elements.
- * Registers  r18 is the factor, r19 the mask, r23:r22 what is carried, and r24 counts. T is the excess's lowest
- *            bit. X walks r, Y walks a, and Z walks b.
+ * Registers  r18 is the factor, r19 the mask, r23:r22 what is carried, and r24 counts. T is the excess's
+ *            lowest bit. X walks r, Y walks a, and Z walks b.
  * Stack      2 bytes, none of them secret.
  * Cycles     647 and 649.
  */
@@ -87,7 +87,8 @@ end_routine wattle_x25519_subtract
 /* void wattle_x25519_multiply(wattle_fe *r, const wattle_fe *a, const wattle_fe *b)
  * void wattle_x25519_square(wattle_fe *r, const wattle_fe *a)
  *
- * Does       r = a b or a^2, modulo p. Each eight bytes of b add a strip to the product, a row for each byte of a.
+ * Does       r = a b or a^2, modulo p. Each eight bytes of b add a strip to the product, a row for each
+ *            byte of a.
  * Secret     the elements.
  * Registers  as named above; X walks a, Y walks the product, and Z walks b.
  * Stack      86 bytes, left unwiped.
