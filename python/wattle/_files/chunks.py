@@ -19,6 +19,7 @@ _SEALED_BYTES = _CHUNK_BYTES + TAG_BYTES
 _CHUNKS_IN_BULK = 8  # in a run: enough to hide Python's share, and few enough to stay in the cache
 _RUNS_AHEAD = 3
 _THREADS = 2
+_KEPT_BY_MALLOC = 8 << 20
 
 _Key = c_char * 64  # room for a wattle_file_key
 _RUN_ARGUMENTS = (c_void_p, c_uint64, c_int, c_char_p, c_char_p, c_size_t)
@@ -133,6 +134,8 @@ def _work_through(
 
     from concurrent.futures import Future, ThreadPoolExecutor
 
+    # glibc keeps twice its largest freed block at hand. Without that, each run would fault its pages in anew.
+    bytes(_KEPT_BY_MALLOC)
     pending: collections.deque[tuple[_Run, Future[_Result]]] = collections.deque()
     with ThreadPoolExecutor(_THREADS) as pool:
         for run in runs:
