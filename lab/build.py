@@ -167,7 +167,7 @@ def link(
     command = [target.compiler, *_COMMON, *target.flags, *link_flags, *flags]
     command += [f"-Wl,-u,{name}" for name in wanted] + ([] if roots is None else ["-Wl,--gc-sections"])
     last = _c_library(target)
-    inputs = (command, [Path(each).name for each in (*objects, *last)])
+    inputs = (command, [each.name for each in (*objects, *map(Path, last))])
     program = load(cached(inputs, ".elf", lambda output: run_tool([*command, *objects, *last, "-o", output])))
     if missing := [name for name in wanted if name not in program.symbols]:
         raise BuildError(f"nothing defines {', '.join(missing)} on {target.name}")

@@ -2,6 +2,7 @@
  *
  * Arguments arrive in a0-a7. A kernel may clobber those and t0-t6, keeps s0-s11, and never touches gp or tp,
  * on which interrupt handlers rely. It uses RV32IM alone, and no unaligned access. Costs are in instructions.
+ * Secrets enter MUL, MULH and MULHU, whose time must not depend on their factors.
  */
 
 /* Each routine has its own section, so that the linker can drop it. */
