@@ -40,11 +40,11 @@ PUBLIC_BRANCHES = [
         "int wattle_prepared_check_header(",
     ),
     # On counters.
-    *("link->since_enc <", "record->silence >=", "<= reach;", "return x > y;"),
+    *("link->since_enc <", "record->silence >=", "<= reach;", "return x > y;", "= place(nonce, key,"),
     # On how much of a public stream has been taken.
     "uint8_t take = (uint8_t)(MLKEM_PART_N",
     # Copies of a fixed length, which become loops.
-    *("scratch->record = *seen;", "x[i] = wattle_load64_le("),
+    *("scratch->record = *seen;", "x[i] = wattle_load64_le(", "s->point.entry = s->teeth[tooth];"),
     # The test of the loop around them, which avr-gcc files under its last statement.
     *("digits[i] = (uint16_t)(1 + (x.nonzero", "words[i / SNTRUP_BITS].negative |="),
 ]

@@ -20,7 +20,7 @@ ROOTS = [*symmetric.ROOTS, "wattle_cpu_probe"]
 def on_processor(cpu):
     target = lab.TARGETS["host"]
     return MonitoredMachine(
-        replace(target, runner=("qemu-x86_64", "-cpu", cpu)), (), build.link(target, ROOTS)
+        replace(target, runner=("qemu-x86_64", "-cpu", cpu, "{}")), (), build.link(target, ROOTS)
     )
 
 
