@@ -12,6 +12,7 @@ TARGETS = [
     "atmega1284-small",
     "atmega2560",
     "cortex-m0",
+    "cortex-m4",
     "host",
     "host-portable",
     "asan",

@@ -4,7 +4,7 @@
  * registers: a, b, e, f in r4-r7 and c, d, g, h in r8-r11. Each pair trades roles every round.
  */
 #include "../kernel.inc"
-#if WATTLE_ARMV6M
+#if WATTLE_ARMV6M && !WATTLE_ARMV7M
 #include "sym_armv6m.inc"
 
 #if WATTLE_SMALL

@@ -1,5 +1,5 @@
 #include "../kernel.inc"
-#if WATTLE_ARMV6M
+#if WATTLE_ARMV6M && !WATTLE_ARMV7M
 #include "../../sym/sha512_offsets.h"
 
 /* Words are pairs of registers, and in the line are native. */
