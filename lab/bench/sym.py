@@ -1,4 +1,4 @@
-"""The symmetric primitives on both chips, each beside its portable C and its small build."""
+"""The symmetric primitives on the chips, each beside its portable C and its small build."""
 
 import random
 from collections.abc import Callable
@@ -21,6 +21,7 @@ CALLS: dict[str, tuple[str, Callable[..., lab.Result], tuple[object, ...]]] = {
     "drbg/fill32": ("wattle_drbg_fill", symmetric.drbg_fill, (32,)),
     "poly1305/block": ("wattle_poly1305_blocks", symmetric.poly1305_blocks, (1,)),
     "chacha20poly1305/seal16": ("wattle_aead_seal", symmetric.seal, (16,)),
+    "chacha20poly1305/seal1024": ("wattle_aead_seal", symmetric.seal, (1024,)),
     "ascon/permute12": ("wattle_ascon_permute", symmetric.ascon_permute, (12,)),
     "siphash/mac28": ("wattle_siphash", symmetric.siphash, (28,)),
 }
@@ -37,7 +38,7 @@ def seal_with_ascon(bench: Bench, target: str, draw: symmetric.Draw) -> None:
 
 def run(bench: Bench) -> None:
     draw = random.Random(0).randbytes
-    for target in ("atmega1284", "cortex-m0"):
+    for target in ("atmega1284", "cortex-m0", "cortex-m4"):
         tuned = lab.machine(target, symmetric.ROOTS)
         portable = lab.machine(target, symmetric.ROOTS, flags=lab.PORTABLE_FLAGS)
         for name, (root, call, arguments) in CALLS.items():
@@ -52,5 +53,5 @@ def run(bench: Bench) -> None:
             with small.scope():
                 bench.record_call(f"{name}/{target}", call(small, draw, *arguments, profile=bench.profile))
             bench.record(f"{name}/{target}/flash", lab.flash_cost(target, [root], beside=["wattle_wipe"]))
-    for target in ("atmega328p", "cortex-m0"):
+    for target in ("atmega328p", "cortex-m0", "cortex-m4"):
         seal_with_ascon(bench, target, draw)

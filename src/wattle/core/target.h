@@ -66,6 +66,13 @@
 #define WATTLE_LONG_PRODUCTS_LEAK 0
 #endif
 
+/* One instruction loads or stores a word at any address. */
+#if defined(__ARM_FEATURE_UNALIGNED) || defined(__x86_64__)
+#define WATTLE_UNALIGNED_WORDS 1
+#else
+#define WATTLE_UNALIGNED_WORDS 0
+#endif
+
 /* A product takes one cycle, yet gcc spells a constant one out in slower shifts. */
 #define WATTLE_SPELLS_OUT_PRODUCTS WATTLE_CPU_ARMV6M
 

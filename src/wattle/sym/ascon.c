@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "../core/bytes.h"
+
 #define OUTER_ROUNDS 12
 #define BLOCK_ROUNDS 8
 #define PADDING      0x01
@@ -52,6 +54,20 @@ static void duplex(wattle_ascon *ascon, uint8_t *out, const uint8_t *in, size_t 
 {
     uint8_t *rate = ascon->state.bytes;
 
+#if WATTLE_UNALIGNED_WORDS && !WATTLE_SMALL
+    for (; len >= WATTLE_ASCON_RATE; len -= WATTLE_ASCON_RATE) {
+        for (size_t at = 0; at < WATTLE_ASCON_RATE; at += 4, in += 4) {
+            const uint32_t given = wattle_load32_le(in), made = wattle_load32_le(rate + at) ^ given;
+
+            wattle_store32_le(rate + at, decrypting ? given : made);
+            if (out != NULL) {
+                wattle_store32_le(out, made);
+                out += 4;
+            }
+        }
+        wattle_ascon_permute(&ascon->state, BLOCK_ROUNDS);
+    }
+#endif
     for (; len != 0; len--) {
         uint8_t given = *in++, made = *rate ^ given;
 

@@ -61,14 +61,12 @@ void WATTLE_TWIN(wattle_chacha20_block)(wattle_chacha20 *cipher, wattle_chacha20
 
 WATTLE_INLINE void xor_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, size_t len)
 {
-#if SIZE_MAX > UINT32_MAX
-    for (; len >= 8; len -= 8, out += 8, a += 8, b += 8) {
-        uint64_t x, y;
-
-        memcpy(&x, a, 8);
-        memcpy(&y, b, 8);
+#if SIZE_MAX > UINT32_MAX || WATTLE_UNALIGNED_WORDS
+    for (size_t x, y; len >= sizeof x; len -= sizeof x, out += sizeof x, a += sizeof x, b += sizeof x) {
+        memcpy(&x, a, sizeof x);
+        memcpy(&y, b, sizeof x);
         x ^= y;
-        memcpy(out, &x, 8);
+        memcpy(out, &x, sizeof x);
     }
 #endif
     while (len-- != 0) {

@@ -2,7 +2,7 @@
  * and their high halves in r8-r12.
  */
 #include "../kernel.inc"
-#if WATTLE_ARMV6M
+#if WATTLE_ARMV6M && !WATTLE_ARMV7M
 #include "sym_armv6m.inc"
 
 /* The S-box on five halves. Words 0 to 4 end in x2, x3, x4, x0 and `spare`, and x1 is free. 18 cycles. */

@@ -1,5 +1,5 @@
 #include "../kernel.inc"
-#if WATTLE_ARMV6M && !WATTLE_SMALL
+#if WATTLE_ARMV6M && !WATTLE_ARMV7M && !WATTLE_SMALL
 #include "../../sym/sym_offsets.h"
 #include "sym_armv6m.inc"
 

@@ -49,6 +49,7 @@ last    .req lr                     /* the end of the walk over the table */
     adcs    r2, \x
 .endm
 
+#if !WATTLE_ARMV7EM
 /* void wattle_poly1305_blocks(wattle_poly1305 *mac, const uint8_t *data, size_t count)
  *
  * Does       h = (h + block + 2^128) r modulo 2^130 - 5, for each block.
@@ -155,6 +156,7 @@ next_block:
     b       next_block
 2:  wipe_frame_and_return FRAME_WORDS
 end_routine wattle_poly1305_blocks
+#endif
 
 /* void wattle_poly1305_finish(wattle_poly1305 *mac)
  *

@@ -2,7 +2,7 @@
 #include "../kernel.inc"
 #if WATTLE_ARMV7EM
 #include "../armv6m/x25519_armv6m.inc"
-#include "armv7m.inc"
+#include "words_armv7m.inc"
 #include "x25519_field_armv7m.inc"
 
 /* Save registers, and make the frame that multiply and square need, with `base` = r0. */

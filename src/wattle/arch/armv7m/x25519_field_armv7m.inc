@@ -1,36 +1,25 @@
 /* Arithmetic modulo p = 2^255 - 19 on an *accumulator*: an element in r0-r7, the lowest word first.
  *
  * UMAAL low, high, x, y gives high:low = x y + low + high, which cannot overflow, and leaves the flags alone.
- * Every instruction is 32 bits wide, so that none straddles two words: then loads in a row take a cycle
- * each and one more, and a store behind them takes none.
  *
  * The other operand is at an offset from `base`, which survives. r8-r10, r12 and lr are scratch.
  */
 base    .req r11
 factor  .req r12                    /* the address of multiply's other operand */
 
-    .set AT_LOW, 0                  /* the frame, which a kernel makes for its helpers: a product's low words, */
-    .set AT_UPPER, 4 * 7            /* the accumulator's upper half, */
+    .set AT_LOW, 0                  /* the frame, which a kernel makes for its helpers: */
+    .set AT_UPPER, 4 * 7            /* after a product's low words, the accumulator's upper half */
     .set AT_WORD_11, 4 * 11
     .set AT_RETURN, 4 * 12
     .set AT_BASE, 4 * 13
     .set FRAME_BYTES, 4 * 14
 
-/* Load or store consecutive words. */
-.macro transfer instruction, from, at, words:vararg
-    .set offset, \at
-    .irp word, \words
-    \instruction\().w \word, [\from, #offset]
-    .set offset, offset + 4
-    .endr
-.endm
-
-.macro load at, from=base
-    transfer ldr, \from, \at, r0, r1, r2, r3, r4, r5, r6, r7
+.macro load at
+    load_words base, \at, r0, r1, r2, r3, r4, r5, r6, r7
 .endm
 
 .macro store at
-    transfer str, base, \at, r0, r1, r2, r3, r4, r5, r6, r7
+    store_words base, \at, r0, r1, r2, r3, r4, r5, r6, r7
 .endm
 
 /* For each triple: carry:sum = x y + sum + carry. */
@@ -51,7 +40,7 @@ factor  .req r12                    /* the address of multiply's other operand *
 
 /* accumulator += k [at]. Word 7 comes first: its bits from 31 up enter word 0, times 19. */
 .macro add_multiple k, at
-    transfer ldr, base, \at, r8, r9
+    load_words base, \at, r8, r9
     ldr.w   r10, [base, #\at + 28]
     movw    lr, #\k & 0xffff
     .if \k >> 16
@@ -64,9 +53,9 @@ factor  .req r12                    /* the address of multiply's other operand *
     mov.w   r10, #19
     mul     r12, r12, r10
     row     r12, lr, r0, r8, r1, r9
-    transfer ldr, base, \at+8, r8, r9, r10
+    load_words base, \at+8, r8, r9, r10
     row     r12, lr, r2, r8, r3, r9, r4, r10
-    transfer ldr, base, \at+20, r8, r9
+    load_words base, \at+20, r8, r9
     row     r12, lr, r5, r8, r6, r9
     add.w   r7, r12, r7, lsr #1
 .endm
@@ -74,12 +63,12 @@ factor  .req r12                    /* the address of multiply's other operand *
 /* accumulator -= [at]. With q = the difference's bits from 255 up, from -2 to 1: set bit 255, and take
  * 19 (1 - q) away. */
 .macro subtract at
-    transfer ldr, base, \at, r8, r9, r10, r12
+    load_words base, \at, r8, r9, r10, r12
     subs.w  r0, r0, r8
     sbcs.w  r1, r1, r9
     sbcs.w  r2, r2, r10
     sbcs.w  r3, r3, r12
-    transfer ldr, base, \at+16, r8, r9, r10, r12
+    load_words base, \at+16, r8, r9, r10, r12
     sbcs.w  r4, r4, r8
     sbcs.w  r5, r5, r9
     sbcs.w  r6, r6, r10
@@ -109,7 +98,7 @@ factor  .req r12                    /* the address of multiply's other operand *
 .endm
 
 .macro choose_4 at, x0, x1, x2, x3
-    transfer ldr, base, \at, r8, r9, r10, r12
+    load_words base, \at, r8, r9, r10, r12
     sel     \x0, \x0, r8
     sel     \x1, \x1, r9
     sel     \x2, \x2, r10
@@ -126,9 +115,9 @@ factor  .req r12                    /* the address of multiply's other operand *
     adc.w   r0, r0, r0
     mov.w   r12, #19
     mul     r12, r12, r0
-    transfer ldr, sp, AT_LOW, r0, r1, r2, r3
+    load_words sp, AT_LOW, r0, r1, r2, r3
     row     r12, r7, r0, r11, r1, r4, r2, r5, r3, r6
-    transfer ldr, sp, AT_LOW+16, r4, r5, r6
+    load_words sp, AT_LOW+16, r4, r5, r6
     ldr.w   base, [sp, #AT_BASE]
     row     r12, r7, r4, r8, r5, r9, r6, r10
     add.w   r7, r12, lr, lsr #1
@@ -158,7 +147,7 @@ factor  .req r12                    /* the address of multiply's other operand *
 
 /* accumulator *= [factor]. */
 helper multiply, x25519_product
-    transfer str, sp, AT_UPPER, r4, r5, r6, r7
+    store_words sp, AT_UPPER, r4, r5, r6, r7
 
     /* The lower half, by columns: r4-r7 slide over the factor, and each of r0-r3 has a carry in r8-r11. */
     ldr.w   r4, [factor]
@@ -186,8 +175,8 @@ helper multiply, x25519_product
     column  r10,                                        r11, r3, r7
 
     /* The upper half, by rows, which need fewer registers. Words 8 to 11 enter as the last rows' carries. */
-    transfer ldr, sp, AT_UPPER, r0, r1, r2, r3
-    transfer ldr, sp, AT_LOW+16, r4, r5, r6
+    load_words sp, AT_UPPER, r0, r1, r2, r3
+    load_words sp, AT_LOW+16, r4, r5, r6
     next_row 0, r11, AT_WORD_11
     upper_row r4, r5, r6, lr, r11
     next_row 1, r4, AT_LOW+16
