@@ -2,7 +2,7 @@
 
 quick  `make test`: about five minutes on two cores, from a fresh clone
 wide   CI adds these: those with the marker, and those that a rule below finds
-slow   `make test-all` adds those with the marker
+slow   `make test-all` adds those with the marker or a rule
 """
 
 import re
@@ -31,6 +31,7 @@ WIDE = [
         r"-(atmega1284|cortex-m0)[\w-]*-(?!mlkem768|ees443ep1|ees743ep1|rlwe256|sntrup653)\w+-\w+\]",
     ),
     ("tests/schemes/", r"-atmega1284(-small)?-sntrup653-keygen"),
+    ("tests/schemes/", r"-asan-indexing-xwing"),
     ("tests/rlwe/test_rlwe.py", r"\[rlwe512|messages_fail_as_often"),
     ("tests/sntrup/test_sntrup_steps.py", r"\[.*(857|953|1013)"),
     ("tests/sntrup/test_sntrup_kem.py", r"any_key_and_ciphertext.*asan"),
@@ -51,6 +52,21 @@ WIDE = [
     ("rtl/bench/test_protocol.py", r"erasing"),
     ("rtl/bench/test_rare_paths.py", r"exactly_at_the_limits"),
     ("rtl/bench/test_shapes.py", r"the_vectors"),
+]
+
+# X-Wing takes several times ML-KEM's cycles, so on the simulated chips CI runs a choice of its tests.
+_XWING_ON_A_CHIP = r"\[xwing-(atmega|avr|cortex|rv32)"
+_XWING_IN_CI = "|".join(
+    [
+        r"test_every_vector\[xwing-(atmega1284|cortex-m[04])-xwing(-keygen|-encrypt|-decrypt|_prepared-stream)",
+        r"test_every_vector\[xwing-(cortex-m3|rv32imc)-xwing-encrypt",
+        r"test_with_an_interrupt\w+\[xwing-(atmega1284|atmega1284-small|cortex-m[04])-xwing-stream",
+        r"test_(cycles_trace|no_secret)\w+\[xwing-(atmega1284|cortex-m[04])-xwing-stream",
+        r"test_(macros|tables_beyond|a_misaligned)",
+    ]
+)
+SLOW = [
+    ("tests/schemes/", rf"::(?!{_XWING_IN_CI})\w+{_XWING_ON_A_CHIP}"),
 ]
 
 
@@ -79,6 +95,8 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         if any(finds(rule, item.nodeid) for rule in WIDE):
             item.add_marker("wide")
+        if any(finds(rule, item.nodeid) for rule in SLOW):
+            item.add_marker("slow")
     left_out = _tiers_left_out(config)
     dropped = {item for item in items if any(mark.name in left_out for mark in item.iter_markers())}
     config.hook.pytest_deselected(items=list(dropped))

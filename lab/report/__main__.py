@@ -7,7 +7,7 @@ from pathlib import Path
 from lab import ROOT, studies
 from lab.markdown import replace_part, table
 
-from . import charts, energy, headline, larger_chips, papers, performance, sizes
+from . import charts, energy, headline, hybrid, larger_chips, papers, performance, sizes
 from .figures import CHIPS, Results, load
 
 DOCS = ROOT / "docs"
@@ -37,6 +37,7 @@ def parts(results: Results) -> dict[Path, dict[str, str]]:
         ROOT / "README.md": {"headline": cycles},
         DOCS / "choosing-a-set.md": {"sets": sizes.sets()},
         DOCS / "firmware-projects.md": {"memory": f"{sizes.workspaces()}\n{sizes.stack_and_flash(rows)}"},
+        DOCS / "hybrid.md": {"costs": hybrid.costs(figures)},
         DOCS / "performance.md": {
             **larger_chips.parts(figures, results.sources),
             "targets": performance.against_targets(rows, results.sources),

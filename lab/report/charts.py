@@ -13,7 +13,7 @@ from lab.scheme import family_of
 from .figures import CHIPS, Figures, natural, verbs
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#bbbbbb")
-FAMILIES = ("mlkem", "sntrup", "ntru", "rlwe")
+FAMILIES = ("mlkem", "sntrup", "ntru", "rlwe", "xwing")
 SHOWN = (
     "mlkem512",
     "mlkem768",

@@ -10,7 +10,7 @@ from audit.exchange import SUITES, Exchange, machine_for
 from lab.scheme import OK, Call, Case, function_name, is_kem, roots_for, sizes_from_macros
 from schemes.harness import Build, builds, differing_bytes, find_secret
 
-SETS = ["ees743ep1", "ees1499ep1", "sntrup1277", "mlkem1024", "rlwe512"]
+SETS = ["ees743ep1", "ees1499ep1", "sntrup1277", "mlkem1024", "xwing", "rlwe512"]
 OPERATIONS = ("keygen", "encrypt", "decrypt")
 COPIER, SOURCE, DEPTH = "call_and_copy_stack", Path(__file__).with_name("host_stack.c"), 16384
 SAVED_REGISTERS = 32  # bytes

@@ -26,6 +26,7 @@ def announcer(field, kind, **options):
     [
         ("mlkem512", "hkdf-sha256", 32),
         ("mlkem1024", "shake256", 4096),
+        ("xwing", "shake256", 51),
         ("sntrup761", "shake256", 222),
         ("ees743ep1", "hkdf-sha256", 51),
     ],

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from families import xwing
 from package.support import vectors
 
+from families import xwing
 from wattle import _sets
 
 

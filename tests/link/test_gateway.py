@@ -27,7 +27,9 @@ def flipped(frame, bit):
 
 
 @pytest.mark.parametrize("kdf", ["shake256", "hkdf-sha256"])
-@pytest.mark.parametrize("set_name", ["mlkem512", "mlkem1024", "sntrup761", "ees743ep1", "ees1499ep1"])
+@pytest.mark.parametrize(
+    "set_name", ["mlkem512", "mlkem1024", "xwing", "sntrup761", "ees743ep1", "ees1499ep1"]
+)
 def test_each_suite_delivers(rig, set_name, kdf):
     rig.restart(rig.key, key_of(set_name))
     sensor = rig.sensor(key_of(set_name), name="shed", kdf=kdf)

@@ -1,4 +1,4 @@
-"""The examples of the pages on the C interface and HPKE."""
+"""The examples of the pages on the C interface, HPKE and the hybrid."""
 
 import os
 
@@ -14,6 +14,7 @@ PROGRAMS = {
     name: pages.claim("docs/c-interface.md", "c", name)
     for name in ("A shared secret", "Prepared keys", "Streaming")
 }
+PROGRAMS["The hybrid"] = pages.claim("docs/hybrid.md", "c")
 HPKE = pages.claim("docs/hpke.md", "c")
 
 

@@ -41,6 +41,7 @@ def sealed_on(target, header):
     [
         ("mlkem768", "atmega1284"),
         ("sntrup653", "cortex-m0"),
+        pytest.param("xwing", "cortex-m0", marks=pytest.mark.wide),
         pytest.param("mlkem512", "cortex-m0", marks=pytest.mark.wide),
         pytest.param("mlkem1024", "cortex-m0", marks=pytest.mark.wide),
     ],

@@ -34,7 +34,7 @@ typedef struct WATTLE_MAY_ALIAS {
     uint8_t context[1 + 2 * WATTLE_HMAC_BYTES];
 } scratch;
 
-typedef char scratch_fits[sizeof(scratch) <= WATTLE_HPKE_KDF_WORK ? 1 : -1];
+WATTLE_STATIC_ASSERT(scratch_fits, sizeof(scratch) <= WATTLE_HPKE_KDF_WORK);
 
 static void set_suite(scratch *s, const uint8_t *suite)
 {

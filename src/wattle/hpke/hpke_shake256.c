@@ -12,7 +12,7 @@
 #define SCHEDULE_LABEL_BYTES 6
 #define EXPORT_LABEL_BYTES   3
 
-typedef char sponge_fits[sizeof(wattle_keccak) <= WATTLE_HPKE_KDF_WORK ? 1 : -1];
+WATTLE_STATIC_ASSERT(sponge_fits, sizeof(wattle_keccak) <= WATTLE_HPKE_KDF_WORK);
 
 static void absorb_length(wattle_keccak *sponge, size_t len)
 {

@@ -30,8 +30,8 @@ typedef struct WATTLE_MAY_ALIAS {
 
 #define OWN_WORK WATTLE_LINK_WORK(0, 0)
 
-typedef char
-    scratch_fits[sizeof(schedule_scratch) <= OWN_WORK && sizeof(wattle_store_scratch) <= OWN_WORK ? 1 : -1];
+WATTLE_STATIC_ASSERT(scratch_fits,
+                     sizeof(schedule_scratch) <= OWN_WORK && sizeof(wattle_store_scratch) <= OWN_WORK);
 
 void wattle_link_init(wattle_link *link, const wattle_link_config *config)
 {

@@ -17,7 +17,7 @@
 #define HEADER_BYTES sizeof(wattle_store_header)
 #define RECORD_BYTES sizeof(wattle_store_record)
 
-typedef char layout_has_no_padding[WATTLE_STORE_BYTES(2) == HEADER_BYTES + 2 * RECORD_BYTES ? 1 : -1];
+WATTLE_STATIC_ASSERT(layout_has_no_padding, WATTLE_STORE_BYTES(2) == HEADER_BYTES + 2 * RECORD_BYTES);
 
 /* Whether two byte strings are equal, which is released: it says whether the medium is sound. */
 static int same(const void *a, const void *b, size_t len)
