@@ -7,7 +7,7 @@ from lab.scheme import PREPARED
 
 from . import Bench
 
-CHIPS = ("atmega1284", "cortex-m0")
+CHIPS = ("atmega1284", "cortex-m0", "cortex-m4")
 SETS = ("mlkem512", "mlkem768", "mlkem1024")
 STREAMED = ["stream", "decaps_stream"]
 OPERATIONS = ["keygen", "encaps", "decaps"]
@@ -36,6 +36,9 @@ def run(bench: Bench) -> None:
             bench.scheme(name, target, [*OPERATIONS, "stream"], portable=name == "mlkem768")
             bench.flash(name, target, OPERATIONS)
             bench.scheme(name + PREPARED, target, OPERATIONS[1:])
+    for target in ("cortex-m4-nofpu", "cortex-m3"):
+        bench.scheme("mlkem768", target, OPERATIONS)
+        bench.flash("mlkem768", target, OPERATIONS)
     for name in ("mlkem768", "mlkem768" + PREPARED):
         for target in ("atmega1284-small", "cortex-m0-small"):
             bench.scheme(name, target, OPERATIONS[1:])

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from families import ERR_KEY, Family, fresh_secrets, kem_case
+from families import ERR_KEY, Case, Family, fresh_secrets, kem_case
 from lab.scheme import PREPARED, decrypts
+from models.mlkem import Model, shake128
 
 SETS = ["mlkem512", "mlkem768", "mlkem1024"]
 
@@ -12,6 +13,14 @@ def read(vectors):
     yield from (kem_case(entry) for entry in vectors["cases"] + vectors["rejected"])
     yield from (kem_case(entry, random=bytes(32), error=ERR_KEY) for entry in vectors["invalid_public_keys"])
     yield from (kem_case(entry, error=ERR_KEY) for entry in vectors["invalid_private_keys"])
+
+
+def modelled_case(name, seed, message, xof=shake128):
+    reference = Model(name, xof)
+    pk, sk = reference.keygen(seed)
+    ciphertext, secret = reference.encaps(pk, message)
+    keys = {"keygen_random": seed, "public_key": pk, "private_key": sk}
+    return Case(name, **keys, random=message, ciphertext=ciphertext, secret=secret)
 
 
 def secret_spans(set_name, private_key):

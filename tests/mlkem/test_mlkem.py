@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import lab
 from families import ERR_KEY, ERR_SIZE, Case, prepared
-from families.mlkem import FAMILY, SETS
+from families.mlkem import FAMILY, SETS, modelled_case
 from lab.scheme import DECRYPT_STREAM, OK, operations_of
 from models import mlkem as model
 from models.mlkem import Model, N, Q
@@ -19,14 +19,6 @@ from schemes.harness import CHIPS, SMALL_CHIPS, Build, check_case, is_blank, obs
 
 TARGETS = ["asan", "host-portable", *CHIPS]
 OPERATIONS = operations_of("mlkem768")
-
-
-def modelled_case(name, seed, message, xof=model.shake128):
-    reference = Model(name, xof)
-    pk, sk = reference.keygen(seed)
-    ciphertext, secret = reference.encaps(pk, message)
-    keys = {"keygen_random": seed, "public_key": pk, "private_key": sk}
-    return Case(name, **keys, random=message, ciphertext=ciphertext, secret=secret)
 
 
 @pytest.mark.parametrize("name", SETS)

@@ -21,7 +21,7 @@ EVERY_COEFFICIENT = [range(start, start + N) for start in range(-32768, 32768, N
 
 # The sanitized build has the AVX2 kernels, and buffers of their exact sizes.
 pytestmark = pytest.mark.parametrize(
-    "target", ["asan", "host-portable", "atmega2560", "cortex-m0", "rv32imc"]
+    "target", ["asan", "host-portable", "atmega2560", "cortex-m0", "cortex-m4", "rv32imc"]
 )
 
 

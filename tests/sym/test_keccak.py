@@ -13,7 +13,8 @@ import lab
 
 SPONGE = [f"wattle_keccak_{verb}" for verb in ("init", "absorb", "finish", "squeeze", "permute")]
 FOUR_WAY = [f"wattle_keccak4_{verb}" for verb in ("clear", "absorb", "permute")]
-CHIPS = ["atmega328p", "atmega1284", "atmega2560", "cortex-m0", "cortex-m0-small", "rv32imc"]
+CHIPS = ["atmega328p", "atmega1284", "atmega2560", "cortex-m0", "cortex-m0-small"]
+CHIPS += ["cortex-m3", "cortex-m4", "rv32imc"]
 STATE_BYTES = 200
 # The rate, the suffix, and the length of a digest if it is fixed.
 FUNCTIONS = {
@@ -67,7 +68,7 @@ def test_messages_around_the_block_boundaries(target, name):
             assert sponge_output(m, name, [message], [length], odd) == expected(name, message, length)
 
 
-@pytest.mark.parametrize("target", ["asan", "atmega328p"])
+@pytest.mark.parametrize("target", ["asan", "atmega328p", "cortex-m4"])
 @settings(max_examples=50, deadline=None, derandomize=True)
 @given(
     st.sampled_from(["shake_128", "shake_256"]),

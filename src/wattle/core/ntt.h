@@ -19,7 +19,7 @@ void wattle_ntt7681_forward(wattle_i16 a[256]);
 void wattle_ntt12289_forward(wattle_i16 a[512]);
 
 /* The inverse transform times 2^16, which cancels the factor that a Montgomery product leaves.
- * In: |a[i]| < 2^14 (secret).   Out: |a[i]| <= 5q/4. */
+ * In: |a[i]| < 2^14 (secret).   Out: |a[i]| <= 5q/4, or 3q for q = 3329. */
 void wattle_ntt3329_inverse(wattle_i16 a[256]);
 void wattle_ntt7681_inverse(wattle_i16 a[256]);
 void wattle_ntt12289_inverse(wattle_i16 a[512]);

@@ -52,7 +52,7 @@ const uint8_t *WATTLE_TWIN(wattle_mlkem_hash_rejection)(wattle_mlkem_work *w, co
     /* A piece completes a block, so each is one permutation. */
     wattle_keccak_init(sponge, WATTLE_SHAKE256_RATE);
     wattle_mlkem_read_seed(w, sponge->state.bytes, wattle_mlkem_z_at(w));
-    sponge->used = MLKEM_SEED_BYTES;
+    wattle_keccak_absorb_written(sponge, MLKEM_SEED_BYTES);
     for (size_t at = 0, len; at < ct->len; at += len) {
         len = (size_t)(WATTLE_SHAKE256_RATE - sponge->used);
         len = len < ct->len - at ? len : ct->len - at;
@@ -60,14 +60,14 @@ const uint8_t *WATTLE_TWIN(wattle_mlkem_hash_rejection)(wattle_mlkem_work *w, co
         wattle_keccak_absorb(sponge, wattle_mlkem_fetch(w, ct, wattle_mlkem_buffer(w), at, len), len);
     }
     wattle_keccak_finish(sponge, WATTLE_SHAKE_SUFFIX);
-    return wattle_keccak_squeeze_block(sponge);
+    return wattle_keccak_squeeze_last(sponge, MLKEM_SEED_BYTES);
 }
 #endif
 
 /* Finish a sponge whose input, a seed and `tail_len` more bytes, was written into its blank state. */
 static wattle_keccak *finish_seeded(wattle_keccak *sponge, uint8_t tail_len)
 {
-    sponge->used = (uint8_t)(MLKEM_SEED_BYTES + tail_len);
+    wattle_keccak_absorb_written(sponge, (uint8_t)(MLKEM_SEED_BYTES + tail_len));
     wattle_keccak_finish(sponge, WATTLE_SHAKE_SUFFIX);
     return sponge;
 }
@@ -86,7 +86,7 @@ wattle_keccak *wattle_mlkem_start_prf(wattle_mlkem_work *w, uint8_t nonce)
 #if WATTLE_NEEDS_TWIN(wattle_mlkem_prf_block)
 const uint8_t *WATTLE_TWIN(wattle_mlkem_prf_block)(wattle_mlkem_work *w, uint8_t nonce)
 {
-    return wattle_keccak_squeeze_block(wattle_mlkem_start_prf(w, nonce));
+    return wattle_keccak_squeeze_last(wattle_mlkem_start_prf(w, nonce), 64 * MLKEM_ETA2);
 }
 #endif
 

@@ -20,7 +20,7 @@ size_t wattle_mlkem_z_at(const wattle_mlkem_work *w);
 /* J(z, ct), valid until the next hash. It spoils the product. */
 const uint8_t *wattle_mlkem_hash_rejection(wattle_mlkem_work *w, const wattle_source *ct);
 
-/* The first block of PRF(w->seed, nonce), aligned to 4 bytes and valid until the next hash. */
+/* The first 128 bytes of PRF(w->seed, nonce), aligned to 4 bytes and valid until the next hash. */
 const uint8_t *wattle_mlkem_prf_block(wattle_mlkem_work *w, uint8_t nonce);
 
 /* Its first 64 eta bytes, which may lie at the scratch's start. Not for the small build, whose sponge does.

@@ -4,8 +4,9 @@
 #include "mlkem_hash.h"
 #include "mlkem_vector.h"
 
-/* How much of s is read at a time. It fits in a polynomial, behind an encoded one. */
-#define SECRET_PIECE_BYTES (MLKEM_ENCODED_BYTES / 4)
+/* How much of s is read at a time. It fits in a polynomial, behind an encoded one. Where a back end
+ * multiplies without encoding, it fits in the seed and the message, which are idle then. */
+#define SECRET_PIECE_BYTES (MLKEM_ENCODED_BYTES / (WATTLE_NEEDS_TWIN(wattle_mlkem_multiply_poly) ? 4 : 8))
 
 static void sample_kept_entries(wattle_mlkem_work *w)
 {
@@ -119,18 +120,28 @@ static void decompress_from(wattle_mlkem_work *w, const wattle_source *ct, uint8
 void wattle_mlkem_pke_decrypt(wattle_mlkem_work *w, const wattle_source *ct, size_t s_at)
 {
     const size_t len = wattle_mlkem_piece(w->key, MLKEM_ENCODED_BYTES, SECRET_PIECE_BYTES);
+#if WATTLE_NEEDS_TWIN(wattle_mlkem_multiply_poly)
     uint8_t *u = w->scratch.bytes, *u_end = u + MLKEM_ENCODED_BYTES;
+#endif
 
     wattle_wipe(w->product.sum, sizeof w->product.sum);
     for (uint8_t j = 0; j < w->shape.k; j++) {
         decompress_from(w, ct, j, w->shape.du);
         wattle_ntt3329_forward(w->scratch.poly);
+#if WATTLE_NEEDS_TWIN(wattle_mlkem_multiply_poly)
         wattle_mlkem_encode(u, w->scratch.poly);
         w->product.count = 0;
         for (const uint8_t *fields = u; fields != u_end; fields += len, s_at += len) {
             const uint8_t *s = wattle_mlkem_fetch(w, w->key, u_end, s_at, len);
-            wattle_mlkem_multiply(&w->product, s, fields, len, MLKEM_ANY_FIELD);
+            wattle_mlkem_multiply_encoded(&w->product, s, fields, len);
         }
+#else
+        for (w->product.count = 0; w->product.count < MLKEM_N; s_at += len) {
+            const uint8_t *s =
+                wattle_mlkem_fetch(w, w->key, (uint8_t *)w + offsetof(wattle_mlkem_work, seed), s_at, len);
+            wattle_mlkem_multiply_poly(&w->product, s, w->scratch.poly + w->product.count, len / 3 * 2);
+        }
+#endif
     }
     wattle_ntt3329_inverse(w->product.sum);
     decompress_from(w, ct, w->shape.k, w->shape.dv);

@@ -42,6 +42,22 @@ typedef struct WATTLE_MAY_ALIAS {
 void wattle_mlkem_multiply(wattle_mlkem_product *product, const uint8_t *b, const uint8_t *stream, size_t len,
                            uint16_t limit);
 
+/* The same for ByteDecode alone. The count is a multiple of 8, and `len` a positive one of 12. */
+#if WATTLE_NEEDS_TWIN(wattle_mlkem_multiply_encoded)
+#define wattle_mlkem_multiply_encoded(product, b, a, len)                                                    \
+    wattle_mlkem_multiply(product, b, a, len, MLKEM_ANY_FIELD)
+#else
+void wattle_mlkem_multiply_encoded(wattle_mlkem_product *product, const uint8_t *b, const uint8_t *a,
+                                   size_t len);
+#endif
+
+/* A back end may also take `len` coefficients of a as they are: a positive multiple of 8.   In: |a[i]| < 5q,
+ * which its transform must keep to. */
+#if !WATTLE_NEEDS_TWIN(wattle_mlkem_multiply_poly)
+void wattle_mlkem_multiply_poly(wattle_mlkem_product *product, const uint8_t *b, const wattle_i16 *a,
+                                size_t len);
+#endif
+
 /* SamplePolyCBD from 64 eta bytes, which are aligned like `a` and may lie at its start.
  * Out: |a[i]| <= eta. */
 void wattle_mlkem_noise2(wattle_i16 a[MLKEM_N], const uint8_t bytes[128]);

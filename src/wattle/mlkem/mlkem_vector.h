@@ -26,7 +26,13 @@ void wattle_mlkem_multiply_entry(wattle_mlkem_product *product, const uint8_t *e
 WATTLE_INLINE void wattle_mlkem_multiply_entry(wattle_mlkem_product *product, const uint8_t *entry,
                                                const uint8_t *stream, size_t len, uint16_t limit)
 {
-    wattle_mlkem_multiply(product, entry + product->count / 2 * 3, stream, len, limit);
+    const uint8_t *b = entry + product->count / 2 * 3;
+
+    if (limit == MLKEM_ANY_FIELD) {
+        wattle_mlkem_multiply_encoded(product, b, stream, len);
+    } else {
+        wattle_mlkem_multiply(product, b, stream, len, limit);
+    }
 }
 #endif
 

@@ -16,12 +16,14 @@ void wattle_keccak_init(wattle_keccak *sponge, uint8_t rate)
     wattle_wipe(&sponge->state, sizeof sponge->state);
 }
 
-void wattle_keccak_finish(wattle_keccak *sponge, uint8_t suffix)
+#if WATTLE_NEEDS_TWIN(wattle_keccak_finish)
+void WATTLE_TWIN(wattle_keccak_finish)(wattle_keccak *sponge, uint8_t suffix)
 {
     sponge->state.bytes[sponge->used] ^= suffix;
     sponge->state.bytes[(uint8_t)(sponge->rate - 1)] ^= 0x80;
     sponge->used = sponge->rate;
 }
+#endif
 
 /* A back end has both of absorb and squeeze, or neither. */
 #if WATTLE_NEEDS_TWIN(wattle_keccak_absorb) && WATTLE_NEEDS_TWIN(wattle_keccak_squeeze)

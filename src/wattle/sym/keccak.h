@@ -25,7 +25,8 @@
 #define WATTLE_KECCAK_LANES       25
 #define WATTLE_KECCAK_STATE_BYTES 200
 
-/* The bytes are in the standard's order on every target; the lanes are there for alignment. */
+/* The bytes are in the standard's order, but a back end that has kernels for the whole sponge may keep a
+ * sponge's state in a form of its own. The lanes are there for alignment. */
 typedef union WATTLE_MAY_ALIAS {
     uint8_t bytes[WATTLE_KECCAK_STATE_BYTES];
     uint64_t lanes[WATTLE_KECCAK_LANES];
@@ -52,6 +53,17 @@ void wattle_keccak_finish(wattle_keccak *sponge, uint8_t suffix);
 /* Permutes only when it needs another byte. A SHA-3 digest is the first 32 or 64 bytes. */
 void wattle_keccak_squeeze(wattle_keccak *sponge, uint8_t *out, size_t len);
 
+/* Absorb the `len` bytes that the caller has written at the start of a blank state, to spare a copy. */
+#if WATTLE_NEEDS_TWIN(wattle_keccak_absorb_written)
+WATTLE_INLINE void wattle_keccak_absorb_written(wattle_keccak *sponge, uint8_t len)
+{
+    sponge->used = len;
+}
+#else
+void wattle_keccak_absorb_written(wattle_keccak *sponge, uint8_t len);
+#endif
+
+#if WATTLE_NEEDS_TWIN(wattle_keccak_squeeze_last)
 /* Squeeze the next whole block without copying it, dropping any rest of the current one. The `rate` bytes
  * are aligned as the sponge is, and last until its next use. */
 WATTLE_INLINE const uint8_t *wattle_keccak_squeeze_block(wattle_keccak *sponge)
@@ -60,5 +72,15 @@ WATTLE_INLINE const uint8_t *wattle_keccak_squeeze_block(wattle_keccak *sponge)
     sponge->used = sponge->rate;
     return sponge->state.bytes;
 }
+
+/* The same for a block's first `len` bytes, a multiple of 8. It ends the sponge, so every back end has it. */
+WATTLE_INLINE const uint8_t *wattle_keccak_squeeze_last(wattle_keccak *sponge, uint8_t len)
+{
+    (void)len;
+    return wattle_keccak_squeeze_block(sponge);
+}
+#else
+const uint8_t *wattle_keccak_squeeze_last(wattle_keccak *sponge, uint8_t len);
+#endif
 
 #endif

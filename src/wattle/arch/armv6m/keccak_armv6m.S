@@ -6,7 +6,7 @@
  * with one STM. Seven of theta's ten words wait in registers.
  */
 #include "../kernel.inc"
-#if WATTLE_ARMV6M && !WATTLE_SMALL
+#if WATTLE_ARMV6M && !WATTLE_ARMV7M && !WATTLE_SMALL
 #include "sym_armv6m.inc"
 
 #define EVEN 0

@@ -164,6 +164,7 @@
     restore_all_and_return
     end_routine wattle_mlkem_multiply
 
+#if !WATTLE_ARMV7EM || WATTLE_SMALL
 /* void wattle_mlkem_add_scaled(int16_t a[256], const int16_t b[256])
  *
  * Does       a[i] += 2^16 b[i] mod q.
@@ -187,4 +188,5 @@
     bhs     1b
     pop     {r4-r6, pc}
     end_routine wattle_mlkem_add_scaled
+#endif
 #endif

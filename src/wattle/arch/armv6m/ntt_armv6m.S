@@ -207,7 +207,7 @@
     end_routine wattle_ntt\q\()_inverse
 .endm
 
-#if !WATTLE_SMALL
+#if !WATTLE_ARMV7EM && !WATTLE_SMALL
     forward 3329, 256, 7
     inverse 3329, 256, 7
 #endif

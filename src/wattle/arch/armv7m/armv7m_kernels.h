@@ -22,4 +22,26 @@
 #define WATTLE_ARMV7EM 0
 #endif
 
+/* The guards of the kernels that armv6m/ lacks. */
+#define WATTLE_OFFERS_ARMV7M  (WATTLE_ARMV7M || (WATTLE_ARMV6M && WATTLE_UNKNOWN_ARM))
+#define WATTLE_OFFERS_ARMV7EM (WATTLE_ARMV7EM || (WATTLE_ARMV6M && WATTLE_UNKNOWN_ARM))
+
+/* A sponge's state has a form of its own, so whatever reads it is a kernel. */
+#if WATTLE_ARMV7M && !WATTLE_SMALL
+#define wattle_keccak_absorb_KERNEL            WATTLE_ALWAYS
+#define wattle_keccak_absorb_written_KERNEL    WATTLE_ALWAYS
+#define wattle_keccak_finish_KERNEL            WATTLE_ALWAYS
+#define wattle_keccak_squeeze_KERNEL           WATTLE_ALWAYS
+#define wattle_keccak_squeeze_last_KERNEL      WATTLE_ALWAYS
+#define wattle_mlkem_multiply_by_sample_KERNEL WATTLE_ALWAYS
+#endif
+
+#if WATTLE_ARMV7EM && !WATTLE_SMALL
+#define wattle_mlkem_multiply_encoded_KERNEL WATTLE_ALWAYS
+#define wattle_mlkem_multiply_poly_KERNEL    WATTLE_ALWAYS
+#define wattle_mlkem_add_message_KERNEL      WATTLE_ALWAYS
+#define wattle_mlkem_subtract_KERNEL         WATTLE_ALWAYS
+#define wattle_mlkem_is_reduced_KERNEL       WATTLE_ALWAYS
+#endif
+
 #endif
