@@ -222,7 +222,7 @@ end_routine wattle_x25519_step
  *
  * Does       one of 13 stages of x2 = x2 / z2, and returns how many remain. Squares go to t1.
  * Secret     the state.
- * Stack      192 bytes, which the ladder wipes.
+ * Stack      204 bytes, which the ladder wipes.
  * Cycles     236,414 in all, and at most 87,624 a stage.
  */
 routine wattle_x25519_divide

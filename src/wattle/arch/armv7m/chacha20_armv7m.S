@@ -73,7 +73,7 @@ routine wattle_chacha20_block
     .set at, 0
     .irp word, r0, r1, r2, r3
     ldr.w   lr, sigma + at
-    add.w   \word, lr
+    add.w   \word, \word, lr
     .set at, at + 4
     .endr
     ldr.w   r12, [sp, #AT_OUT]
@@ -85,7 +85,7 @@ routine wattle_chacha20_block
     add     r9, r1, r9, ror #32 - 8
     add     r10, r2, r10, ror #32 - 8
     add     r11, r3, r11, ror #32 - 8
-    add.w   r0, #1
+    add.w   r0, r0, #1
     str.w   r0, [lr, #CHACHA20_AT_COUNTER]
     ldr.w   lr, [lr, #CHACHA20_AT_KEY]
     store_words r12, 4*12, r8, r9, r10, r11

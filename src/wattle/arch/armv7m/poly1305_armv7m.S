@@ -45,7 +45,7 @@ t3 .req r12
     umaal   t1, \carry, \h, \x1
     umaal   t2, \carry, \h, \x2
     umaal   t3, \carry, \h, \x3
-    add.w   h4, \carry
+    add.w   h4, h4, \carry
 .endm
 
 /* void wattle_poly1305_blocks(wattle_poly1305 *mac, const uint8_t *data, size_t count)
@@ -60,20 +60,20 @@ t3 .req r12
 routine wattle_poly1305_blocks
     add     r2, r1, r2, lsl #4
     push    {r0-r2, r4-r11, lr}
-    mov     lr, r1
-    adds    r0, #POLY1305_AT_H
-    load_words r0, POLY1305_AT_R-POLY1305_AT_H, k0, k1, k2, k3
+    mov.w   lr, r1
+    load_words r0, POLY1305_AT_R, k0, k1, k2, k3
+    add.w   r0, r0, #POLY1305_AT_H
     push.w  {k1, k2, k3}
     ldm.w   r0, {h0, h1, h2, h3, h4}
 
 1:  load_words lr, 4, t1, t2, t3
     ldr.w   t0, [lr], #16
     str.w   lr, [sp, #AT_DATA]
-    adds.w  h0, t0
-    adcs.w  h1, t1
-    adcs.w  h2, t2
-    adcs.w  h3, t3
-    adc.w   h4, #1                  /* at most 6, so that its row has no carries */
+    adds.w  h0, h0, t0
+    adcs.w  h1, h1, t1
+    adcs.w  h2, h2, t2
+    adcs.w  h3, h3, t3
+    adc     h4, h4, #1              /* at most 6, so that its row has no carries */
     .irp k, k1, k2, k3
     add.w   \k, \k, \k, lsr #2
     .endr
@@ -90,16 +90,16 @@ routine wattle_poly1305_blocks
     ldr.w   k3, [sp, #AT_R + 12]
     add_row h0, h3, k0, k1, k2, k3
 
-    bic.w   h0, h4, #3              /* the bits from 130 up come back five times */
+    bic     h0, h4, #3              /* the bits from 130 up come back five times */
     add.w   h0, h0, h4, lsr #2      /* h4 <= 11 * 2^28, so 5/4 of it fits a word */
-    and.w   h4, #3
-    adds.w  h0, t0
+    and     h4, h4, #3
+    adds.w  h0, h0, t0
     ldr.w   t0, [sp, #AT_END]
     ldr.w   lr, [sp, #AT_DATA]
-    adcs.w  h1, t1, #0
-    adcs.w  h2, t2, #0
-    adcs.w  h3, t3, #0
-    adc.w   h4, #0
+    adcs    h1, t1, #0
+    adcs    h2, t2, #0
+    adcs    h3, t3, #0
+    adc     h4, h4, #0
     cmp.w   lr, t0
     bne.w   1b
 

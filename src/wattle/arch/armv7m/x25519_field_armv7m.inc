@@ -81,7 +81,7 @@ factor  .req r12                    /* the address of multiply's other operand *
     orr.w   r7, r7, #1 << 31
     subs.w  r0, r0, r8
     .irp word, r1, r2, r3, r4, r5, r6, r7
-    sbcs.w  \word, \word, #0
+    sbcs    \word, \word, #0
     .endr
 .endm
 
