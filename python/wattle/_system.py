@@ -4,18 +4,24 @@ import contextlib
 import errno
 import io
 import os
+import select
 import signal
 import stat
+import struct
 import sys
 import time
 from collections.abc import Iterable, Iterator
 from typing import IO, TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    import socket
+
     import serial
 
 _NO_HARD_LINKS = (errno.EPERM, errno.EOPNOTSUPP, errno.ENOSYS, errno.EMLINK)
 _PORT_POLL_SECONDS = 0.005
+_PORT_READ_BYTES = 4096
+_SO_MEMINFO, _MEMINFO = 55, struct.Struct("32xI")  # Linux's counters of a socket; the ninth is of drops
 
 if sys.platform == "win32":
     from . import _win32
@@ -23,8 +29,6 @@ if sys.platform == "win32":
     STOP_SIGNALS = (signal.SIGTERM, signal.SIGBREAK)  # beside Ctrl-C
     IMPOSSIBLE_NAME = (errno.ENAMETOOLONG, errno.EINVAL)
     TerminalError = OSError
-    # Ctrl-C does not end a wait for a socket, so each is kept this short.
-    LONGEST_WAIT: float | None = 0.25
     # A datagram longer than this is an error, where the others cut it short.
     LEAST_DATAGRAM_ROOM = 1 << 16
 else:
@@ -34,7 +38,6 @@ else:
     STOP_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
     IMPOSSIBLE_NAME = (errno.ENAMETOOLONG,)
     TerminalError = termios.error
-    LONGEST_WAIT: float | None = None
     LEAST_DATAGRAM_ROOM = 0
 
 
@@ -185,10 +188,53 @@ def read_some(line: "serial.Serial") -> bytes:
     return line.read(max(1, line.in_waiting))
 
 
-def write_or_drop(line: "serial.Serial", data: bytes) -> None:
+def read_port(line: "serial.Serial", seconds: float) -> bytes | None:
+    """What arrives in this time, or None if another program took it. OSError: the port is gone."""
+    if sys.platform == "win32":  # there a port has one user
+        return read_some(line)
+    else:
+        if not select.select([line], [], [], seconds)[0]:
+            return b""
+        with contextlib.suppress(BlockingIOError):
+            if data := os.read(line.fileno(), _PORT_READ_BYTES):
+                return data
+        time.sleep(_PORT_POLL_SECONDS)  # a port that is being unplugged reads the same
+        if not os.isatty(line.fileno()):
+            raise OSError(errno.EIO, os.strerror(errno.EIO))
+        return None
+
+
+def reserve_port(line: "serial.Serial", reserved: bool) -> None:
+    """While it is reserved, only root can open it."""
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            fcntl.ioctl(line.fileno(), termios.TIOCEXCL if reserved else termios.TIOCNXCL)
+
+
+def write_or_drop(line: "serial.Serial", data: bytes) -> bool:
     """A board that never reads stalls nothing, or on Windows no longer than the line's write timeout."""
-    with contextlib.suppress(OSError):
+    try:
         if sys.platform == "win32":
-            line.write(data)
+            return line.write(data) == len(data)
         else:
-            os.write(line.fileno(), data)  # the port does not block
+            return os.write(line.fileno(), data) == len(data)  # the port does not block
+    except OSError:
+        return False
+
+
+def await_input(stream: IO[bytes], seconds: float) -> bool:
+    """Whether to read now. On Windows, or for a stream without a descriptor, that read may block."""
+    if sys.platform != "win32":
+        with contextlib.suppress(io.UnsupportedOperation):
+            return bool(select.select([stream], [], [], seconds)[0])
+    return seconds > 0
+
+
+def dropped_datagrams(udp: "socket.socket") -> int:
+    """How many the system has had no room for, modulo 2^32. Only Linux tells."""
+    if sys.platform == "linux":
+        import socket
+
+        with contextlib.suppress(OSError, struct.error):
+            return int(_MEMINFO.unpack(udp.getsockopt(socket.SOL_SOCKET, _SO_MEMINFO, _MEMINFO.size))[0])
+    return 0

@@ -45,7 +45,9 @@ GUARDS = {
     "test_readings.py::test_so_does_a_store_that_forgets_its_writes": [
         (WINDOW, "self.marks[place : place + 1] == frame.tag[:1]", "True"),
     ],
-    "test_readings.py::test_a_radio_that_pads_is_named": [(VERIFIER, 'in b"\\x00\\xff"', 'in b""')],
+    "test_readings.py::test_a_radio_that_pads_is_named": [
+        ("_frames.py", "if whole.endswith(", "if False and ("),
+    ],
     "test_readings.py::test_loss_counts_frames_and_not_the_stages_that_an_awake_node_reserved": [
         (WINDOW, "if was_awake else", "if False else"),
     ],

@@ -47,7 +47,10 @@ def test_a_node_that_is_heard_needs_no_decapsulation_of_its_own_again(field, mon
     assert len(field.hear(*(node.seal(b"") for node in nodes[1:]))) == 4
     assert field.rows("SELECT own FROM vaults ORDER BY own") == [(0,), (1,)]
     assert len(field.hear(*(node.seal(b"") for node in nodes))) == 5
-    assert (field.rows("SELECT own FROM vaults"), len(field.gateway._vault_keys._opened)) == ([(1,)], 2)
+    assert (field.rows("SELECT own FROM vaults"), len(field.gateway._verifier.vault_keys._opened)) == (
+        [(1,)],
+        2,
+    )
 
 
 def test_revoking_takes_effect_at_once_and_erases_the_secrets(field):

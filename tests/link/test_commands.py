@@ -328,7 +328,7 @@ def test_the_header_compiles_to_the_key(rig, set_name, kdf):
         ([*GATEWAY, "--db", "gateway.pub"], 1, "not a database"),
         ([*GATEWAY, "--db", "."], 1, "unable to open"),
         ([*GATEWAY, "--udp", "70000"], 2, "not PORT"),
-        ([*GATEWAY, "--udp", "0", "--serial", "absent"], 2, "not both"),
+        ([*GATEWAY, "--udp", "0", "--serial", "absent"], 1, "No such file"),
         ([*GATEWAY, "--serial", "absent"], 1, "No such file"),
         ([*GATEWAY, "--serial", "gateway.pub"], 1, "not a serial port"),
         ([*ADD], 2, "give one of"),

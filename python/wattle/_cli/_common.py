@@ -25,6 +25,7 @@ __all__ = [
     "input_name",
     "key_options",
     "legacy_option",
+    "message_line",
     "notify",
     "open_input",
     "open_output",
@@ -45,6 +46,7 @@ _STANDARD_STREAM = "-"
 _FORCE = "wattle.force"
 _KEY_FILES = "wattle.key_files"
 _RECIPIENT = re.compile(r"age1[a-z0-9]{40}|(?:ssh|ecdsa-sha2)-[a-z0-9]+ AAAA")
+_URL_PASSWORD = re.compile(r"(\bmqtts?://[^:\s]*):(?![0-9]{1,5}[\s:]).*@")
 _KEY_AS_ARGUMENT = "an argument looks like a key, not a file's name or a setting, and so is not shown"
 
 
@@ -108,14 +110,19 @@ def refuse_keys_as_arguments() -> None:
 
 def discreet(message: str) -> str:
     """`message`, unless it may repeat a secret from the command's arguments: any library's text can."""
+    message = _URL_PASSWORD.sub(r"\1:(not shown)@", message)
     settings = [value for name, value in os.environ.items() if name.startswith("WATTLE_")]
     given = " ".join(map(_secrets.unexplained, [*_argument_values(), *settings]))
     return _KEY_AS_ARGUMENT if _secrets.may_be_secret(given) and _secrets.may_be_secret(message) else message
 
 
+def message_line(text: str) -> str:
+    """Every message goes through here."""
+    return f"wattle: {printable(discreet(text))}"
+
+
 def notify(text: str) -> None:
-    """One line on standard error. Every message goes through here."""
-    click.echo(f"wattle: {printable(discreet(text))}", err=True)
+    click.echo(message_line(text), err=True)
 
 
 def warn(text: str) -> None:

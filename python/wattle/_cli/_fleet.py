@@ -15,7 +15,7 @@ from ._common import warn
 from ._table import print_table
 
 if TYPE_CHECKING:
-    from ..link import Device
+    from ..link import Fleet, Health
     from ..link._database import Database
 
 __all__ = [
@@ -36,6 +36,7 @@ __all__ = [
     "text_of",
     "timestamp",
     "warn_of_idle_options",
+    "warn_unless_erased",
 ]
 
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
@@ -163,23 +164,47 @@ def loss(stored: int, lost: int) -> str:
     return f"{lost / (lost + stored):.1%}" if stored else "-"
 
 
-def show_devices(devices: Iterable["Device"], as_json: bool) -> None:
+def warn_unless_erased(fleet: "Fleet") -> None:
+    if not fleet.erase_log():
+        warn(
+            "the old secrets are still on the disk, as another program has a query open. A running gateway"
+            " erases them when that ends; or end it, and run this again"
+        )
+
+
+def _state(health: "Health") -> str:
+    if health.device.revoked is not None:
+        return "revoked"
+    if health.cloned is not None:
+        return "CLONED"
+    state = "active"
+    if health.fragments is not None:
+        state = f"starting: {health.fragments} of {health.fragments_needed}, {health.waiting} waiting"
+    elif health.waiting and not health.device.stored:
+        state = f"starting: no fragment, {health.waiting} waiting"
+    skipped = health.skipped_sessions
+    return f"{state}; {skipped} session{'s' * (skipped > 1)} skipped" if skipped else state
+
+
+def show_devices(fleet_health: Iterable["Health"], as_json: bool) -> None:
+    """In the table, a skipped session counts as one lost reading."""
     if as_json:
-        for device in devices:
-            print_json(device._asdict())
+        for health in fleet_health:
+            more = vars(health).copy()
+            print_json(more.pop("device")._asdict() | more)
         return
     rows = (
         (
-            device.id,
-            f"{device.kem}/{device.kdf}",
-            "active" if device.revoked is None else "revoked",
-            contact(device.heard),
-            device.stored,
-            device.lost,
-            loss(device.stored, device.lost),
-            device.name or "",
+            health.device.id,
+            f"{health.device.kem}/{health.device.kdf}",
+            _state(health),
+            contact(health.device.heard),
+            health.device.stored,
+            health.device.lost + health.skipped_sessions,
+            loss(health.device.stored, health.device.lost + health.skipped_sessions),
+            health.device.name or "",
         )
-        for device in devices
+        for health in fleet_health
     )
     headings = ("ID", "SUITE", "STATE", "LAST CONTACT", "STORED", "LOST", "LOSS", "NAME")
     print_table(headings, rows, right=("ID", "STORED", "LOST", "LOSS"))

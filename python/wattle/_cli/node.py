@@ -34,6 +34,7 @@ from ._fleet import (
     print_json,
     text_of,
     warn_of_idle_options,
+    warn_unless_erased,
 )
 from ._names import read_names
 from ._table import print_table
@@ -290,6 +291,7 @@ def revoke(db: str, devices: tuple[int, ...]) -> None:
     """Refuse these nodes for good. Their stored readings stay."""
     with _open(db) as fleet:
         fleet.revoke([fleet.node(device).id for device in devices])
+        warn_unless_erased(fleet)
     for device in devices:
         click.echo(f"node {device}: revoked")
 
@@ -372,6 +374,7 @@ def rekey(db: str, old_path: str, new_path: str, set_name: str | None, allow_leg
     old, new = (read_private_key(path, set_name, allow_legacy) for path in (old_path, new_path))
     with _open(db) as fleet:
         count = fleet.rekey(old, new)
+        warn_unless_erased(fleet)
         bound = sum(each.revoked is None and each.firmware_key == old.fingerprint for each in fleet.nodes())
     click.echo(f"moved {count:,} node{'s' * (count != 1)} to the new key")
     if bound:

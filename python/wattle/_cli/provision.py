@@ -14,7 +14,15 @@ from ._delivery import (
     timeout_option,
     write_secret,
 )
-from ._fleet import baud_option, database_option, json_option, kdf_option, show_devices, warn_of_idle_options
+from ._fleet import (
+    baud_option,
+    database_option,
+    json_option,
+    kdf_option,
+    show_devices,
+    warn_of_idle_options,
+    warn_unless_erased,
+)
 
 __all__ = ["provision"]
 
@@ -120,7 +128,7 @@ def list_devices(db: str, as_json: bool) -> None:
     from ..link import Fleet
 
     with Fleet(db, create=False) as fleet:
-        show_devices(fleet.devices(), as_json)
+        show_devices(fleet.health(), as_json)
 
 
 @provision.command(epilog="\b\nExample:\n  wattle provision revoke 7 12")
@@ -132,5 +140,6 @@ def revoke(db: str, devices: tuple[int, ...]) -> None:
 
     with Fleet(db, create=False) as fleet:
         fleet.revoke(devices)
+        warn_unless_erased(fleet)
     for device in devices:
         click.echo(f"device {device}: revoked")

@@ -15,7 +15,7 @@ from ._fleet import Fleet
 from ._gateway import Gateway
 from ._identity import Identity
 from ._node.identity import NewNode
-from ._records import Arrival, Command, Device, Join, Node, Reading, Reply
+from ._records import Arrival, Command, Device, Health, Join, Node, Reading, Reply
 from ._slip import SlipDecoder
 
 __all__ = [
@@ -24,6 +24,7 @@ __all__ = [
     "Device",
     "Fleet",
     "Gateway",
+    "Health",
     "Identity",
     "Join",
     "NewNode",

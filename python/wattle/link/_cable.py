@@ -10,10 +10,10 @@ from .. import Error
 from .._system import read_some
 from . import _frames as frames
 from . import _slip as slip
-from ._channels import open_serial
 from ._frames import Piece, Status, Uplink
 from ._identity import Identity, identity_frame
 from ._node.identity import NewNode
+from ._serial import open_serial
 
 _POLL_SECONDS = 0.1
 

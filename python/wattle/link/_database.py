@@ -2,7 +2,10 @@
 
 import contextlib
 import os
+import shutil
 import sqlite3
+import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -10,13 +13,21 @@ from typing import Any
 from .. import Error, _secrets, _system
 from ._schema import APPLICATION_ID, MIGRATIONS, VERSION
 
+ERASURE = "INSERT INTO erasures DEFAULT VALUES"  # in a transaction that erases a secret
+
 _LOCK_TIMEOUT_SECONDS = 60
+_LOCK_STEP_SECONDS = 0.1  # SQLite heeds no signal while it waits
+_ERASE_SECONDS = 2
 _PAGE_ROWS = 1000
 _CACHE_KIB = 24_000  # holds the pages of a whole batch, when each of its frames needs its own
 
 
 class StorageError(Error):
     """The database could not be opened, read or written. What was committed before is safe."""
+
+
+class LockedError(StorageError):
+    """Another program has the write lock. Nothing has changed, and a later try may succeed."""
 
 
 class Database:
@@ -26,6 +37,7 @@ class Database:
         _secrets.refuse_key(path)
         self.path = Path(path)
         self.name = _secrets.shown(self.path)  # for messages
+        self.patience: float = _LOCK_TIMEOUT_SECONDS  # for the write lock
         if create:
             with _secrets.naming(path), contextlib.suppress(FileExistsError):
                 os.close(_system.create(self.path, private=True))
@@ -35,9 +47,18 @@ class Database:
             raise StorageError(f"{self.name}: no such database; `wattle node add` makes one")
         if exists and not self.path.is_file():  # SQLite would write to a device
             raise StorageError(f"{self.name}: unable to open it as a database, as it is not a regular file")
-        logs = (os.path.realpath(self.path) + suffix for suffix in ("-wal", "-shm"))
-        with self.named_errors(), _system.private_companions(logs):
-            self.sql = _connect(self.path.absolute())
+        real = Path(os.path.realpath(self.path))
+        logs = [Path(f"{real}{suffix}") for suffix in ("-wal", "-shm")]
+        # To write, and even to read through its log, SQLite needs those files beside the database.
+        has_logs = all(map(os.path.exists, logs))
+        self._is_writable = not exists or (
+            os.access(real, os.W_OK) and (has_logs or os.access(real.parent, os.W_OK))
+        )
+        with self.named_errors(), _system.private_companions(map(str, logs if self._is_writable else ())):
+            if not (self._is_writable or has_logs):
+                self.sql = _connect_to_backup(real, logs[0])
+            else:
+                self.sql = _connect(self.path.absolute())
             try:
                 self._prepare(create)
             except BaseException:
@@ -52,11 +73,12 @@ class Database:
         if version == 0:
             _system.make_private(self.path)  # an empty file that was there already may have another mode
         if version < VERSION:
-            if not os.access(self.path, os.W_OK):
+            if not self._is_writable:
                 self._read_a_copy()
                 return
             self._migrate(create)
-        self.sql.execute("PRAGMA journal_mode = WAL")
+        if self._is_writable:
+            self.sql.execute("PRAGMA journal_mode = WAL")
 
     def _version(self, create: bool) -> int:
         # Only an empty file is new. To SQLite a file of one byte is new too, and so is one without tables.
@@ -102,12 +124,33 @@ class Database:
         """Hold the write lock; then commit durably, or leave no trace."""
         with self.named_errors():
             try:
-                self.sql.execute("BEGIN IMMEDIATE")
+                self._lock()
                 yield self.sql
                 self.sql.execute("COMMIT")
             finally:
                 if self.sql.in_transaction:
                     self.sql.execute("ROLLBACK")
+
+    def _lock(self) -> None:
+        deadline = time.monotonic() + self.patience
+        with self._short_waits():
+            while True:
+                try:
+                    self.sql.execute("BEGIN IMMEDIATE")
+                    return
+                except sqlite3.OperationalError as error:
+                    if "database is locked" not in str(error):  # Python 3.10 gives no code
+                        raise
+                    if time.monotonic() >= deadline:
+                        raise LockedError(f"{self.name}: database is locked by another program") from error
+
+    @contextlib.contextmanager
+    def _short_waits(self, seconds: float = _LOCK_STEP_SECONDS) -> Iterator[None]:
+        self.sql.execute(f"PRAGMA busy_timeout = {round(seconds * 1000)}")
+        try:
+            yield
+        finally:
+            self.sql.execute(f"PRAGMA busy_timeout = {_LOCK_TIMEOUT_SECONDS * 1000}")
 
     def rows(self, query: str, *values: object) -> list[Any]:
         with self.named_errors():
@@ -125,10 +168,38 @@ class Database:
             yield from rows
             after = rows[-1][0]
 
-    def erase_log(self) -> None:
-        """The write-ahead log has older copies of what a commit has erased."""
-        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+    def erase_log(self, patience: float = _ERASE_SECONDS) -> bool:
+        """The write-ahead log has older copies of what a commit has erased. Returns whether they are gone.
+
+        A checkpoint holds up writers while it waits for readers, so it waits in short turns.
+        """
+        if (latest := self.value("SELECT max(id) FROM erasures")) is None:
+            return True
+        deadline = time.monotonic() + patience
+        with self.named_errors(), self._short_waits(_LOCK_STEP_SECONDS / 4):
+            while self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+                if time.monotonic() >= deadline:
+                    return False
+                time.sleep(_LOCK_STEP_SECONDS)
+        with contextlib.suppress(LockedError), self.transaction() as sql:
+            sql.execute("DELETE FROM erasures WHERE id <= ?", (latest,))
+        return True
 
 
 def _connect(path: Path | str) -> sqlite3.Connection:
-    return sqlite3.connect(path, timeout=_LOCK_TIMEOUT_SECONDS, isolation_level=None)
+    is_uri = isinstance(path, str)
+    return sqlite3.connect(path, timeout=_LOCK_TIMEOUT_SECONDS, isolation_level=None, uri=is_uri)
+
+
+def _connect_to_backup(path: Path, log: Path) -> sqlite3.Connection:
+    """To read a database that nobody has open, where SQLite cannot make its files."""
+    if not (log.exists() and log.stat().st_size):
+        return _connect(f"{path.as_uri()}?mode=ro&immutable=1")
+    with tempfile.TemporaryDirectory() as folder:  # the log has commits that the file lacks
+        for each in (path, log):
+            shutil.copyfile(each, Path(folder, each.name))
+        copy = _connect("")
+        with contextlib.closing(_connect(Path(folder, path.name))) as recovered:
+            recovered.backup(copy)
+    copy.execute("PRAGMA query_only = ON")
+    return copy

@@ -7,13 +7,15 @@ from collections.abc import Iterable, Iterator
 
 from .. import Error, InputError, InvalidKeyError, PrivateKey, PublicKey, _secrets, hpke
 from .._native import Bytes, snapshot
-from ._database import Database
-from ._frames import MAX_COMMAND_BYTES, MAX_ID
+from ._database import ERASURE, Database
+from ._first import waiting
+from ._frames import MAX_COMMAND_BYTES, MAX_ID, Cause
 from ._identity import PSK_BYTES, SEED_BYTES, Identity
+from ._ledger import Ledger, write_refusals
 from ._node import commands, joins, registry
 from ._node.identity import NewNode
 from ._node.vaults import VaultKeys
-from ._records import Command, Device, Join, Node, Reading
+from ._records import Command, Device, Health, Join, Node, Reading
 from ._schema import LAST_FIRST_LINK_ID
 
 DEFAULT_KDF = "shake256"
@@ -21,6 +23,20 @@ DEFAULT_KDF = "shake256"
 _MAX_ROW_ID = 2**63 - 1
 _MAX_SECONDS = 100 * 365 * 86400
 _REWRAP_ROWS = 1000  # to a transaction, so that a running gateway gets its turns
+
+_DEVICE = """devices.id, name, kem, kdf, created, revoked, coalesce(nodes.heard, last_contact),
+    coalesce(nodes.stored, past_stored + coalesce(sum(sessions.stored), 0)),
+    coalesce(lost, past_sent - past_stored + coalesce(sum(sessions.highest + 1 - sessions.stored), 0))"""
+_DEVICES = "devices LEFT JOIN nodes USING (id) LEFT JOIN sessions ON sessions.device = devices.id"
+_PAGE_OF_DEVICES = "WHERE devices.id > ? GROUP BY devices.id ORDER BY devices.id LIMIT ?"
+
+_HEALTH = f"""
+    SELECT {_DEVICE}, coalesce(cloned, clone_seen), skipped_sessions,
+        starts.session > coalesce(max(sessions.session), 0), length(positions), needed,
+        (SELECT count(*) FROM waiting WHERE device = devices.id)
+    FROM {_DEVICES} LEFT JOIN starts ON starts.device = devices.id
+        AND starts.session = (SELECT max(session) FROM starts WHERE device = devices.id)
+    {_PAGE_OF_DEVICES}"""
 
 _NODES = f"""
     SELECT nodes.id, name, kem, kdf, created, revoked, nodes.heard, stored, lost, highest >> 8,
@@ -68,14 +84,16 @@ class Fleet:
     # Both links
 
     def devices(self) -> Iterator[Device]:
-        query = """
-            SELECT id, name, kem, kdf, created, revoked, coalesce(nodes.heard, max(sessions.heard)),
-                coalesce(nodes.stored, past_stored + coalesce(sum(sessions.stored), 0)),
-                coalesce(lost,
-                    past_sent - past_stored + coalesce(sum(sessions.highest + 1 - sessions.stored), 0))
-            FROM devices LEFT JOIN nodes USING (id) LEFT JOIN sessions ON device = id
-            WHERE id > ? GROUP BY id ORDER BY id LIMIT ?"""
+        query = f"SELECT {_DEVICE} FROM {_DEVICES} {_PAGE_OF_DEVICES}"
         return map(Device._make, self._database.pages(query, 0))
+
+    def health(self, after: int = 0) -> Iterator[Health]:
+        """Each device whose id is above `after`, with its alarm and the state of its sessions."""
+        for *device, cloned, skipped, is_starting, held, needed, count in self._database.pages(
+            _HEALTH, after
+        ):
+            start = (held, needed) if is_starting else (None, None)
+            yield Health(Device._make(device), cloned, skipped, *start, count)
 
     def readings(self, since: int = 0) -> Iterator[Reading]:
         """The readings whose id is above `since`, in order."""
@@ -97,16 +115,30 @@ class Fleet:
                 raise InputError(f"{self._path}: no device has the id {device}")
 
     def revoke(self, devices: Iterable[int]) -> None:
-        """Refuse these devices from now on, and erase their secrets. If an id is unknown, none is revoked."""
+        """Refuse these devices from now on, and erase their secrets. If an id is unknown, none is revoked.
+
+        See `erase_log`, for when another program is in the middle of a query.
+        """
         change = "UPDATE devices SET revoked = coalesce(revoked, ?), psk = NULL WHERE id = ?"
         with self._database.transaction() as sql:
-            now = time.time()
+            ledger = Ledger(sql)
             for device in devices:
-                if not 0 < device <= MAX_ID or sql.execute(change, (now, device)).rowcount == 0:
+                if not 0 < device <= MAX_ID or sql.execute(change, (ledger.now, device)).rowcount == 0:
                     raise InputError(f"{self._path}: no device has the id {device}")
                 sql.execute("DELETE FROM encs WHERE device = ?", (device,))
-                registry.erase(sql, device, now)
+                sql.execute("DELETE FROM starts WHERE device = ?", (device,))
+                waiting.drop(ledger, "device = ?", device, cause=Cause.REVOKED_DEVICE)
+                registry.erase(sql, device, ledger.now)
+            write_refusals(sql, ledger.refused)
+            sql.execute(ERASURE)
         self._database.erase_log()
+
+    def erase_log(self) -> bool:
+        """Whether all that `revoke` and `rekey` have erased is gone from the disk, after one more try.
+
+        SQLite keeps the old pages for as long as a query that began before may read them.
+        """
+        return self._database.erase_log(patience=0)
 
     # The first link
 
@@ -252,6 +284,7 @@ class Fleet:
                 moved, finished = registry.rewrap_some(
                     sql, keys, old.fingerprint, new.fingerprint, _REWRAP_ROWS
                 )
+                sql.execute(ERASURE)
             total += moved
         self._database.erase_log()
         return total

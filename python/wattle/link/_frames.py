@@ -1,9 +1,10 @@
 """Frames as typed values, and the causes for refusing one. No other module knows where a field lies."""
 
 import enum
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import TypeAlias
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TypeAlias, TypeVar
 
 # The first link
 READING = 0x11
@@ -30,9 +31,13 @@ MAX_COMMAND_BYTES = MAX_FRAME_BYTES - 24
 
 BLANK, PROVISIONED, DAMAGED, NO_STORE = range(4)
 
+Radio: TypeAlias = tuple[float | None, float | None]  # RSSI in dBm, and SNR in dB
+
+_JSON = re.compile(rb'(?:\xef\xbb\xbf)?[\s\[]{0,64}\{\s*"')
+
 
 class Cause(enum.Enum):
-    """Why a frame was refused. The values are stored, and shown to users."""
+    """Why a frame was refused, or anything else dropped. The values are stored, and shown to users."""
 
     MALFORMED = "malformed"
     BLANK_STORE = "blank store"
@@ -54,6 +59,20 @@ class Cause(enum.Enum):
     BAD_ANNOUNCEMENT = "bad announcement"
     TOO_MANY_JOINS = "too many joins"
     DAMAGED_RECORD = "damaged record"
+    NO_ROOM = "no room to wait"
+    JSON = "JSON"
+    # Before the verifier
+    SOCKET_FULL = "socket full"
+    QUEUE_FULL = "queue full"
+    OVERSIZED = "oversized"
+    TOO_DEEP = "nested too deeply"
+    BAD_MESSAGE = "bad message"
+    NO_PAYLOAD = "no payload"
+    # After the database
+    REPLY_DROPPED = "reply dropped"
+    DOWNLINK_LIMIT = "downlink limit"
+    DELETED_UNSENT = "deleted unsent"
+    BAD_COMMAND = "bad command"
 
 
 @dataclass(slots=True)
@@ -74,7 +93,8 @@ class SealedReading:
     sequence: int
     header: bytes
     sealed: bytes
-    time: float = field(compare=False)
+    time: float
+    radio: Radio
 
 
 @dataclass(slots=True)
@@ -86,6 +106,7 @@ class Fragment:
     position: int
     data: bytes
     whole: bytes  # the frame, with its MAC
+    time: float
 
 
 @dataclass(slots=True)
@@ -101,6 +122,7 @@ class Uplink:
     whole: bytes
     time: float
     origin: object
+    radio: Radio = (None, None)
 
 
 @dataclass(slots=True)
@@ -120,6 +142,7 @@ class Piece:
 
 
 Frame: TypeAlias = Status | SealedReading | Fragment | Uplink | Piece
+_Kind = TypeVar("_Kind", bound=Frame)
 
 
 def number(data: bytes) -> int:
@@ -131,30 +154,31 @@ def piece_xs(pieces: bytes, frame_bytes: int) -> bytes:
     return pieces[_PIECE_X::frame_bytes]
 
 
-def _status(data: bytes, time: float, origin: object) -> Status | None:
+def _status(data: bytes, time: float, origin: object, radio: Radio) -> Status | None:
     if len(data) != 5 or data[1] > NO_STORE:
         return None
     return Status(data[1], number(data[2:]), data[0] == NODE_STATUS)
 
 
-def _reading(data: bytes, time: float, origin: object) -> SealedReading:
-    return SealedReading(number(data[1:4]), number(data[4:7]), number(data[7:10]), data[:10], data[10:], time)
-
-
-def _fragment(data: bytes, time: float, origin: object) -> Fragment:
-    return Fragment(number(data[1:4]), number(data[4:7]), data[7], data[8:-4], data)
-
-
-def _uplink(data: bytes, time: float, origin: object) -> Uplink | None:
-    kind, (device, counter) = data[0], divmod(number(data[1:8]), 1 << 32)
-    if counter >> 8 == 0:  # stages count from 1
-        return None
-    return Uplink(
-        device, counter, kind & _POLL > 0, kind & _ASK > 0, kind & _AWAKE > 0, data[-8:], data, time, origin
+def _reading(data: bytes, time: float, origin: object, radio: Radio) -> SealedReading:
+    return SealedReading(
+        number(data[1:4]), number(data[4:7]), number(data[7:10]), data[:10], data[10:], time, radio
     )
 
 
-def _piece(data: bytes, time: float, origin: object) -> Piece | None:
+def _fragment(data: bytes, time: float, origin: object, radio: Radio) -> Fragment:
+    return Fragment(number(data[1:4]), number(data[4:7]), data[7], data[8:-4], data, time)
+
+
+def _uplink(data: bytes, time: float, origin: object, radio: Radio) -> Uplink | None:
+    kind, (device, counter) = data[0], divmod(number(data[1:8]), 1 << 32)
+    if counter >> 8 == 0:  # stages count from 1
+        return None
+    flags = kind & _POLL > 0, kind & _ASK > 0, kind & _AWAKE > 0
+    return Uplink(device, counter, *flags, data[-8:], data, time, origin, radio)
+
+
+def _piece(data: bytes, time: float, origin: object, radio: Radio) -> Piece | None:
     kind, x = data[0] & 0xF0, data[_PIECE_X]
     device, start = (None, 1) if kind == JOIN_PIECE else (number(data[1:4]), number(data[4:7]))
     if start == 0:
@@ -163,7 +187,7 @@ def _piece(data: bytes, time: float, origin: object) -> Piece | None:
 
 
 # By first byte: the shortest frame of the type, and its parser.
-_TYPES: dict[int, tuple[int, Callable[[bytes, float, object], Frame | None]]] = {
+_TYPES: dict[int, tuple[int, Callable[[bytes, float, object, Radio], Frame | None]]] = {
     READING: (26, _reading),
     FRAGMENT: (13, _fragment),
     STATUS: (5, _status),
@@ -173,9 +197,25 @@ _TYPES: dict[int, tuple[int, Callable[[bytes, float, object], Frame | None]]] = 
 }
 
 
-def parse(data: bytes, time: float, origin: object = None) -> Frame | None:
+def parse(data: bytes, time: float, origin: object = None, radio: Radio = (None, None)) -> Frame | None:
     """The frame that arrived at `time`, not yet verified, or None if it is malformed."""
     if not data or data[0] not in _TYPES:
         return None
     shortest, parser = _TYPES[data[0]]
-    return parser(data, time, origin) if shortest <= len(data) <= MAX_FRAME_BYTES else None
+    return parser(data, time, origin, radio) if shortest <= len(data) <= MAX_FRAME_BYTES else None
+
+
+def unpadded(whole: bytes, kind: type[_Kind]) -> Iterator[_Kind]:
+    """What a frame was, if a radio has padded it. It may itself end in the same byte as the padding."""
+    if whole.endswith((b"\x00", b"\xff")):
+        length = len(whole.rstrip(whole[-1:]))
+        for each in range(length, min(length + (5 if kind is Status else 2), len(whole))):
+            if isinstance(frame := parse(whole[:each], 0), kind):
+                yield frame
+
+
+def diagnose(data: bytes) -> Cause:
+    """Why these bytes are no frame."""
+    if _JSON.match(data):
+        return Cause.JSON
+    return Cause.PADDED if any(unpadded(data, Status)) else Cause.MALFORMED

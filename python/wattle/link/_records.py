@@ -11,6 +11,8 @@ class Arrival:
     frame: bytes
     time: float | None = None  # None: now
     origin: object = None  # whatever the channel needs to send a reply back
+    rssi: float | None = None  # dBm
+    snr: float | None = None  # dB
 
 
 # Programs unpack these two, so their fields never change.
@@ -33,9 +35,21 @@ class Device(NamedTuple):
     kdf: str
     created: float
     revoked: float | None
-    heard: float | None  # when its last reading was stored; for a node, as in Node
+    heard: float | None  # its last frame that was authentic and new
     stored: int
     lost: int  # gaps in its sequence numbers; readings after a session's last stored one are not counted
+
+
+@dataclass(frozen=True)
+class Health:
+    """What else is known of a device. All but `cloned` is about the first link."""
+
+    device: Device
+    cloned: float | None  # when two different frames first came under one counter
+    skipped_sessions: int  # before its newest, in which no reading has opened
+    fragments: int | None  # of its newest session, while no reading has opened in that,
+    fragments_needed: int | None  # and how many its `enc` has
+    waiting: int  # readings that wait for an `enc`
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,7 @@ _SERVICE = (
     # Values, silence and Home Assistant. Device 0 stands for the whole fleet.
     "CREATE TABLE decoders (device INTEGER PRIMARY KEY, spec TEXT NOT NULL)",
     "CREATE TABLE silence_limits (device INTEGER PRIMARY KEY, seconds REAL NOT NULL)",
-    "CREATE TABLE discovered (device INTEGER PRIMARY KEY, config TEXT NOT NULL, available INTEGER NOT NULL)",
+    "CREATE TABLE discovered (device INTEGER PRIMARY KEY, config TEXT NOT NULL)",
     "CREATE INDEX nodes_by_heard ON nodes (heard) WHERE copy_of_revoked IS NULL",
     "CREATE INDEX cloned_nodes ON nodes (cloned) WHERE cloned IS NOT NULL",
     # The first link

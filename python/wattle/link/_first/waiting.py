@@ -1,136 +1,222 @@
-"""What the gateway keeps in memory for sessions that no reading has confirmed yet."""
+"""What the database keeps for sessions that no reading has confirmed yet, inside one transaction.
 
-import contextlib
-from collections import OrderedDict
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+Fragments are authentic, so only newer ones of the same device displace them. A waiting reading cannot be
+verified, and so ranks by what the authentic frames say of its session.
+"""
 
-from .._frames import SealedReading
+import enum
+import sqlite3
+import struct
+from dataclasses import dataclass
 
-MAX_SESSIONS = 4
-MAX_READINGS = 256
+from .._frames import Cause, SealedReading, parse
+from .._ledger import Ledger
 
-# What Python spends beyond the bytes themselves, rounded up.
-_ITEM_OVERHEAD = 96
-_READING_OVERHEAD = 320
-_DEVICE_OVERHEAD = 1024
+MAX_SESSIONS = 4  # of a device, whose `enc` is being collected
+MAX_READINGS = 256  # of a session
+READING_OVERHEAD = 320  # bytes that a reading is charged beyond its frame
+
+_MAX_UNSEEN_SESSIONS = 256  # a session that is further ahead of the newest is probably forged
+_LENGTH = struct.Struct(">H")
 
 
-def _memory_of(frame: SealedReading) -> int:
-    return len(frame.sealed) + _READING_OVERHEAD
+class Standing(enum.IntEnum):
+    """Of a session. When readings must go, the lowest go first."""
+
+    DOUBTFUL = 0  # no authentic frame points to it
+    DEAD = 1  # the device has started a later one
+    NEXT = 2  # it may be under way, with all of its fragments lost
+    LIVE = 3
+
+
+def _standing(session: int, newest: int, has_fragments: bool) -> Standing:
+    if has_fragments:
+        return Standing.LIVE if session == newest else Standing.DEAD
+    return Standing.NEXT if newest < session <= newest + _MAX_UNSEEN_SESSIONS else Standing.DOUBTFUL
 
 
 @dataclass(slots=True)
-class Backlog:
-    """One device's authentic fragments, and its readings that cannot be verified without them."""
+class Start:
+    """A session's authentic fragments, in the order of their arrival: a row of `starts`."""
 
-    fragments: dict[int, dict[int, bytes]] = field(default_factory=dict)  # by session, then by number
-    readings: list[SealedReading] = field(default_factory=list)  # oldest first
-    memory: int = _DEVICE_OVERHEAD
+    needed: int = 0
+    positions: bytes = b""
+    lengths: bytes = b""
+    data: bytes = b""
+    changed: bool = False
 
-    def copy(self) -> "Backlog":
-        fragments = {session: held.copy() for session, held in self.fragments.items()}
-        return Backlog(fragments, self.readings.copy(), self.memory)
+    def fragments(self) -> dict[int, bytes]:
+        found, at = {}, 0
+        for position, (length,) in zip(self.positions, _LENGTH.iter_unpack(self.lengths), strict=True):
+            found[position] = self.data[at : at + length]
+            at += length
+        return found
 
-    def _release(self, items: Collection[bytes]) -> None:
-        self.memory -= sum(map(len, items)) + _ITEM_OVERHEAD * len(items)
+    def add(self, position: int, data: bytes, enc_bytes: int) -> bytes | None:
+        """Returns the fragment that had this position before.
 
-    def add_fragment(self, session: int, position: int, data: bytes) -> None:
-        """A later fragment replaces an earlier one, so a lucky forgery lasts only until the next pass."""
-        held = self.fragments.setdefault(session, {})
-        if position in held:
-            self._release([held[position]])
-        held[position] = data
-        self.memory += len(data) + _ITEM_OVERHEAD
-        if len(self.fragments) > MAX_SESSIONS:
-            self.drop_fragments(range(min(self.fragments) + 1))
+        The later one replaces it, so that a lucky forgery lasts only until the next pass.
+        """
+        earlier = None
+        if position in self.positions:
+            others = self.fragments()
+            if (earlier := others.pop(position)) == data:
+                return earlier
+            self.positions, self.data = bytes(others), b"".join(others.values())
+            self.lengths = b"".join(_LENGTH.pack(len(each)) for each in others.values())
+        self.positions += bytes([position])
+        self.lengths += _LENGTH.pack(len(data))
+        self.data += data
+        needed = -(-enc_bytes // len(data))  # too many for the last fragment, which is shorter
+        self.needed = min(self.needed or needed, needed)
+        self.changed = True
+        return earlier
 
-    def fits(self, session: int, position: int, length: int) -> bool:
-        """Whether a fragment could belong to an `enc` of this length, as far as fragment 0 tells."""
-        held = self.fragments.get(session, {})
-        if 0 not in held:
+    def fits(self, position: int, length: int, enc_bytes: int) -> bool:
+        """Whether such a fragment could belong to an `enc` of this size, as far as fragment 0 tells."""
+        if (place := self.positions.find(0)) < 0:
             return True
-        return len(held[position]) == min(len(held[0]), length - position * len(held[0]))
+        (first,) = _LENGTH.unpack_from(self.lengths, _LENGTH.size * place)
+        return bool(length == min(first, enc_bytes - position * first))
 
-    def enc(self, session: int, length: int) -> bytes | None:
+    def enc(self, enc_bytes: int) -> bytes | None:
         """The session's `enc`, if every fragment of it is here."""
-        held = self.fragments.get(session, {})
-        if len(held.get(0, b"")) * len(held) < length:  # no fragment is longer than the first
+        if len(self.data) < enc_bytes:
             return None
-        enc = b""
+        held, enc = self.fragments(), b""
         for position in range(len(held)):
-            if len(enc) >= length or position not in held:
+            if len(enc) >= enc_bytes or position not in held:
                 break
             enc += held[position]
-        return enc if len(enc) == length else None
-
-    def add_reading(self, frame: SealedReading) -> bool:
-        """Returns whether one had to go: the oldest, but first of those whose session has no fragment."""
-        self.readings.append(frame)
-        self.memory += _memory_of(frame)
-        if len(self.readings) <= MAX_READINGS:
-            return False
-        unannounced = (held for held in self.readings if held.session not in self.fragments)
-        dropped = next(unannounced, self.readings[0])
-        self.readings.remove(dropped)
-        self.memory -= _memory_of(dropped)
-        return True
-
-    def take_readings(self, sessions: range) -> list[SealedReading]:
-        """Remove those of these sessions, and return them in order of sequence number."""
-        taken = [frame for frame in self.readings if frame.session in sessions]
-        if taken:
-            self.readings = [frame for frame in self.readings if frame.session not in sessions]
-            self.memory -= sum(map(_memory_of, taken))
-        return sorted(taken, key=lambda frame: frame.header)
-
-    def drop_fragments(self, sessions: range) -> None:
-        for session in [each for each in self.fragments if each in sessions]:
-            self._release(self.fragments.pop(session).values())
+        return enc if len(enc) == enc_bytes else None
 
 
-class WaitingRoom:
-    """Every device's backlog, within a budget of bytes, with changes that can be undone."""
+class Backlog:
+    """One device's starts, and its readings that cannot be verified without them."""
 
-    def __init__(self, budget: int) -> None:
-        self._budget = budget
-        self._memory = 0
-        self._backlogs: OrderedDict[int, Backlog] = OrderedDict()  # the one heard longest ago comes first
-        self._drafts: dict[int, Backlog] = {}
+    def __init__(self, ledger: Ledger, device: int) -> None:
+        self._ledger, self._sql, self._device = ledger, ledger.sql, device
+        query = "SELECT session, needed, positions, lengths, data FROM starts WHERE device = ?"
+        self.starts = {row[0]: Start(*row[1:]) for row in self._sql.execute(query, (device,))}
+        self._in_table = set(self.starts)
+        self._counts: dict[int, int] | None = None
 
-    def __contains__(self, device: int) -> bool:
-        return device in self._backlogs
+    def _readings(self) -> dict[int, int]:
+        """How many wait in each session. The one that has waited longest comes first."""
+        if self._counts is None:
+            query = "SELECT session, count(*) FROM waiting WHERE device = ? GROUP BY session ORDER BY min(id)"
+            self._counts = dict(self._sql.execute(query, (self._device,)))
+        return self._counts
 
-    def devices(self) -> list[int]:
-        return list(self._backlogs)
+    def start(self, session: int) -> Start | None:
+        """The session's, which may be new; or None if enough later ones are being collected."""
+        if session not in self.starts:
+            self.starts[session] = Start()
+            if len(self.starts) > MAX_SESSIONS:
+                self.abandon(range(min(self.starts), min(self.starts) + 1))
+        return self.starts.get(session)
 
-    def of(self, device: int) -> Backlog:
-        """The device's backlog, to be changed inside `transaction`."""
-        draft = self._drafts.get(device)
-        if draft is None:
-            kept = self._backlogs.get(device)
-            draft = self._drafts[device] = kept.copy() if kept else Backlog()
-        return draft
+    def add_reading(self, frame: SealedReading, newest: int) -> Cause | None:
+        """`newest` is the highest session that an authentic frame has named."""
+        session, counts, whole = frame.session, self._readings(), frame.header + frame.sealed
+        query = "SELECT 1 FROM waiting WHERE device = ? AND session = ? AND frame = ?"
+        if session in counts and self._sql.execute(query, (self._device, session, whole)).fetchone():
+            return Cause.REPLAY
+        self._sql.execute(
+            "INSERT INTO waiting (device, session, time, rssi, snr, frame) VALUES (?, ?, ?, ?, ?, ?)",
+            (self._device, session, frame.time, *frame.radio, whole),
+        )
+        counts[session] = counts.get(session, 0) + 1
+        if counts[session] > MAX_READINGS:
+            self._drop_oldest(session)
+        elif (total := sum(counts.values())) > MAX_READINGS:
+            standings = {each: _standing(each, newest, each in self.starts) for each in counts}
+            lowest = min(standings, key=standings.__getitem__)
+            if standings[lowest] is Standing.DOUBTFUL or total > 2 * MAX_READINGS:
+                self._drop_oldest(lowest)
+        return None
 
-    @contextlib.contextmanager
-    def transaction(self) -> Iterator[None]:
-        """Keep the changes made inside, unless an exception ends it."""
-        try:
-            yield
-            for device, draft in self._drafts.items():
-                if (old := self._backlogs.pop(device, None)) is not None:
-                    self._memory -= old.memory
-                if draft.fragments or draft.readings:
-                    self._backlogs[device] = draft
-                    self._memory += draft.memory
-        finally:
-            self._drafts = {}
+    def _drop_oldest(self, session: int) -> None:
+        oldest = "id = (SELECT min(id) FROM waiting WHERE device = ? AND session = ?)"
+        drop(self._ledger, oldest, self._device, session)
+        counts = self._readings()
+        counts[session] -= 1
+        if not counts[session]:
+            del counts[session]
 
-    def trim(self) -> int:
-        """Drop backlogs until the budget holds. Returns the number of readings that went with them."""
-        dropped = 0
-        while self._memory > self._budget:
-            _, backlog = self._backlogs.popitem(last=False)
-            self._memory -= backlog.memory
-            dropped += len(backlog.readings)
-        return dropped
+    def take_readings(self, session: int) -> list[SealedReading]:
+        """Remove the session's, and return them in order of sequence number."""
+        if not self._readings().pop(session, 0):
+            return []
+        theirs, values = "FROM waiting WHERE device = ? AND session = ?", (self._device, session)
+        rows = self._sql.execute(f"SELECT frame, time, rssi, snr, counted {theirs} ORDER BY frame", values)
+        frames = []
+        for whole, time, rssi, snr, counted in rows.fetchall():
+            self._ledger.refused[Cause.NO_ENC] -= counted
+            if isinstance(frame := parse(whole, time, None, (rssi, snr)), SealedReading):
+                frames.append(frame)
+        self._sql.execute(f"DELETE {theirs}", values)
+        return frames
+
+    def abandon(self, sessions: range) -> None:
+        """Forget the fragments of these sessions, and count their readings as lost for want of `enc`."""
+        for session in [each for each in self.starts if each in sessions]:
+            del self.starts[session]
+        for session in [each for each in self._readings() if each in sessions]:
+            del self._readings()[session]
+            drop(self._ledger, "device = ? AND session = ?", self._device, session)
+
+    def gone(self) -> list[tuple[int, int]]:
+        return [(self._device, session) for session in self._in_table if session not in self.starts]
+
+
+def write_back(sql: sqlite3.Connection, backlogs: dict[int, Backlog]) -> None:
+    sql.executemany(
+        "DELETE FROM starts WHERE device = ? AND session = ?",
+        (row for backlog in backlogs.values() for row in backlog.gone()),
+    )
+    sql.executemany(
+        "INSERT INTO starts VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (device, session) DO UPDATE SET"
+        " needed = excluded.needed, positions = excluded.positions, lengths = excluded.lengths,"
+        " data = excluded.data",
+        (
+            (device, session, start.needed, start.positions, start.lengths, start.data)
+            for device in sorted(backlogs)
+            for session, start in backlogs[device].starts.items()
+            if start.changed
+        ),
+    )
+
+
+def drop(ledger: Ledger, condition: str, *values: object, cause: Cause = Cause.NO_ENC) -> None:
+    """Delete waiting readings, and count each once."""
+    query = f"SELECT count(*) FROM waiting WHERE {condition} AND NOT counted"
+    ledger.refused[cause] += ledger.sql.execute(query, values).fetchone()[0]
+    ledger.sql.execute(f"DELETE FROM waiting WHERE {condition}", values)
+
+
+def count_as_lost(ledger: Ledger) -> None:
+    """They stay, and are taken off the count again if their `enc` comes after all."""
+    change = "UPDATE waiting SET counted = 1 WHERE NOT counted"
+    ledger.refused[Cause.NO_ENC] += ledger.sql.execute(change).rowcount
+
+
+def trim(ledger: Ledger, budget: int) -> None:
+    """Keep the readings within a budget. Among equals in standing, the device with the most gives way."""
+    readings, size = ledger.sql.execute("SELECT readings, bytes FROM waiting_total").fetchone()
+    if (held := size + readings * READING_OVERHEAD) <= budget:
+        return
+    sessions = ledger.sql.execute(
+        f"""SELECT device, session, sum(length(frame) + {READING_OVERHEAD}),
+            max((SELECT coalesce(max(session), 0) FROM starts WHERE device = waiting.device),
+                (SELECT coalesce(max(session), 0) FROM sessions WHERE device = waiting.device)),
+            EXISTS (SELECT 1 FROM starts WHERE device = waiting.device AND session = waiting.session),
+            sum(sum(length(frame) + {READING_OVERHEAD})) OVER (PARTITION BY device), max(id)
+        FROM waiting GROUP BY device, session"""
+    ).fetchall()
+    sessions.sort(key=lambda row: (_standing(row[1], row[3], row[4]), -row[5], row[6]))
+    for device, session, size, *_ in sessions:
+        if held <= budget - budget // 8:  # with room to spare, so that this is rare
+            break
+        drop(ledger, "device = ? AND session = ?", device, session, cause=Cause.NO_ROOM)
+        held -= size

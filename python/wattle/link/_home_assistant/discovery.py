@@ -191,8 +191,6 @@ class Discovery:
         changes = {each: text for each, device in devices if (text := device.record()) != device.stored}
         if changes:
             with self._database.transaction() as sql:
-                sql.executemany(
-                    "REPLACE INTO discovered (device, config, available) VALUES (?, ?, 1)", changes.items()
-                )
+                sql.executemany("REPLACE INTO discovered (device, config) VALUES (?, ?)", changes.items())
             for each, text in changes.items():
                 self._devices[each].stored = text

@@ -35,23 +35,27 @@ def queue(sql: sqlite3.Connection, device: int, data: bytes, now: float, expires
     return row
 
 
-def send_next(sql: sqlite3.Connection, device: int, now: float) -> tuple[int, bytes] | None:
-    """The number and bytes of the one command that is outstanding, which now counts as sent."""
+def outstanding(sql: sqlite3.Connection, device: int, now: float) -> tuple[int, bytes] | None:
+    """The number and bytes of the one command that is outstanding."""
     values = {"device": device, "now": now}
     sql.execute(
         f"UPDATE commands SET state = {STATE} WHERE device = :device AND {OPEN} AND expires <= :now", values
     )
     row = sql.execute(
-        f"SELECT id, number, data FROM commands WHERE device = ? AND {OPEN} ORDER BY number LIMIT 1",
+        f"SELECT number, data FROM commands WHERE device = ? AND {OPEN} ORDER BY number LIMIT 1",
         (device,),
     ).fetchone()
     if row is None:
         sql.execute("UPDATE nodes SET has_commands = 0 WHERE id = ? AND has_commands", (device,))
         return None
-    sql.execute(
-        "UPDATE commands SET state = 'sent', sent = ? WHERE id = ? AND state = 'queued'", (now, row[0])
+    return row[0], row[1]
+
+
+def mark_sent(sql: sqlite3.Connection, device: int, number: int, now: float) -> None:
+    change = (
+        "UPDATE commands SET state = 'sent', sent = ? WHERE device = ? AND number = ? AND state = 'queued'"
     )
-    return row[1], row[2]
+    sql.execute(change, (now, device, number))
 
 
 def acknowledge(sql: sqlite3.Connection, device: int, number: int, now: float) -> None:

@@ -3,10 +3,11 @@
 import os
 import sqlite3
 import time
-from dataclasses import dataclass, field
+from collections.abc import Callable
 
 from .._database import Database
-from .._frames import CONFIRMATION, REPLY, Piece, Uplink
+from .._frames import CONFIRMATION, REPLY, Piece
+from .._ledger import Due
 from .._records import Reply
 from . import commands, crypto
 
@@ -15,12 +16,10 @@ MAX_DUE = 1 << 16  # for a program that never asks
 _RANDOM_BYTES = 7
 
 
-@dataclass(slots=True)
-class Due:
-    device: int
-    root: bytes = field(repr=False)
-    frame: Uplink | Piece  # a piece earns a confirmation
-    asked: bool = False  # it is due even if no command waits
+CONFIRMING, EMPTY = -1, 0  # what a reply is about, if not a command's number
+
+# Whether a reply about this subject may go out at this time.
+Ration = Callable[[sqlite3.Connection, Due, int, float], bool]
 
 
 class Outbox:
@@ -39,30 +38,32 @@ class Outbox:
         for key in list(self._due)[:-MAX_DUE] if len(self._due) > MAX_DUE else ():
             del self._due[key]
 
-    def take(self) -> list[Reply]:
+    def take(self, ration: Ration = lambda *_: True) -> list[Reply]:
         """A command is durably marked as sent before anyone can send it."""
         if not self._due:
             return []
         with self._database.transaction() as sql:
             now = time.time()
-            sealed = [(due, _seal(sql, due, now)) for due in self._due.values()]
+            sealed = [(due, _seal(sql, due, now, ration)) for due in self._due.values()]
         self._due = {}
         return [Reply(frame, due.device, due.frame.whole, due.frame.origin) for due, frame in sealed if frame]
 
 
-def _seal(sql: sqlite3.Connection, due: Due, now: float) -> bytes | None:
+def _seal(sql: sqlite3.Connection, due: Due, now: float, ration: Ration) -> bytes | None:
     if (
         sql.execute("SELECT 1 FROM devices WHERE id = ? AND revoked IS NULL", (due.device,)).fetchone()
         is None
     ):
         return None
     if isinstance(due.frame, Piece):
+        if not ration(sql, due, CONFIRMING, now):
+            return None
         counter = due.frame.start - 1 << 8 | due.frame.x
         return crypto.seal_reply(due.root, _header(CONFIRMATION, counter, due.device), b"")
-    command = commands.send_next(sql, due.device, now)
-    if command is None and not due.asked:
+    number, data = commands.outstanding(sql, due.device, now) or (EMPTY, b"")
+    if not (data or due.asked) or not ration(sql, due, number, now):
         return None
-    number, data = command or (0, b"")
+    commands.mark_sent(sql, due.device, number, now)
     return crypto.seal_reply(due.root, _header(REPLY, due.frame.counter, number), data)
 
 

@@ -1,27 +1,15 @@
 """What becomes of the node link's frames, inside one transaction. Only a tag that verifies changes a node."""
 
-from collections.abc import Iterator
-
-from .._frames import Cause, Frame, Piece, Uplink, number, parse
-from .._ledger import Ledger
+from .._frames import Cause, Frame, Piece, Uplink, number, parse, unpadded
+from .._ledger import Due, Ledger
 from . import commands, crypto, joins
 from .accounts import Account, Accounts
 from .pieces import Announced, Collector
-from .replies import Due
 from .sessions import NO_END, Secrets, Session
 from .vaults import VaultKeys
 
 _POLL_TEXT_BYTES = 4
 _MAX_FRAME_SIZES = 4  # of one renewal
-
-
-def _unpadded(frame: Uplink | Piece) -> Iterator[bytes]:
-    """What the frame was, if a radio has padded it. Its tag may end in the same byte as the padding."""
-    if frame.whole[-1] in b"\x00\xff":
-        length = len(frame.whole.rstrip(frame.whole[-1:]))
-        for each in (frame.whole[:length], frame.whole[: length + 1]):
-            if each != frame.whole and parse(each, frame.time) is not None:
-                yield each
 
 
 class NodeVerifier:
@@ -33,11 +21,8 @@ class NodeVerifier:
         self._max_joins = max_joins
         self._accounts = Accounts(ledger.sql, keys)
         self._joins_grew = False
-        self.due: list[Due] = []
-        self.cloned: set[int] = set()
-        self.waiting_codes: list[str] = []
 
-    def expect(self, frames: list[Frame | None]) -> None:
+    def expect(self, frames: list[Frame | Cause]) -> None:
         """Before the first frame is taken."""
         self._accounts.load_all({frame.device for frame in frames if isinstance(frame, Uplink)})
 
@@ -56,8 +41,8 @@ class NodeVerifier:
         for session in sessions:
             if (text := crypto.open_frame(session.root, session.memo, frame.whole)) is not None:
                 return self._accept(node, session, frame, text)
-        for shorter in _unpadded(frame):
-            if any(crypto.open_frame(each.root, each.memo, shorter) is not None for each in sessions):
+        for shorter in unpadded(frame.whole, Uplink):
+            if any(crypto.open_frame(each.root, each.memo, shorter.whole) is not None for each in sessions):
                 return Cause.PADDED
         return Cause.BAD_TAG if sessions else Cause.OLD_SESSION
 
@@ -66,7 +51,7 @@ class NodeVerifier:
             return Cause.MALFORMED
         if (cause := node.window.admit(frame)) is not None:
             if cause is Cause.CLONED:
-                self.cloned.add(node.id)
+                self._ledger.cloned_nodes.add(node.id)
                 change = "UPDATE nodes SET cloned = ? WHERE id = ? AND cloned IS NULL"
                 self._sql.execute(change, (frame.time, node.id))
             return cause
@@ -79,14 +64,14 @@ class NodeVerifier:
             commands.acknowledge(self._sql, node.id, number(text), frame.time)
         else:
             node.stored += 1
-            self._ledger.store(frame.time, node.id, node.name, stage, frame.counter & 0xFF, text)
+            self._ledger.store(frame.time, frame.radio, node.id, node.name, stage, frame.counter & 0xFF, text)
         # A late frame gets no answer: the node has moved on, and a renewal may have shut its key out.
         if (
             (node.has_commands or frame.asks)
             and frame.counter == node.window.highest
             and session.end == NO_END
         ):
-            self.due.append(Due(node.id, session.root, frame, frame.asks))
+            self._ledger.due.append(Due(node.id, session.root, frame, frame.asks))
         return None
 
     def take_piece(self, piece: Piece) -> Cause | None:
@@ -98,7 +83,9 @@ class NodeVerifier:
     def _take_renewal(self, node: Account, piece: Piece) -> Cause | None:
         key, newest = node.secrets.renewal_key, node.secrets.sessions[-1]
         if not crypto.is_authentic_piece(key, piece.whole):
-            is_padded = any(crypto.is_authentic_piece(key, shorter) for shorter in _unpadded(piece))
+            is_padded = any(
+                crypto.is_authentic_piece(key, each.whole) for each in unpadded(piece.whole, Piece)
+            )
             return Cause.PADDED if is_padded else Cause.BAD_MAC
         if piece.start == newest.start:
             return self._confirm(node, newest, piece)
@@ -123,7 +110,7 @@ class NodeVerifier:
             )
             change = "UPDATE nodes SET firmware_key = ?, confirming = 1 WHERE id = ?"
             self._sql.execute(change, (found.key, node.id))
-            self.due.append(Due(node.id, found.root, piece))
+            self._ledger.due.append(Due(node.id, found.root, piece))
         return None
 
     def _confirm(self, node: Account, session: Session, piece: Piece) -> Cause | None:
@@ -131,7 +118,7 @@ class NodeVerifier:
         if session.opened or piece.number <= session.piece:
             return Cause.REPLAY
         session.piece, node.heard = piece.number, piece.time
-        self.due.append(Due(node.id, session.root, piece))
+        self._ledger.due.append(Due(node.id, session.root, piece))
         return None
 
     @staticmethod
@@ -187,7 +174,7 @@ class NodeVerifier:
         if not (
             crypto.is_authentic_piece(found.root, piece.whole) and self._admit_if_permitted(digest, piece)
         ):
-            self.waiting_codes.append(code)
+            self._ledger.waiting_codes.append(code)
         return None
 
     def _admit_if_permitted(self, digest: bytes, piece: Piece) -> bool:
@@ -197,5 +184,5 @@ class NodeVerifier:
         node = self._accounts.admit(joins.admit(self._sql, digest, None, self._ledger.now))
         if isinstance(node, Account):
             node.heard = piece.time
-            self.due.append(Due(node.id, node.secrets.sessions[0].root, piece))
+            self._ledger.due.append(Due(node.id, node.secrets.sessions[0].root, piece))
         return True
