@@ -32,8 +32,9 @@ def run(bench: Bench) -> None:
     for target in (*CHIPS, "atmega328p", "cortex-m0-small", "cortex-m4-nofpu"):
         ladder(bench, target)
     for target in CHIPS:
-        bench.scheme("xwing", target, [*OPERATIONS, "stream"])
+        bench.scheme("xwing", target, ["encaps"])
+        bench.scheme("xwing", target, ["keygen", "decaps"], arduino=False, profile=False)
         bench.flash("xwing", target, OPERATIONS)
-        bench.scheme("xwing" + PREPARED, target, OPERATIONS[1:])
+        bench.scheme("xwing" + PREPARED, target, OPERATIONS[1:], arduino=False, profile=False)
     for name in ("xwing", "xwing" + PREPARED):
-        bench.scheme(name, "atmega328p", ["stream"])
+        bench.scheme(name, "atmega328p", ["stream"], arduino=False, profile=False)

@@ -22,27 +22,11 @@ static int open_plain(wattle_source *pk_m, const wattle_source *pk)
     return WATTLE_OK;
 }
 
-/* The small build spares the comb's flash. */
-WATTLE_INLINE int multiply_base(wattle_xwing_work *w, const wattle_sink *heartbeat)
-{
-    wattle_x25519 *ladder = &w->rest.curve.ladder;
-
-    if (!WATTLE_SMALL) {
-        return wattle_xwing_comb_base(w, heartbeat);
-    }
-    wattle_wipe(&ladder->x1, sizeof ladder->x1);
-    ladder->x1.bytes[0] = 9;
-    return wattle_x25519_climb(ladder, w->scalar, heartbeat);
-}
-
 /* A ciphertext ends with its point too, and so may stand for the key. */
 static int multiply_plain(wattle_xwing_work *w, const wattle_source *pk, const wattle_sink *heartbeat)
 {
     wattle_x25519 *ladder = &w->rest.curve.ladder;
 
-    if (pk == NULL) {
-        return multiply_base(w, heartbeat);
-    }
     WATTLE_TRY(wattle_read(pk, ladder->x1.bytes, pk->len - WATTLE_X25519_BYTES, WATTLE_X25519_BYTES));
     return wattle_x25519_climb(ladder, w->scalar, heartbeat);
 }
@@ -57,18 +41,24 @@ size_t wattle_xwing_size(const wattle_xwing_set *set, wattle_size what)
 
 /* The steps. */
 
+static int multiply_base(wattle_xwing_work *w, const wattle_sink *heartbeat)
+{
+    const wattle_source table = {wattle_flash_read, wattle_x25519_base_table, X25519_TABLE_BYTES};
+
+    return wattle_x25519_comb(&w->rest.curve, w->scalar, &table, 0, heartbeat);
+}
+
 /* w->ss_x = X25519(w->scalar, the peer's point), and w->own = X25519(w->scalar, 9). Both are fractions, which
  * share one inversion. If the first's denominator is zero, so are both results. */
 static WATTLE_NOINLINE int exchange(wattle_xwing_work *w, const wattle_xwing_set *set,
                                     const wattle_source *peer, const wattle_sink *heartbeat)
 {
-    wattle_xwing_multiply *multiply = wattle_rom_word(wattle_xwing_multiply *, &set->multiply);
     wattle_x25519 *product = &w->rest.curve.ladder;
 
-    WATTLE_TRY(multiply(w, peer, heartbeat));
+    WATTLE_TRY(wattle_rom_word(wattle_xwing_multiply *, &set->multiply)(w, peer, heartbeat));
     w->ss_x = product->x2;
     w->own = product->z2;
-    WATTLE_TRY(multiply(w, NULL, heartbeat));
+    WATTLE_TRY(multiply_base(w, heartbeat));
     wattle_x25519_multiply(&w->ss_x, &w->ss_x, &product->z2);
     wattle_x25519_multiply(&product->z2, &product->z2, &w->own);
     wattle_x25519_multiply(&w->own, &w->own, &product->x2);

@@ -33,9 +33,6 @@ static int open_prepared(wattle_source *pk_m, const wattle_source *pk)
 
 static int multiply_prepared(wattle_xwing_work *w, const wattle_source *pk, const wattle_sink *heartbeat)
 {
-    if (pk == NULL) {
-        return wattle_xwing_comb_base(w, heartbeat);
-    }
     return wattle_x25519_comb(&w->rest.curve, w->scalar, pk, XWING_PREPARED_TABLE_AT, heartbeat);
 }
 

@@ -44,7 +44,7 @@ typedef struct WATTLE_MAY_ALIAS {
 /* Check a public key's length and any header, and make `pk_m` a source of its ML-KEM key. */
 typedef int wattle_xwing_open_key(wattle_source *pk_m, const wattle_source *pk);
 
-/* As wattle_x25519_climb, with w->scalar and a public key's point, or the base point for NULL. */
+/* As wattle_x25519_climb, with w->scalar and a public key's point. */
 typedef int wattle_xwing_multiply(wattle_xwing_work *w, const wattle_source *pk,
                                   const wattle_sink *heartbeat);
 
@@ -60,14 +60,6 @@ struct wattle_xwing_set {
 WATTLE_INLINE int wattle_xwing_is_prepared(const wattle_xwing_set *set)
 {
     return wattle_rom_u16(&set->pk_x_at) != XWING_PK_M_BYTES;
-}
-
-/* A set's `multiply` for the base point, by the comb. */
-WATTLE_INLINE int wattle_xwing_comb_base(wattle_xwing_work *w, const wattle_sink *heartbeat)
-{
-    const wattle_source table = {wattle_flash_read, wattle_x25519_base_table, X25519_TABLE_BYTES};
-
-    return wattle_x25519_comb(&w->rest.curve, w->scalar, &table, 0, heartbeat);
 }
 
 /* Expand a seed: pk_m to `pk_m`, pk_x to w->own, sk_x to w->scalar, and sk_m to w->rest. The workspace has
