@@ -20,6 +20,12 @@ HOSTS = ["host", "host-portable", "asan", "asan-indexing"]
 # The least q, and the greatest q and p. avr-nomul runs the C twins with AVR's word sizes.
 CHIPS = [(chip, name) for chip in ("atmega1284", "cortex-m0") for name in ("sntrup761", "sntrup1277")]
 SMALL = pytest.param(("atmega1284-small", "sntrup1277"), marks=pytest.mark.wide)
+# Toom's product: each set has kernels of its own, and the Cortex-M3 runs the twins.
+TOOM = [
+    *(("cortex-m4", name) for name in NAMES),
+    ("cortex-m4-indexing", "sntrup761"),
+    *(("cortex-m3", name) for name in ("sntrup761", "sntrup1277")),
+]
 ON_HOSTS = [(host, name) for host in HOSTS for name in NAMES]
 
 
@@ -30,7 +36,7 @@ def open_ring(target, name):
         yield Ring(machine, name), model.SETS[name]
 
 
-@pytest.fixture(params=[*ON_HOSTS, *CHIPS, ("avr-nomul", "sntrup653"), SMALL], ids="-".join)
+@pytest.fixture(params=[*ON_HOSTS, *CHIPS, *TOOM, ("avr-nomul", "sntrup653"), SMALL], ids="-".join)
 def anywhere(request):
     yield from open_ring(*request.param)
 
@@ -80,7 +86,7 @@ def test_codes(anywhere, code):
         assert decode(ring, code, data) == model.unpack(io.BytesIO(data), [bound] * s.p)
 
 
-@pytest.mark.parametrize("target", ["host", "host-portable", "atmega1284", "cortex-m0"])
+@pytest.mark.parametrize("target", ["host", "host-portable", "atmega1284", "cortex-m0", "cortex-m4"])
 def test_division_by_every_bound_next_to_its_multiples(target):
     m, generator = lab.machine(target, ["wattle_sntrup_split"]), random.Random(0)
     for bound, k in {

@@ -13,6 +13,16 @@
 
 #define SNTRUP_DIGEST_BYTES 32
 
+/* Which products a build has: see sntrup_ring.h. With a back end's kernels Toom's beats the comb, but is
+ * larger. */
+#define SNTRUP_USES_TOOM                                                                                     \
+    (WATTLE_LITTLE_RAM && (!WATTLE_SECRET_INDEXING || (!WATTLE_NEEDS_TWIN(wattle_sntrup_evaluate) && !WATTLE_SMALL)))
+#define SNTRUP_USES_COMB (WATTLE_LITTLE_RAM && !SNTRUP_USES_TOOM)
+
+/* The inverse of an odd q modulo 2^32. q is its own inverse modulo 8, and each step doubles the bits. */
+#define SNTRUP_NEWTON(q, x) ((x) * (2 - (q) * (x)))
+#define SNTRUP_INVERSE(q) SNTRUP_NEWTON(q, SNTRUP_NEWTON(q, SNTRUP_NEWTON(q, SNTRUP_NEWTON(q, (uint32_t)(q)))))
+
 /* The first byte of each hash. A rejected ciphertext's secret has 0. */
 enum { SNTRUP_HASH_ACCEPT = 1, SNTRUP_HASH_CONFIRM = 2, SNTRUP_HASH_INPUT = 3, SNTRUP_HASH_KEY = 4 };
 
@@ -33,6 +43,7 @@ typedef struct {
 } sntrup_code;
 
 typedef struct sntrup_call sntrup_call;
+typedef struct sntrup_toom sntrup_toom;
 
 /* Fetch a product's large operand from `a`, in the pieces and the form that the product's own file describes.
  * Returns WATTLE_OK or WATTLE_ERR_IO. */
@@ -50,6 +61,9 @@ struct wattle_sntrup_set {
     uint16_t p, q, w;
     uint16_t reciprocal;      /* floor(2^28 / q) */
     uint16_t minus_q_inverse; /* modulo 2^16 */
+#if SNTRUP_USES_TOOM
+    const sntrup_toom *toom;
+#endif
 };
 
 /* The start of every workspace. */

@@ -15,7 +15,7 @@
 #include "sntrup_kernels.h"
 #include "sntrup_prepared.h"
 
-#if WATTLE_SECRET_INDEXING
+#if SNTRUP_USES_COMB
 
 #define BLOCK_LEVEL 5  /* an entry of this level of a code expands into one block */
 #define MAX_BLOCKS  40 /* for p = 1277 */

@@ -9,7 +9,7 @@
  */
 #include "sntrup_kernels.h"
 
-#if WATTLE_SECRET_INDEXING
+#if SNTRUP_USES_COMB
 
 #define LANES (SNTRUP_BITS / 4)
 

@@ -1,4 +1,4 @@
-/* Both products where no address may depend on a secret.
+/* Both products where RAM is plentiful. No address depends on a secret.
  *
  * Multiplying by a polynomial modulo x^p - x - 1 is, but for row 0, multiplying the reversed other operand
  * by a Hankel matrix: one whose entry (i, j) is h[i + j]. Such a product splits into three of half the size.
@@ -11,7 +11,7 @@
 #include "sntrup_kernels.h"
 #include "sntrup_prepared.h"
 
-#if !WATTLE_SECRET_INDEXING
+#if !WATTLE_LITTLE_RAM
 
 #define LEVELS 4
 #define RUN    16

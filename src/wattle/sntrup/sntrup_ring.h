@@ -1,8 +1,9 @@
 /* Sampling, products and inverses. All coefficients are secret, and every function uses the scratch memory.
  *
  * Where a secret may index RAM, a small polynomial becomes a list of indices into a table of multiples
- * (sntrup_comb.c, sntrup_comb3.c), and the sort is a radix sort (sntrup_radix.c). Elsewhere products are
- * dense (sntrup_dense.c) and the sort is a network (sntrup_network.c). The scheme sees no difference.
+ * (sntrup_comb.c, sntrup_comb3.c), and the sort is a radix sort (sntrup_radix.c). Elsewhere the sort is a
+ * network (sntrup_network.c), and products touch every term: in little RAM (sntrup_toom.c,
+ * sntrup_kronecker.c), or in vectors (sntrup_dense.c). The scheme sees no difference.
  */
 #ifndef WATTLE_SNTRUP_RING_H
 #define WATTLE_SNTRUP_RING_H

@@ -2,10 +2,13 @@
 #include "../core/rom.h"
 #include "sntrup_prepared.h"
 #include "sntrup_ring.h"
+#include "sntrup_toom.h"
 
-/* The inverse of an odd q modulo 2^16. q is its own inverse modulo 8, and each step doubles the bits. */
-#define NEWTON(q, x) ((x) * (2 - (q) * (x)))
-#define INVERSE(q)   NEWTON(q, NEWTON(q, NEWTON(q, (uint32_t)(q))))
+#if SNTRUP_USES_TOOM
+#define TOOM_OF(p) &wattle_sntrup##p##_toom
+#else
+#define TOOM_OF(p)
+#endif
 
 /* clang-format off */
 #define LEVEL(count, bound, last_bound, bytes, last_bytes, offset) \
@@ -16,7 +19,8 @@
 #define FORM(name, MACROS, open_key, read_key, p, q, w)                                    \
     const wattle_sntrup_set name WATTLE_FLASH(name) = {                                    \
         WATTLE_KEM_SIZES(MACROS), open_key, read_key, CODE(key##p, 1), CODE(body##p, 3),   \
-        WATTLE_SNTRUP##p##_PUBLIC_KEY_BYTES, p, q, w, (UINT32_C(1) << 28) / (q), (uint16_t)(0 - INVERSE(q))}
+        WATTLE_SNTRUP##p##_PUBLIC_KEY_BYTES, p, q, w, (UINT32_C(1) << 28) / (q),         \
+        (uint16_t)(0 - SNTRUP_INVERSE(q)), TOOM_OF(p)}
 
 #define SET(p, q, w)                                                                                     \
     FORM(wattle_sntrup##p, WATTLE_SNTRUP##p, wattle_sntrup_hash_key, wattle_sntrup_read_coded, p, q, w); \

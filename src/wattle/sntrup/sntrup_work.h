@@ -25,6 +25,7 @@
 
 /* The alignment of the scratch memory; its bytes for a product and for the sort; and the coefficients in
  * each of the four rows of an inversion, with the padding that the kernels may run into. */
+#define WATTLE_SNTRUP_BLOCKED_(p) WATTLE_SNTRUP_ROUND_UP_(p, 96) /* sixteen blocks of sntrup_toom.c */
 #if WATTLE_SECRET_INDEXING
 #define WATTLE_SNTRUP_DECODER_  176
 #define WATTLE_SNTRUP_ALIGN_    WATTLE_WORK_ALIGN
@@ -34,6 +35,11 @@
      WATTLE_SNTRUP_DECODER_)
 #define WATTLE_SNTRUP_SORT_(p) (6 * (p) + (4 << WATTLE_SNTRUP_RADIX_BITS_))
 #define WATTLE_SNTRUP_ROW_(p)  ((p) + 3)
+#elif WATTLE_LITTLE_RAM
+#define WATTLE_SNTRUP_ALIGN_      WATTLE_WORK_ALIGN
+#define WATTLE_SNTRUP_PRODUCT_(p) (6 * WATTLE_SNTRUP_BLOCKED_(p))
+#define WATTLE_SNTRUP_SORT_(p)    (4 * (p))
+#define WATTLE_SNTRUP_ROW_(p)     WATTLE_SNTRUP_ROUND_UP_((p) + 19, 32)
 #else
 #define WATTLE_SNTRUP_ALIGN_      64
 #define WATTLE_SNTRUP_PADDED_(p)  WATTLE_SNTRUP_ROUND_UP_(p, 256)

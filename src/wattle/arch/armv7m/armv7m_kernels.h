@@ -44,4 +44,16 @@
 #define wattle_mlkem_is_reduced_KERNEL       WATTLE_ALWAYS
 #endif
 
+#if WATTLE_ARMV7EM
+#define wattle_sntrup_evaluate_KERNEL        WATTLE_ALWAYS /* and the other two of each set */
+#define wattle_sntrup_lift_KERNEL            WATTLE_ALWAYS
+#define wattle_sntrup_centre_KERNEL          WATTLE_ALWAYS
+#define wattle_sntrup_remainder_KERNEL       WATTLE_ALWAYS
+#define wattle_sntrup_multiply_words_KERNEL  WATTLE_ALWAYS
+#define wattle_sntrup_split_KERNEL           WATTLE_ALWAYS
+#define wattle_sntrup_join_KERNEL            WATTLE_ALWAYS
+#define wattle_sntrup_round_values_KERNEL    WATTLE_ALWAYS
+#define wattle_sntrup_triple_modulo_3_KERNEL WATTLE_ALWAYS
+#endif
+
 #endif
