@@ -16,11 +16,12 @@ OPERATIONS = {
     "subtract": lambda a, b: a - b,
     "multiply": lambda a, b: a * b,
 }
-OTHERS = ["square", "add_scaled", "copy_if", "reduce", "step", "divide", "ladder"]
+OTHERS = ["square", "add_scaled", "copy_if", "reduce", "step", "divide", "ladder", "scan"]
 ROOTS = [f"wattle_x25519_{name}" for name in [*OPERATIONS, *OTHERS]]
 CHIPS = ["atmega328p", "atmega1284", "cortex-m0", "cortex-m0-small", "cortex-m4"]
+SLOW_CHIPS = ["avr-nomul", "atmega2560", "cortex-m3", "cortex-m4-nofpu"]
 HOSTS = ["host", "host-portable", "asan", "asan-indexing", "big-endian"]
-TARGETS = [*HOSTS, *CHIPS, *(pytest.param(t, marks=pytest.mark.slow) for t in ("avr-nomul", "atmega2560"))]
+TARGETS = [*HOSTS, *CHIPS, *(pytest.param(t, marks=pytest.mark.slow) for t in SLOW_CHIPS)]
 
 EDGES = [0, 1, 19, 38, 2**128 - 1, 2**128, P - 1, P, P + 1, 2**255 - 1, 2**255, 2 * P - 1, 2 * P, 2**256 - 1]
 
@@ -128,9 +129,7 @@ def test_division(target):
     m, rng = machine(target), random.Random(2)
     few = [0, P, 2 * P, 1, 2**254, 2**256 - 1, *elements(3)]
     for z in (
-        few
-        if target in CHIPS or "avr" in target
-        else [*EDGES, *(2**i for i in range(0, 256, 15)), *elements(40)]
+        few if target in CHIPS + SLOW_CHIPS else [*EDGES, *(2**i for i in range(0, 256, 15)), *elements(40)]
     ):
         x = rng.getrandbits(256)
         with m.scope():
@@ -139,6 +138,18 @@ def test_division(target):
             while m.call("wattle_x25519_divide", state, lab.u8(stage), returns="u8").value:
                 stage += 1
             assert decode(state)[0] % P == x * pow(z, P - 2, P) % P, hex(z)
+
+
+@pytest.mark.parametrize("target", ["host", "cortex-m0", "cortex-m4"])
+def test_a_scan_finds_each_entry_on_one_path(target):
+    m, comb, paths = machine(target), random.Random(3).randbytes(8 * 96), set()
+    with m.scope():
+        out, entries = m.buffer(96), m.buffer(comb)
+        for index in range(8):
+            result = m.call("wattle_x25519_scan", out, entries, lab.u8(index))
+            assert out.read() == comb[96 * index : 96 * (index + 1)]
+            paths.add((result.cycles, result.trace))
+    assert len(paths) == 1
 
 
 def exchanges(count):

@@ -61,6 +61,7 @@ void wattle_x25519_add_entry(wattle_x25519_point *p)
     wattle_x25519_add(&p->g, &p->z, &p->t);
 }
 
+#if WATTLE_NEEDS_TWIN(wattle_x25519_scan)
 /* Mask: the secret index is i. */
 WATTLE_INLINE uint32_t is_chosen(uint8_t index, uint8_t i)
 {
@@ -72,7 +73,8 @@ WATTLE_INLINE uint32_t is_chosen(uint8_t index, uint8_t i)
     return mask;
 }
 
-static WATTLE_NOINLINE void scan(wattle_u32 *restrict out, const wattle_u32 *restrict comb, uint8_t index)
+WATTLE_NOINLINE void WATTLE_TWIN(wattle_x25519_scan)(wattle_u32 *restrict out,
+                                                     const wattle_u32 *restrict comb, uint8_t index)
 {
     const uint32_t masks[X25519_COMB_ENTRIES] = {
         is_chosen(index, 0), is_chosen(index, 1), is_chosen(index, 2), is_chosen(index, 3),
@@ -84,6 +86,7 @@ static WATTLE_NOINLINE void scan(wattle_u32 *restrict out, const wattle_u32 *res
                  WORD_OF(7);
     }
 }
+#endif
 
 /* p->entry = the entry with a secret index, of the comb at `at`. A caller's own source never learns which. */
 WATTLE_INLINE int look_up(wattle_x25519_point *p, const wattle_source *table, size_t at, uint8_t index)
@@ -95,7 +98,7 @@ WATTLE_INLINE int look_up(wattle_x25519_point *p, const wattle_source *table, si
                            ENTRY_BYTES);
     }
     if (!WATTLE_8_BIT && memory != NULL && (uintptr_t)(memory + at) % 4 == 0) {
-        scan((wattle_u32 *)&p->entry, (const wattle_u32 *)(memory + at), index);
+        wattle_x25519_scan((wattle_u32 *)&p->entry, (const wattle_u32 *)(memory + at), index);
         return WATTLE_OK;
     }
     for (uint8_t i = 0; i < X25519_COMB_ENTRIES; i++, at += ENTRY_BYTES) {

@@ -47,6 +47,9 @@ extern const wattle_fe wattle_x25519_four_d, wattle_x25519_root_of_minus_one;
 int wattle_x25519_comb(wattle_x25519_work *s, const uint8_t scalar[WATTLE_X25519_BYTES],
                        const wattle_source *table, size_t at, const wattle_sink *heartbeat);
 
+/* Kernel: out = the entry of a comb with a secret index. It reads every entry. */
+void wattle_x25519_scan(wattle_u32 *restrict out, const wattle_u32 *restrict comb, uint8_t index);
+
 /* The group's operations, which hold for all points. They too may leave secrets on the stack. */
 void wattle_x25519_set_neutral(wattle_x25519_point *p);
 void wattle_x25519_negate_if(wattle_x25519_point *p, uint8_t mask);

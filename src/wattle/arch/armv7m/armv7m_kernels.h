@@ -44,6 +44,10 @@
 #define wattle_mlkem_is_reduced_KERNEL       WATTLE_ALWAYS
 #endif
 
+#if WATTLE_ARMV7EM && !WATTLE_SMALL
+#define wattle_x25519_scan_KERNEL WATTLE_ALWAYS
+#endif
+
 #if WATTLE_ARMV7EM
 #define wattle_sntrup_evaluate_KERNEL        WATTLE_ALWAYS /* and the other two of each set */
 #define wattle_sntrup_lift_KERNEL            WATTLE_ALWAYS
