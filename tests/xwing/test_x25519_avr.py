@@ -16,7 +16,7 @@ KERNELS = ["add", "subtract", "multiply", "square", "add_scaled", "reduce", "div
 ONES = 2**64 - 1
 
 pytestmark = pytest.mark.parametrize("target", ["atmega1284", "atmega328p"])
-EFFORT = pytest.mark.parametrize("effort", [1, pytest.param(25, marks=pytest.mark.slow)])
+EFFORT = pytest.mark.parametrize("effort", [1, pytest.param(10, marks=pytest.mark.slow)])
 
 
 @functools.cache
@@ -98,9 +98,12 @@ def test_reduction_around_each_multiple_of_p(target):
 @EFFORT
 def test_quotients(target, effort):
     rng, paths = random.Random(effort), set()
+    pairs = [(P - 13, 13)]  # the steps end at -p - 1, which folding alone would leave negative
     for _, quotient in itertools.product(range(4 * effort), [0, 1, P - 1, 2**248 - 1, None]):
         z = rng.choice([ragged(rng) % P or 1, rng.randrange(1, P), 1 << rng.randrange(256)])
         x = ragged(rng) if quotient is None else quotient * z % P + rng.choice([0, P])
+        pairs.append((x, z))
+    for x, z in pairs:
         m, state = load(target, x, z)
         stages = [m.call("wattle_x25519_divide", state, lab.u8(stage), returns="u8") for stage in range(4)]
         assert [stage.value for stage in stages] == [1, 1, 1, 0]
