@@ -12,8 +12,9 @@ from models import mlkem as model
 from models.mlkem import N, Q
 from schemes.harness import Build, check_case, rig_for
 
-ROOTS = [f"wattle_mlkem_{name}" for name in ("multiply_encoded", "multiply_poly", "sample_block")]
-ROOTS += ["wattle_keccak_convert_lanes"]
+KERNELS = "multiply_encoded multiply_poly start_shake read_noise add_read_noise sample_block"
+ROOTS = [f"wattle_mlkem_{name}" for name in KERNELS.split()]
+ROOTS += [f"wattle_keccak_{name}" for name in ("convert_lanes", "read_lanes")]
 FIELDS = (0, 1, 255, 256, Q - 1, 3840, 4095)
 BLOCK_FIELDS = 112
 START = Random(0).choices((-3 * 4095, -1, 0, 3 * 4095), k=N)
@@ -33,12 +34,10 @@ def multiply(m, form, a, b, cuts, odd=False):
     with m.scope():
         product, encoded = m.array("i16", [0, 0, *START]), m.buffer(model.encode(b, 12), odd=odd)
         for start, end in itertools.pairwise([0, *cuts]):
-            if form == "poly":
-                piece = m.array("i16", a[start:end]), end - start
-            else:
-                piece = m.buffer(model.encode(a[start:end], 12), odd=odd), (end - start) // 2 * 3
+            piece = m.buffer(model.encode([x % 4096 for x in a[start:end]], 12), odd=odd)
+            factor = m.array("i16", a[start:end]) if form == "poly" else piece
             name = f"wattle_mlkem_multiply_{form}"
-            result = m.call(name, product, encoded + start // 2 * 3, *piece, interrupts=odd)
+            result = m.call(name, product, encoded + start // 2 * 3, factor, len(piece), interrupts=odd)
             assert product.ints("i16")[:2] == [end, 0]
         moves = [after - before for before, after in zip(START, product.ints("i16")[2:], strict=True)]
     assert [(x << 16) % Q for x in moves] == model.multiply(a, b)[:end] + [0] * (N - end)
@@ -66,6 +65,36 @@ def test_a_product_stops_and_resumes_at_any_group_from_unaligned_bytes(form, ext
         multiply(m, form, a, b, [cut, N], odd=True)
 
 
+@pytest.mark.parametrize(("rate", "tail_len"), [(136, 1), (168, 2)])
+def test_a_started_state_is_the_padded_input(rate, tail_len):
+    m = lab.machine("cortex-m4", ROOTS)
+    for data in (bytes(34), b"\xff" * 34, *(Random(seed).randbytes(34) for seed in range(4))):
+        seed, tail = data[:32], data[32:][:tail_len] + b"\x1f"
+        with m.scope():
+            state = m.buffer(b"\xa5" * 200)
+            arguments = m.buffer(seed, odd=True), int.from_bytes(tail, "little"), rate
+            m.call("wattle_mlkem_start_shake", state, *arguments, interrupts=True)
+            m.call("wattle_keccak_read_lanes", state, 0, state, 25)
+            assert state.read() == ((seed + tail).ljust(rate - 1, b"\0") + b"\x80").ljust(200, b"\0")
+
+
+@pytest.mark.parametrize("adding", [False, True])
+def test_noise_of_every_group_at_every_place_in_one_time(adding):
+    m, paths = lab.machine("cortex-m4", ROOTS), set()
+    inputs = [model.encode([(offset + i) % 16 for i in range(N)], 4) for offset in range(16)]
+    for data in [*inputs, b"\x33" * 128, b"\xcc" * 128, Random(3).randbytes(128)]:
+        with m.scope():
+            a = m.array("i16", START) if adding else m.buffer(bytes(384) + data + bytes(72))
+            state = m.buffer(data + bytes(72)) if adding else a + 384
+            m.call("wattle_keccak_convert_lanes", state, 25)
+            name = "wattle_mlkem_add_read_noise" if adding else "wattle_mlkem_read_noise"
+            result = m.call(name, a, state, interrupts=not paths)
+            paths.add((result.cycles, result.trace))
+            noise = model.noise(data, 2)
+            assert a.ints("i16")[:N] == [adding * x + y for x, y in zip(START, noise, strict=True)]
+    assert len(paths) == 1
+
+
 @pytest.mark.parametrize("refusals", [0, 0.19, 0.5, 1])
 def test_sampling_takes_the_fields_below_q_until_it_has_enough(refusals):
     m, random = lab.machine("cortex-m4", ROOTS), Random(2)
@@ -76,8 +105,7 @@ def test_sampling_takes_the_fields_below_q_until_it_has_enough(refusals):
         with m.scope():
             state, out = m.buffer(model.encode(fields, 12) + bytes(32)), m.buffer(2 * BLOCK_FIELDS)
             m.call("wattle_keccak_convert_lanes", state, 25)
-            end = m.call("wattle_mlkem_sample_block", out, state, out + 2 * enough, returns="ptr").value
-            count = (end - out.address) // 2
+            count = m.call("wattle_mlkem_sample_block", out, state, enough, returns="size").value
             assert count >= min(enough, len(accepted))
             assert out.ints("i16")[:count] == accepted[:count]
 
@@ -85,14 +113,13 @@ def test_sampling_takes_the_fields_below_q_until_it_has_enough(refusals):
 # A block whose first accepted field is odd gives fewer than eight, so an entry takes many blocks.
 THINNING = """
 #include "wattle/arch/armv7m/mlkem_armv7m.h"
-int16_t *__real_wattle_mlkem_sample_block(int16_t *, const wattle_keccak_state *, const int16_t *);
-int16_t *__wrap_wattle_mlkem_sample_block(int16_t *, const wattle_keccak_state *, const int16_t *);
-int16_t *__wrap_wattle_mlkem_sample_block(int16_t *out, const wattle_keccak_state *state, const int16_t *full)
+size_t __real_wattle_mlkem_sample_block(int16_t *, const wattle_keccak_state *, size_t);
+size_t __wrap_wattle_mlkem_sample_block(int16_t *, const wattle_keccak_state *, size_t);
+size_t __wrap_wattle_mlkem_sample_block(int16_t *out, const wattle_keccak_state *state, size_t enough)
 {
-    int16_t *end = __real_wattle_mlkem_sample_block(out, state, out + MLKEM_BLOCK_FIELDS);
+    size_t count = __real_wattle_mlkem_sample_block(out, state, enough + 8);
 
-    (void)full;
-    return out[0] % 2 ? out + out[1] % 8 : end;
+    return out[0] % 2 ? (size_t)out[1] % 8 : count;
 }
 """
 

@@ -94,7 +94,7 @@ void wattle_mlkem_pke_encrypt(wattle_mlkem_work *w)
 
         multiply_row(w, i);
         wattle_ntt3329_inverse(w->product.sum);
-        wattle_mlkem_add_noise(w->product.sum, wattle_mlkem_prf_block(w, (uint8_t)(w->shape.k + i)));
+        wattle_mlkem_add_error(w, (uint8_t)(w->shape.k + i));
         if (i == w->shape.k) {
             wattle_mlkem_add_message(w->product.sum, w->message);
             bits = w->shape.dv;
@@ -139,7 +139,7 @@ void wattle_mlkem_pke_decrypt(wattle_mlkem_work *w, const wattle_source *ct, siz
         for (w->product.count = 0; w->product.count < MLKEM_N; s_at += len) {
             const uint8_t *s =
                 wattle_mlkem_fetch(w, w->key, (uint8_t *)w + offsetof(wattle_mlkem_work, seed), s_at, len);
-            wattle_mlkem_multiply_poly(&w->product, s, w->scratch.poly + w->product.count, len / 3 * 2);
+            wattle_mlkem_multiply_poly(&w->product, s, w->scratch.poly + w->product.count, len);
         }
 #endif
     }

@@ -51,8 +51,8 @@ void wattle_mlkem_multiply_encoded(wattle_mlkem_product *product, const uint8_t 
                                    size_t len);
 #endif
 
-/* A back end may also take `len` coefficients of a as they are: a positive multiple of 8.   In: |a[i]| < 5q,
- * which its transform must keep to. */
+/* A back end may also take a's coefficients as they are, for `len` bytes of b.   In: |a[i]| < 5q, which its
+ * transform must keep to. */
 #if !WATTLE_NEEDS_TWIN(wattle_mlkem_multiply_poly)
 void wattle_mlkem_multiply_poly(wattle_mlkem_product *product, const uint8_t *b, const wattle_i16 *a,
                                 size_t len);

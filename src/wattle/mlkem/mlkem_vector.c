@@ -10,10 +10,12 @@ WATTLE_INLINE void sample(wattle_mlkem_work *w, uint8_t nonce)
 
 #if !WATTLE_SMALL
 
-void wattle_mlkem_sample_eta2(wattle_mlkem_work *w, uint8_t nonce)
+#if WATTLE_NEEDS_TWIN(wattle_mlkem_sample_eta2)
+void WATTLE_TWIN(wattle_mlkem_sample_eta2)(wattle_mlkem_work *w, uint8_t nonce)
 {
     wattle_mlkem_noise2(w->scratch.poly, wattle_mlkem_prf(w, nonce, 2));
 }
+#endif
 
 void wattle_mlkem_sample_eta3(wattle_mlkem_work *w, uint8_t nonce)
 {

@@ -6,11 +6,21 @@
 #ifndef WATTLE_MLKEM_VECTOR_H
 #define WATTLE_MLKEM_VECTOR_H
 
-#include "mlkem_work.h"
+#include "mlkem_hash.h"
 
 /* A set's `sample`. They leave a polynomial, or in the small build nibbles. */
 void wattle_mlkem_sample_eta2(wattle_mlkem_work *w, uint8_t nonce);
 void wattle_mlkem_sample_eta3(wattle_mlkem_work *w, uint8_t nonce);
+
+/* product.sum += SamplePolyCBD(PRF(w->seed, nonce)), for eta2. */
+#if WATTLE_NEEDS_TWIN(wattle_mlkem_add_error)
+WATTLE_INLINE void wattle_mlkem_add_error(wattle_mlkem_work *w, uint8_t nonce)
+{
+    wattle_mlkem_add_noise(w->product.sum, wattle_mlkem_prf_block(w, nonce));
+}
+#else
+void wattle_mlkem_add_error(wattle_mlkem_work *w, uint8_t nonce);
+#endif
 
 /* scratch.poly = NTT(SamplePolyCBD(PRF(w->seed, nonce))), for eta1. It stays within 8q. */
 void wattle_mlkem_sample_transformed(wattle_mlkem_work *w, uint8_t nonce);

@@ -71,11 +71,11 @@
     end_routine \name
 .endm
 
-    noise   wattle_mlkem_noise3, 3, 3, 0x249249, 0x1c71c7, 0x820820
-
-#if !WATTLE_ARMV7EM || WATTLE_SMALL
     noise   wattle_mlkem_noise2, 2, 4, 0x55555555, 0x33333333, 0x88888888
     noise   wattle_mlkem_add_noise, 2, 4, 0x55555555, 0x33333333, 0x88888888, 1
+
+#if !WATTLE_ARMV7EM || WATTLE_SMALL
+    noise   wattle_mlkem_noise3, 3, 3, 0x249249, 0x1c71c7, 0x820820
 
 /* The other routines take eight coefficients at a time, which fill `bits` whole bytes, so that every shift is
  * a constant. */

@@ -39,6 +39,8 @@
 #if WATTLE_ARMV7EM && !WATTLE_SMALL
 #define wattle_mlkem_multiply_encoded_KERNEL WATTLE_ALWAYS
 #define wattle_mlkem_multiply_poly_KERNEL    WATTLE_ALWAYS
+#define wattle_mlkem_sample_eta2_KERNEL      WATTLE_ALWAYS
+#define wattle_mlkem_add_error_KERNEL        WATTLE_ALWAYS
 #define wattle_mlkem_add_message_KERNEL      WATTLE_ALWAYS
 #define wattle_mlkem_subtract_KERNEL         WATTLE_ALWAYS
 #define wattle_mlkem_is_reduced_KERNEL       WATTLE_ALWAYS

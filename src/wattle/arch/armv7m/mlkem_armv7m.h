@@ -11,8 +11,17 @@
 /* The 12-bit fields of a block of SHAKE128. */
 #define MLKEM_BLOCK_FIELDS (WATTLE_SHAKE128_RATE / 3 * 2)
 
-/* Append to `out` those fields of a sponge's block that are below q, and return the new end. It may stop at
- * any point after reaching `enough`. The state is public. */
-int16_t *wattle_mlkem_sample_block(int16_t *out, const wattle_keccak_state *state, const int16_t *enough);
+/* Make `state` SHAKE's, ready for its first permutation. The input is the seed and the low bytes of `tail`,
+ * whose next byte is SHAKE's suffix. `rate` is that of SHAKE128 or SHAKE256. */
+void wattle_mlkem_start_shake(wattle_keccak_state *state, const uint8_t seed[32], uint32_t tail, size_t rate);
+
+/* wattle_mlkem_noise2 and wattle_mlkem_add_noise, of a state's first 128 bytes. The state may begin 384 bytes
+ * into `a`, as a workspace's does. */
+void wattle_mlkem_read_noise(wattle_i16 a[MLKEM_N], const wattle_keccak_state *state);
+void wattle_mlkem_add_read_noise(wattle_i16 a[MLKEM_N], const wattle_keccak_state *state);
+
+/* Store those fields of a sponge's block that are below q, and return how many. It may stop at any point
+ * after `enough` of them. The state is public. */
+size_t wattle_mlkem_sample_block(int16_t *out, const wattle_keccak_state *state, size_t enough);
 
 #endif

@@ -11,69 +11,52 @@
 
 #if WATTLE_ARMV7EM
 
-/* void wattle_mlkem_noise2(int16_t a[256], const uint8_t bytes[128]), and wattle_mlkem_add_noise
+/* void wattle_mlkem_noise3(int16_t a[256], const uint8_t bytes[192])
  *
- * Does       counts the bits of a word in twos, subtracts the counts byte by byte, and widens the bytes. The
- *            last coefficients come first.
- * Registers  r0 walks a and r1 the bytes, down to r12; r2 and r3 a word's even and odd coefficients.
+ * Does       flips the bits that count against a coefficient, counts all six, and takes off 3. The last
+ *            coefficients come first.
+ * Registers  r0 walks a and r1 the bytes, down to r12; r4-r7 four triples of bytes; r8-r11 constants.
  * Clobbers   r0-r3, r12, flags.
- * Stack      32 bytes, none of them secret.
- * Cycles     2.8 a coefficient, and 3.3 when adding.
+ * Stack      36 bytes, none of them secret.
+ * Cycles     4.6 a coefficient.
  */
-.macro widen to, old, bytes, rotation, adding
-    .if \adding
-    sxtab16 \to, \old, \bytes, ror #\rotation
-    .else
-    sxtb16  \to, \bytes, ror #\rotation
-    .endif
-.endm
-
-.macro noise name, adding
-    routine \name
-    push.w  {r4-r10, lr}
+    routine wattle_mlkem_noise3
+    push.w  {r4-r11, lr}
     mov     r12, r1
-    adds    r1, #128
+    adds    r1, #192
     add     r0, #512
-    mov     r10, #0x55555555
-    mov     lr, #0x03030303
-1:  .irp step, 0, 1, 2, 3
-    ldr     r2, [r1, #-4]!
-    .if \adding
-    ldr     r4, [r0, #-16]
-    ldr     r5, [r0, #-12]
-    ldr     r6, [r0, #-8]
-    ldr     r7, [r0, #-4]
+    ldr.w   r8, =070707070          /* the bits against */
+    ldr.w   r9, =011111111          /* the lowest of every three */
+    mov     r10, #0x00070007
+    mov     r11, #0x00030003
+1:  ldr     r4, [r1, #-12]!
+    ldr.w   r5, [r1, #3]
+    ldr.w   r6, [r1, #6]
+    ldr.w   r7, [r1, #8]
+    .irp triple, r7, r6, r5, r4
+    .ifc \triple, r7
+    eor     r7, r8, r7, lsr #8
+    .else
+    eor     \triple, r8, \triple
     .endif
-    .if \step != 0
-    str.w   r8, [r0, #12]           /* held back, to be free */
-    .endif
-    and     r3, r10, r2, lsr #1
-    sub     r9, r2, r3
-    and     r2, lr, r9
-    and     r3, lr, r9, lsr #2
-    ssub8   r2, r2, r3
-    and     r3, lr, r9, lsr #4
-    and     r9, lr, r9, lsr #6
-    ssub8   r3, r3, r9
-    pkhbt   r9, r2, r3, lsl #16
-    pkhtb   r3, r3, r2, asr #16
-    widen   r4, r4, r9, 0, \adding
-    widen   r5, r5, r9, 8, \adding
-    widen   r6, r6, r3, 0, \adding
-    widen   r8, r7, r3, 8, \adding
-    str     r4, [r0, #-16]!
-    str.w   r5, [r0, #4]
-    str.w   r6, [r0, #8]
+    and     r2, r9, \triple
+    .irp bit, 1, 2
+    and     r3, r9, \triple, lsr #\bit
+    add.w   r2, r2, r3
     .endr
-    str     r8, [r0, #12]
-    cmp.w   r1, r12
-    bne.w   1b
-    pop     {r4-r10, pc}
-    end_routine \name
-.endm
-
-    noise   wattle_mlkem_noise2, 0
-    noise   wattle_mlkem_add_noise, 1
+    add     r2, r2, r2, lsr #3      /* no sum of two neighbours passes 6 */
+    pkhbt   r2, r2, r2, lsl #10
+    and     r3, r10, r2, lsr #12
+    and     r2, r10, r2
+    usub16  r3, r3, r11
+    usub16  r2, r2, r11
+    str     r3, [r0, #-4]
+    str     r2, [r0, #-8]!
+    .endr
+    cmp     r1, r12
+    bne     1b
+    pop     {r4-r11, pc}
+    end_routine wattle_mlkem_noise3
 
 /* The coders take 16 coefficients at a time, which fill 2 `bits` whole bytes, so that every shift is a
  * constant. */

@@ -1,99 +1,12 @@
-/* ML-KEM's matrix and products, with the DSP instructions. mlkem/mlkem_poly.h and mlkem_armv7m.h have the
- * contracts. Two coefficients share a register, and four pairs fill three words of an encoded polynomial.
+/* ML-KEM's products, with the DSP instructions. mlkem/mlkem_poly.h has the contracts. Two coefficients share a
+ * register, and four pairs fill three words of an encoded polynomial.
  */
 #include "../kernel.inc"
 #if WATTLE_OFFERS_ARMV7EM && !WATTLE_SMALL
 #include "../../mlkem/mlkem_offsets.h"
-#include "../armv6m/ntt_armv6m.inc"
 #include "armv7m.inc"
-#include "keccak_armv7m.inc"
 
 #define Q 3329
-
-/* int16_t *wattle_mlkem_sample_block(int16_t *out, const wattle_keccak_state *state, const int16_t *enough)
- *
- * Does       takes three lanes at a time to the standard's order, and stores those of their 16 fields that
- *            are below q.
- * Secret     nothing.
- * Registers  named below; r4-r9 the lanes, and r10 and r11 their rotations.
- * Clobbers   r0-r3, r12, flags.
- * Stack      36 bytes.
- * Cycles     131 for three lanes, and 26 a call.
- */
-#define out      r0
-#define lanes    r1
-#define enough   r2
-#define field    r3
-#define rotation r12
-#define modulus  lr
-
-/* Rotations are bytes of `amounts`, which the third and each later one find moved down. */
-.macro pay_debts first, second, amounts
-    ror     \first, \first, \amounts
-    lsr     field, \amounts, #8
-    ror     \second, \second, field
-.endm
-
-.macro accept_field
-    cmp     field, modulus          /* after 16 bits, IT is free */
-    it      lo
-    strhlo  field, [out], #2
-.endm
-
-.macro accept_fields word, positions:vararg
-    .irp position, \positions
-    ubfx    field, \word, #\position, #12
-    accept_field
-    .endr
-.endm
-
-.macro accept_eight_fields w0, w1, w2
-    accept_fields \w0, 0, 12
-    lsr     field, \w0, #24
-    bfi     field, \w1, #8, #4
-    accept_field
-    accept_fields \w1, 4, 16
-    lsr     field, \w1, #28
-    bfi     field, \w2, #4, #8
-    accept_field
-    accept_fields \w2, 8, 20
-.endm
-
-    routine wattle_mlkem_sample_block
-    push.w  {r4-r11, lr}
-    adr.w   rotation, .Lrotations
-    movw    modulus, #Q
-1:  ldr.w   r5, [lanes, #4]
-    ldr.w   r6, [lanes, #8]
-    ldr.w   r7, [lanes, #12]
-    ldr.w   r8, [lanes, #16]
-    ldr.w   r9, [lanes, #20]
-    ldr     r4, [lanes], #24
-    ldr.w   r11, [rotation, #4]
-    ldr     r10, [rotation], #8
-    pay_debts r4, r5, r10
-    lsr     r10, r10, #16
-    pay_debts r6, r7, r10
-    pay_debts r8, r9, r11
-    to_standard_order r10, r4, r5
-    to_standard_order r4, r6, r7
-    to_standard_order r6, r8, r9
-    accept_eight_fields r10, r5, r4
-    accept_eight_fields r7, r6, r9
-    cmp     out, enough
-    it      lo
-    cmplo   r11, #1 << 24           /* the block's last three lanes are marked */
-    blo.w   1b
-    pop     {r4-r11, pc}
-    .balign 4
-.Lrotations:
-    .irp group, 0, 1, 2, 3, 4, 5, 6
-    debts   -1, (6 * \group), 6
-    .byte   0, \group / 6
-    .endr
-    end_routine wattle_mlkem_sample_block
-
-#undef modulus
 
 /* void wattle_mlkem_multiply_<form>(wattle_mlkem_product *product, const uint8_t *b, const void *a, size_t len)
  *
@@ -107,7 +20,7 @@
 #define sum     r0
 #define b_at    r1
 #define a_at    r2
-#define a_end   r3
+#define b_end   r3
 #define pair    r4  /* of b, and then of the result */
 #define old     r5  /* the pair of the sum */
 #define zeta    r6  /* as a fraction; the next pair has its negative */
@@ -204,15 +117,11 @@
     ldr.w   modulus, =((Q - 2) << 16) | Q /* q (q - 2) = (q - 1)^2 - 1, and 256 divides q - 1 */
     ldrh    old, [r0, #MLKEM_AT_COUNT]
     add     zeta_at, zeta_at, old, lsl #1
-    .ifc \form, poly
-    adds    pair, old, r3
-    add     a_end, a_at, r3, lsl #1
-    .else
     movw    pair, #(2 << 16) / 3 + 1
     muls    pair, r3
-    add     pair, old, pair, lsr #16
-    add     a_end, a_at
-    .endif
+    lsrs    pair, #16               /* coefficients */
+    add     b_end, b_at
+    add     pair, old
     strh    pair, [r0, #MLKEM_AT_COUNT]
     add     sum, r0, old, lsl #1    /* the word before the first pair, which is stored again as it is */
     movw    lift, #2 * Q
@@ -222,7 +131,7 @@
     step    \form, 1, b0, b1, a0, a1
     step    \form, 2, b1, b0, a1, a0
     step    \form, 3, b0, b1, a0, a1
-    cmp     a_at, a_end
+    cmp     b_at, b_end
     bne.w   1b
     str     pair, [sum]
     pop     {r4-r11, pc}
