@@ -4,14 +4,13 @@
 #include <string.h>
 
 #include "../core/bits.h"
+#include "ntru_expanded.h"
 #include "ntru_secret.h"
 
 #if !WATTLE_SECRET_INDEXING
 
-/* Below this size, a split saves less than its additions cost. */
-#define SMALLEST_SPLIT 128
-
-/* The part of job->spare that follows its operand: 8 bytes for each padded coefficient. */
+/* The part of job->spare that follows its operand: 8 bytes for each padded coefficient, or 2 in little
+ * RAM. */
 static void *scratch(const wattle_ntru_job *job)
 {
     return job->spare + WATTLE_NTRU_OPERAND_(job->set.n) / 2;
@@ -33,6 +32,33 @@ static void compact(wattle_u32 *items, size_t count)
     }
 }
 
+#if WATTLE_NTRU_EXPANDS_
+/* One bit for each index of the current factor. */
+static size_t seen_words(const wattle_ntru_indices *indices)
+{
+    return WATTLE_NTRU_UP_(indices->n, NTRU_PAGE_BITS) / 16;
+}
+
+/* Mask: a valid index is new to its factor, and is now recorded. */
+WATTLE_INLINE uint16_t is_new(const wattle_ntru_indices *indices, uint16_t index, uint16_t valid)
+{
+    const uint16_t first_of_factor =
+        wattle_ct_equal(indices->kept, indices->second) | wattle_ct_equal(indices->kept, indices->third);
+
+    return valid & wattle_ntru_test_and_set((wattle_u32 *)(void *)indices->seen, seen_words(indices) / 16,
+                                            index | (2047 & ~valid), (uint16_t)~first_of_factor);
+}
+
+/* The offers take all of job->spare, which has room for 3N / 2. When that runs out they are closed up. */
+static WATTLE_NOINLINE void make_room(wattle_ntru_indices *indices)
+{
+    compact(indices->offers, indices->offered);
+    indices->offered = indices->full + 1u;
+    for (uint16_t i = 0; i < indices->offered; i++) {
+        indices->offers[i] &= 0xffff;
+    }
+}
+#else
 /* One bit for each index of each factor: 3N bits at most, which N bytes hold with room to round up. */
 static size_t seen_words(const wattle_ntru_indices *indices)
 {
@@ -41,16 +67,31 @@ static size_t seen_words(const wattle_ntru_indices *indices)
     return WATTLE_NTRU_UP_(bits, 256) / 16;
 }
 
+WATTLE_INLINE uint16_t is_new(const wattle_ntru_indices *indices, uint16_t index, uint16_t valid)
+{
+    if (indices->second != NTRU_NO_FACTOR) {
+        index += indices->n & ~wattle_ct_less(indices->kept, indices->second);
+        index += indices->n & ~wattle_ct_less(indices->kept, indices->third);
+    }
+    return wattle_ntru_mark((wattle_u16 *)indices->seen, seen_words(indices), index, valid);
+}
+#endif
+
 void wattle_ntru_indices_start(wattle_ntru_job *job, wattle_ntru_indices *indices)
 {
     indices->kept = 0;
-    indices->offers = scratch(job);
+    indices->offers = WATTLE_NTRU_EXPANDS_ ? (void *)job->spare : scratch(job);
     indices->offered = 0;
     memset(indices->seen, 0, 2 * seen_words(indices));
 }
 
 WATTLE_INLINE void offer(wattle_ntru_indices *indices, uint16_t index, uint16_t wanted)
 {
+#if WATTLE_NTRU_EXPANDS_
+    if (indices->offered == indices->n + indices->n / 2 - 16) {
+        make_room(indices);
+    }
+#endif
     wanted &= wattle_ct_less(indices->kept, indices->full + 1u);
     indices->offers[indices->offered] = item(index, (uint16_t)(indices->offered - indices->kept), wanted);
     indices->offered++;
@@ -63,13 +104,9 @@ void WATTLE_TWIN(wattle_ntru_indices_offer)(wattle_ntru_indices *indices, const 
     for (uint16_t i = 0; i < count; i++) {
         uint16_t candidate = wattle_bits_get(bits, indices->width, i);
         uint16_t valid = wattle_ct_less(candidate, indices->limit);
-        uint16_t index = wattle_ntru_candidate_index(indices, candidate & valid), key = index;
+        uint16_t index = wattle_ntru_candidate_index(indices, candidate & valid);
 
-        if (indices->second != NTRU_NO_FACTOR) {
-            key += indices->n & ~wattle_ct_less(indices->kept, indices->second);
-            key += indices->n & ~wattle_ct_less(indices->kept, indices->third);
-        }
-        offer(indices, index, wattle_ntru_mark((wattle_u16 *)indices->seen, seen_words(indices), key, valid));
+        offer(indices, index, is_new(indices, index, valid));
     }
 }
 #endif
@@ -128,6 +165,10 @@ void wattle_ntru_place(wattle_ntru_job *job, uint8_t *to, uint8_t offset, uint8_
     }
 }
 
+#if !WATTLE_NTRU_EXPANDS_
+/* Below this size, a split saves less than its additions cost. */
+#define SMALLEST_SPLIT 128
+
 /* wattle_ntru_hankel by three half-size products instead of four. `room` has 2 * size coefficients.
  *
  *     | A B | | u |   | B (u + v) + (A - B) u |
@@ -179,5 +220,6 @@ void wattle_ntru_factor_product(wattle_ntru_job *job, wattle_u16 *result, wattle
     split_hankel(result, operand, weights, size, weights + size);
     wattle_ntru_beat(job);
 }
+#endif
 
 #endif

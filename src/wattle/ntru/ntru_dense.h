@@ -1,4 +1,5 @@
-/* Kernels for processors with a data cache. All data may be secret. */
+/* Kernels for processors with a data cache. In little RAM, ntru_expanded.h replaces all but the last.
+ * All data may be secret. */
 #ifndef WATTLE_NTRU_DENSE_H
 #define WATTLE_NTRU_DENSE_H
 

@@ -5,6 +5,7 @@
 
 #if !WATTLE_SECRET_INDEXING
 
+#if !WATTLE_NTRU_EXPANDS_
 /* Inner loops of this fixed length become vector code on most hosts. */
 #define LANES 16
 
@@ -96,6 +97,7 @@ uint16_t WATTLE_TWIN(wattle_ntru_mark)(wattle_u16 *bitmap, size_t words, uint16_
     }
     return wanted & wattle_ct_equal((old | old >> 8) & 0xff, 0);
 }
+#endif
 #endif
 
 #if WATTLE_NEEDS_TWIN(wattle_ntru_close_up)

@@ -21,6 +21,9 @@ typedef struct {
 /* h += F * job->spare. */
 static void add_product(wattle_ntru_job *job, wattle_u16 *h)
 {
+#if WATTLE_NTRU_EXPANDS_
+    wattle_ntru_add_secret_product(job, h);
+#else
     const uint8_t *d = job->set.d;
 
     if (wattle_ntru_product_form(&job->set)) {
@@ -32,6 +35,7 @@ static void add_product(wattle_ntru_job *job, wattle_u16 *h)
     } else {
         wattle_ntru_factor_product(job, h, job->spare, job->list, d[0], NTRU_ADD);
     }
+#endif
 }
 
 /* Draw a seed, and hash it for sampling. */
@@ -132,7 +136,7 @@ static int generate(wattle_ntru_job *job, uint8_t *pk, uint8_t *sk, const wattle
     uint8_t *own = wattle_ntru_past_list(job);
     keygen_room room = {(wattle_limb *)own, (wattle_limb *)(own + WATTLE_NTRU_BITS_(set->n)), job->poly};
 
-    if (wattle_ntru_product_form(set)) {
+    if (WATTLE_NTRU_IN_STAGES_(wattle_ntru_product_form(set))) {
         room.h = (wattle_u16 *)(own + 4 * WATTLE_NTRU_BITS_(set->n));
     }
     WATTLE_TRY(until_sound(make_f, job, &room, rng));

@@ -52,6 +52,15 @@ void wattle_ntru_store(const wattle_ntru_job *job, uint8_t *out)
     memcpy(out + whole, last, job->set.sizes.of[WATTLE_CIPHERTEXT_BYTES] - whole);
 }
 
+#if WATTLE_NTRU_EXPANDS_
+void wattle_ntru_multiply(wattle_ntru_job *job, const wattle_source *source, uint8_t offset)
+{
+    wattle_ntru_load(job, job->spare, source, offset, 0, job->set.n);
+    wattle_wipe(job->poly, WATTLE_NTRU_RESULT_(job->set.n));
+    wattle_ntru_add_secret_product(job, job->poly);
+    wattle_ntru_trim(job, job->poly);
+}
+#else
 /* job->poly = (P1 * P2 + P3) * a, or P1 * a. */
 void wattle_ntru_multiply(wattle_ntru_job *job, const wattle_source *source, uint8_t offset)
 {
@@ -89,3 +98,4 @@ void wattle_ntru_multiply(wattle_ntru_job *job, const wattle_source *source, uin
 #endif
     wattle_ntru_trim(job, job->poly);
 }
+#endif

@@ -14,7 +14,7 @@ wattle_ntru_product wattle_ntru_multiply;
 /* Whether that leaves the packed polynomial unpacked in job->spare. */
 WATTLE_INLINE int wattle_ntru_keeps_operand(const wattle_ntru_job *job)
 {
-    return WATTLE_NTRU_COPIES_ == 1 || !wattle_ntru_product_form(&job->set);
+    return WATTLE_NTRU_COPIES_ == 1 || !WATTLE_NTRU_IN_STAGES_(wattle_ntru_product_form(&job->set));
 }
 
 /* Without job->spare, at about half the speed. Only where a secret may index RAM. */

@@ -1,5 +1,5 @@
 /* The steps in which a secret chooses a position. ntru_sparse.c takes them directly, where a secret may
- * index RAM; ntru_dense.c touches every position instead.
+ * index RAM; ntru_dense.c and ntru_expanded.c touch every position instead.
  *
  * A secret polynomial is a list of indices below N: for each factor, those of +1 and then those of -1.
  */
@@ -60,6 +60,10 @@ void wattle_ntru_place(wattle_ntru_job *job, uint8_t *to, uint8_t offset, uint8_
 /* poly[i] += value for each i in a list of distinct indices below n. It may touch up to a multiple of 16. */
 void wattle_ntru_add_at(wattle_u16 *poly, uint16_t n, const wattle_u16 *list, uint16_t count, uint16_t value);
 
+#if WATTLE_NTRU_EXPANDS_
+/* result += the secret in job->list times job->spare, which keeps its first N coefficients. */
+void wattle_ntru_add_secret_product(wattle_ntru_job *job, wattle_u16 *result);
+#else
 enum { NTRU_ADD = 1, NTRU_SAME_OPERAND = 2 };
 
 /* result = factor * operand, for a factor of d and d indices. Coefficients that go in come from this function
@@ -67,5 +71,6 @@ enum { NTRU_ADD = 1, NTRU_SAME_OPERAND = 2 };
  * OPERAND. `how` may ask to add the old result, and may say that the operand is as the last call left it. */
 void wattle_ntru_factor_product(wattle_ntru_job *job, wattle_u16 *result, wattle_u16 *operand,
                                 const wattle_u16 *factor, uint8_t d, uint8_t how);
+#endif
 
 #endif

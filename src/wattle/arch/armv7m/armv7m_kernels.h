@@ -62,4 +62,15 @@
 #define wattle_sntrup_triple_modulo_3_KERNEL WATTLE_ALWAYS
 #endif
 
+#if WATTLE_ARMV7M
+#define wattle_ntru_make_page_KERNEL    WATTLE_ALWAYS
+#define wattle_ntru_test_and_set_KERNEL WATTLE_ALWAYS
+#endif
+
+#if WATTLE_ARMV7EM
+#define wattle_ntru_hankel6_KERNEL      WATTLE_ALWAYS
+#define wattle_ntru_sum6_KERNEL         WATTLE_ALWAYS
+#define wattle_ntru_difference6_KERNEL  WATTLE_ALWAYS
+#endif
+
 #endif
