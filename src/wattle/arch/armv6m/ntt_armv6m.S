@@ -3,7 +3,7 @@
  */
 #include "../kernel.inc"
 
-#if WATTLE_ARMV6M
+#if WATTLE_ARMV6M && (!WATTLE_ARMV7EM || WATTLE_SMALL)
 #include "ntt_armv6m.inc"
 
 /* void wattle_ntt<q>_forward(int16_t *a), void wattle_ntt<q>_inverse(int16_t *a)
@@ -207,7 +207,7 @@
     end_routine wattle_ntt\q\()_inverse
 .endm
 
-#if !WATTLE_ARMV7EM && !WATTLE_SMALL
+#if !WATTLE_SMALL
     forward 3329, 256, 7
     inverse 3329, 256, 7
 #endif

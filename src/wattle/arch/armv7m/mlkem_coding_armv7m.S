@@ -4,8 +4,8 @@
  */
 #include "../kernel.inc"
 #if WATTLE_OFFERS_ARMV7EM && !WATTLE_SMALL
-#include "../armv6m/ntt_armv6m.inc"
 #include "armv7m.inc"
+#include "ntt_armv7m.inc"
 
 #define Q 3329
 
@@ -292,24 +292,20 @@
 #if WATTLE_ARMV7EM
 /* void wattle_mlkem_add_scaled(int16_t a[256], const int16_t b[256])
  *
- * Does       a[i] += 2^16 b[i] mod q, by the products of ntt_armv7m.S.
+ * Does       a[i] += 2^16 b[i] mod q.
  * Clobbers   r0-r3, r12, flags.
  * Stack      36 bytes, none of them secret.
  * Cycles     5.3 a coefficient.
  */
 .macro add_scaled_pair to, a, b
-    smlawb  lr, r10, \b, r11
-    smlawt  \b, r10, \b, r11
-    smulbt  lr, lr, r11
-    smulbt  \b, \b, r11
-    pkhtb   \b, \b, lr, asr #16
+    times   \b, r10, r11
     uadd16  \to, \a, \b
 .endm
 
     routine wattle_mlkem_add_scaled
     push.w  {r4-r11, lr}
     ldr.w   r10, =FRACTION(65536 % Q, Q)
-    ldr.w   r11, =(Q << 16) | 3
+    ldr.w   constants, =CONSTANTS(Q)
     for_each_pair add_scaled_pair
     pop     {r4-r11, pc}
     end_routine wattle_mlkem_add_scaled
