@@ -116,7 +116,7 @@ def test_knuth_yao_is_within_its_distance_and_reaches_twelve_sigma(n):
 
 
 @pytest.mark.parametrize("n", DEGREES)
-@pytest.mark.parametrize("target", [*TARGETS, "asan-indexing", "avr-nomul", "big-endian"])
+@pytest.mark.parametrize("target", [*TARGETS, "asan-indexing", "avr-nomul", "big-endian", "cortex-m4"])
 def test_search_on_both_sides_of_every_threshold(target, n):
     m, model = lab.machine(target, ROOTS), SETS[f"rlwe{n}"]
     rng, traces = random.Random(n), set()

@@ -54,6 +54,33 @@ void WATTLE_TWIN(wattle_rlwe_cdt_search)(wattle_i16 *chunk, const uint8_t *low_h
         chunk[i] = with_sign_of(high, (uint16_t)(at - table));
     }
 }
+#elif WATTLE_LITTLE_RAM
+/* Every sample meets every entry. A microcontroller has no vectors, so one sample goes at a time. */
+void WATTLE_TWIN(wattle_rlwe_cdt_search)(wattle_i16 *chunk, const uint8_t *low_halves,
+                                         const wattle_rlwe_cdt *cdt)
+{
+    uint32_t lows = wattle_load32_le(low_halves), later_lows = wattle_load32_le(low_halves + 4);
+
+    for (unsigned i = 0; i < RLWE_CHUNK; i++) {
+        const uint16_t high = load_half(chunk, i);
+        const uint32_t value = (uint32_t)(high & 0x7fff) << 16 | (uint16_t)lows;
+        uint32_t beyond = 0, tied = 0;
+
+        RLWE_UNROLLED
+        for (unsigned at = 0; at < RLWE_CDT_ENTRIES; at++) {
+            const uint32_t entry = wattle_rom_u32(&cdt->entries[at]);
+
+            beyond += (value - entry) >> 31;
+            tied |= ties(value, entry);
+        }
+        chunk[i] = with_sign_of(high, (uint16_t)(RLWE_CDT_ENTRIES - beyond));
+
+        const uint32_t mask = (uint32_t)(int16_t)wattle_ct_sign_mask((uint16_t)(tied >> 16));
+        const uint32_t next = lows >> 16 | later_lows << 16;
+        later_lows ^= mask & (later_lows ^ (later_lows >> 16 | lows << 16));
+        lows ^= mask & (lows ^ next);
+    }
+}
 #else
 /* Every sample meets every entry, in an order that compilers vectorise. */
 void WATTLE_TWIN(wattle_rlwe_cdt_search)(wattle_i16 *chunk, const uint8_t *low_halves,

@@ -2,13 +2,7 @@
 
 #include "../core/ntt.h"
 
-/* Eight fields fill whole bytes, and once this loop is unrolled every shift is a constant. */
-#if defined(__clang__) || __GNUC__ >= 8
-#define UNROLLED _Pragma("GCC unroll 8")
-#else
-#define UNROLLED
-#endif
-
+/* Eight fields fill whole bytes, and once a loop over them is unrolled every shift is a constant. */
 WATTLE_INLINE uint8_t unpack(wattle_i16 *out, const uint8_t *in, uint16_t q, unsigned bits)
 {
     uint_fast32_t refused = 0;
@@ -16,7 +10,7 @@ WATTLE_INLINE uint8_t unpack(wattle_i16 *out, const uint8_t *in, uint16_t q, uns
     for (const wattle_i16 *end = out + RLWE_CHUNK; out != end; out += 8) {
         uint32_t held = 0;
         unsigned count = 0;
-        UNROLLED
+        RLWE_UNROLLED
         for (unsigned i = 0; i < 8; i++) {
             if (count + 8 < bits) {
                 held |= (uint32_t)*in++ << count;
@@ -50,7 +44,7 @@ WATTLE_INLINE void pack(uint8_t *out, const wattle_i16 *a, uint16_t q, unsigned 
     for (const wattle_i16 *end = a + RLWE_CHUNK; a != end; a += 8) {
         uint32_t held = 0;
         unsigned count = 0;
-        UNROLLED
+        RLWE_UNROLLED
         for (unsigned i = 0; i < 8; i++) {
             held |= (uint32_t)reduce(a[i], q) << count;
             count += bits - 8;
@@ -123,7 +117,7 @@ WATTLE_INLINE void encode(wattle_i16 *a, const uint8_t *msg, size_t n, uint16_t 
 {
     for (const wattle_i16 *end = a + n; a != end; a += 8) {
         unsigned byte = *msg++;
-        UNROLLED
+        RLWE_UNROLLED
         for (unsigned i = 0; i < 8; i++) {
             a[i] = (int16_t)(a[i] + (q / 2 & wattle_ct_sign_mask((uint16_t)(byte << (15 - i)))));
         }
@@ -178,7 +172,7 @@ void WATTLE_TWIN(wattle_rlwe_decode)(uint8_t *msg, const wattle_i16 *a, size_t n
 
     for (const wattle_i16 *end = a + n; a != end; a += 8) {
         unsigned byte = 0;
-        UNROLLED
+        RLWE_UNROLLED
         for (unsigned i = 0; i < 8; i++) {
             uint16_t x = (uint16_t)a[i];
             uint16_t signs = (uint16_t)((x + 3 * k) ^ (x + k) ^ (x - k - 1) ^ (x - 3 * k - 1));

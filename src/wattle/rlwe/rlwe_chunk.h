@@ -7,6 +7,13 @@
 #include "../core/compiler.h"
 #include "rlwe_offsets.h"
 
+/* Unroll the next loop eight times. */
+#if defined(__clang__) || __GNUC__ >= 8
+#define RLWE_UNROLLED _Pragma("GCC unroll 8")
+#else
+#define RLWE_UNROLLED
+#endif
+
 /* Read little-endian fields of 13 or 14 bits; returns how many are q or more.
  * `in` may be the end of `out`. */
 uint8_t wattle_rlwe7681_unpack(wattle_i16 *out, const uint8_t *in);
