@@ -43,8 +43,11 @@ size_t wattle_xwing_size(const wattle_xwing_set *set, wattle_size what)
 
 static int multiply_base(wattle_xwing_work *w, const wattle_sink *heartbeat)
 {
-    const wattle_source table = {wattle_flash_read, wattle_x25519_base_table, X25519_TABLE_BYTES};
+    wattle_source table; /* on AVR, an initialiser of constants would take RAM for good */
 
+    table.read = wattle_flash_read;
+    table.ctx = wattle_x25519_base_table;
+    table.len = X25519_TABLE_BYTES;
     return wattle_x25519_comb(&w->rest.curve, w->scalar, &table, 0, heartbeat);
 }
 
