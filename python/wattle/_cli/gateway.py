@@ -6,8 +6,8 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, BinaryIO
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 import click
 
@@ -39,6 +39,8 @@ if TYPE_CHECKING:
     from ..link._service.service import Service
 
 __all__ = ["gateway"]
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
 
 _LOOPBACK = "127.0.0.1"
 _CHANNELS = ("serial", "udp", "mqtt", "stdin")
@@ -85,7 +87,7 @@ def _load_config(context: click.Context, _: click.Parameter, path: str | None) -
         _config.load_defaults(context, path, files=files, not_there=("config", "since", "status", "json"))
 
 
-def _limit(flag: str, metavar: str, least: int, text: str) -> Any:
+def _limit(flag: str, metavar: str, least: int, text: str) -> Callable[[_Command], _Command]:
     return click.option(flag, metavar=metavar, type=click.IntRange(least), help=text)
 
 

@@ -92,8 +92,8 @@ class Fleet:
         for *device, cloned, skipped, is_starting, held, needed, count in self._database.pages(
             _HEALTH, after
         ):
-            start = (held, needed) if is_starting else (None, None)
-            yield Health(Device._make(device), cloned, skipped, *start, count)
+            fragments, of = (held, needed) if is_starting else (None, None)
+            yield Health(Device._make(device), cloned, skipped, fragments, of, count)
 
     def readings(self, since: int = 0) -> Iterator[Reading]:
         """The readings whose id is above `since`, in order."""

@@ -35,6 +35,21 @@ def check_prefix(text: str) -> str:
     return text
 
 
+class _TlsSocket(ssl.SSLSocket):
+    def do_handshake(self, block: bool = False) -> None:
+        try:
+            super().do_handshake(block)
+        except OSError:
+            self.close()  # paho would leave it open
+            raise
+
+
+def _tls_context(authority: str | os.PathLike[str] | None = None) -> ssl.SSLContext:
+    context = ssl.create_default_context(cafile=authority)
+    context.sslsocket_class = _TlsSocket
+    return context
+
+
 @dataclass
 class Broker:
     host: str
@@ -60,9 +75,7 @@ class Broker:
             is_sound = False
         if not (is_sound and _is_short_text(user or "")):
             raise InputError("a broker's URL is mqtt://[USER@]HOST[:PORT], or the same with mqtts:// for TLS")
-        broker = cls(
-            host, port, ssl.create_default_context() if parts.scheme == "mqtts" else None, user or None
-        )
+        broker = cls(host, port, _tls_context() if parts.scheme == "mqtts" else None, user or None)
         if password:
             broker.set_password(password)
         return broker
@@ -83,7 +96,7 @@ class Broker:
         wanted = "the authority's certificate"
         try:
             if authority is not None:
-                self.tls = ssl.create_default_context(cafile=authority)
+                self.tls = _tls_context(authority)
             wanted = "the gateway's certificate and its key, without a passphrase,"
             if own is not None:
                 self.tls.load_cert_chain(own, password="")

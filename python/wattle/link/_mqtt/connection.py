@@ -8,7 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from paho.mqtt import client as paho
 from paho.mqtt.enums import CallbackAPIVersion, MQTTProtocolVersion
@@ -28,6 +28,10 @@ _UNSUPPORTED_VERSION, _BAD_LOGINS = 0x84, (0x86, 0x87)
 
 class BrokerError(OSError):
     """The connection is of no more use."""
+
+
+class RefusalError(BrokerError):
+    """The broker is running, and will not take a message."""
 
 
 class VersionError(BrokerError):
@@ -103,7 +107,7 @@ class Connection:
             properties.SessionExpiryInterval = _SESSION_SECONDS * self._login.keeps_session
             options = {"clean_start": not self._login.keeps_session, "properties": properties}
         client.connect(broker.host, broker.port, _KEEPALIVE_SECONDS, **options)
-        self._socket: Any = client.socket()
+        self._socket = cast(socket.socket, client.socket())
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._await_answer()
 
@@ -191,7 +195,7 @@ class Connection:
 
     def _on_publish(self, _client: Any, _data: Any, message_id: int, reason: Any, _properties: Any) -> None:
         if reason.is_failure:
-            self._problem = BrokerError(f"it refuses what is published: {reason}")
+            self._problem = RefusalError(f"it refuses what is published: {reason}")
         else:
             self.acknowledged.add(message_id)
 

@@ -14,11 +14,12 @@ from .._service.hub import TICK_SECONDS, Hub, Outlet
 from .broker import Broker, check_prefix
 from .client import Client, client_id
 from .commands import CommandDesk
-from .connection import Connection, Login
+from .connection import Connection, Login, RefusalError
 
 _PAGE = 500
 _LAST_TRY_SECONDS = 3  # after the input has ended, for a broker that is away
 _RETRY_SECONDS = 1
+_DOUBT_SECONDS = 5  # a broker that crashes forgets what it has just acknowledged
 
 
 class _Outgoing(NamedTuple):
@@ -53,6 +54,8 @@ class Publisher(Client, Outlet):
         self._in_flight: deque[tuple[int, _Outgoing]] = deque()
         self._give_up_at: float | None = None
         self._announce_at: float | None = None
+        self._recent: deque[tuple[float, int]] = deque()  # times, and where the cursor was just before
+        self._highest = 0  # that was ever acknowledged
 
     def open(self, hub: Hub) -> None:
         self._hub = hub
@@ -81,6 +84,28 @@ class Publisher(Client, Outlet):
         return True
 
     def serve(self, hub: Hub, connection: Connection) -> None:
+        self._recent.clear()
+        try:
+            self._publish(hub, connection)
+        except OSError as error:
+            self._forget_older_acknowledgements()
+            if self._recent and not (isinstance(error, RefusalError) or hub.closed.is_set()):
+                hub.cursors[self._name] = self._recent[0][1]
+            raise
+
+    def _forget_older_acknowledgements(self) -> None:
+        while self._recent and self._recent[0][0] < time.monotonic() - _DOUBT_SECONDS:
+            self._recent.popleft()
+
+    def _advance(self, reading: int, deleted: int) -> None:
+        self._forget_older_acknowledgements()
+        self._recent.append((time.monotonic(), self._hub.cursors[self._name]))
+        self._hub.cursors[self._name], self._give_up_at = reading, None
+        if reading > self._highest:
+            self._highest = reading
+            self._hub.count(Cause.DELETED_UNSENT, deleted)
+
+    def _publish(self, hub: Hub, connection: Connection) -> None:
         self._connection, self._announce_at, self._queued = connection, 0.0, hub.cursors[self._name]
         self._queue, self._in_flight = deque([_Outgoing(self._status, b"online")]), deque()
         topics = [f"{self._prefix}/+/command"] if self._allow_commands else []
@@ -137,8 +162,7 @@ class Publisher(Client, Outlet):
                 message_id, each = self._in_flight.popleft()
                 connection.acknowledged.remove(message_id)
                 if each.reading is not None:
-                    self._hub.cursors[self._name], self._give_up_at = each.reading, None
-                    self._hub.count(Cause.DELETED_UNSENT, each.deleted)
+                    self._advance(each.reading, each.deleted)
         self._listen(connection)
 
     def _listen(self, connection: Connection) -> None:
@@ -149,12 +173,12 @@ class Publisher(Client, Outlet):
                 if message.payload == b"online" and not message.retain:
                     self._announce_at = 0.0
             elif self._allow_commands and message.topic.endswith("/command"):
-                self._desk.take(message.topic, message.payload, message.retain)
+                self._desk.take(message.topic, bytes(message.payload), message.retain)
         self._desk.queue()
 
     def close(self) -> None:
         with self._hub.open_database() as database:
             if (behind := last_id(database) - self._hub.cursors[self._name]) > 0 and self._hub.ended.is_set():
                 self._hub.warn(
-                    f"{self.broker} has yet to get {behind:,} readings; the next start publishes them"
+                    f"{self.broker} has yet to get {behind:,} reading{'s' * (behind > 1)}; it will next time"
                 )

@@ -60,7 +60,7 @@ class MqttChannel(Client, Channel):
             arrivals, now = [], time.time()
             for message in messages:
                 try:
-                    arrival = self._arrival(connection, message.topic, message.payload, now)
+                    arrival = self._arrival(connection, message.topic, bytes(message.payload), now)
                 except UnicodeDecodeError:
                     arrival = Cause.BAD_MESSAGE
                 if isinstance(arrival, Cause):

@@ -44,29 +44,35 @@ class Inbox:
         """For a channel whose frames can wait where they are. It reads far ahead only during a stall."""
         with self._change:
             return self._change.wait_for(
-                lambda: not self.is_full and (self.is_stalled or self._size < 2 * _BATCH_BYTES), seconds
+                lambda: not self.is_full and (self.is_stalled or self._size < 3 * _BATCH_BYTES), seconds
             )
 
     def take(self, seconds: float) -> list[Delivery]:
-        """The oldest, as many as should share a commit; none if the time passes."""
+        """As many of the oldest as should share a commit, or none. Release them, or put them back."""
         batch, size = [], 0
         with self._change:
             self._change.wait_for(lambda: self._deliveries, seconds)
             while self._deliveries and size < _BATCH_BYTES:
                 batch.append(self._deliveries.popleft())
                 size += batch[-1].size
-            self._size -= size
-            self._change.notify_all()
         return batch
+
+    def release(self, batch: list[Delivery]) -> None:
+        """They are safe on the disk."""
+        with self._change:
+            self._size -= sum(each.size for each in batch)
+            self._change.notify_all()
+        for delivery in batch:
+            if delivery.done is not None:
+                delivery.done()
 
     def put_back(self, batch: list[Delivery]) -> None:
         with self._change:
             self._deliveries.extendleft(reversed(batch))
-            self._size += sum(each.size for each in batch)
 
     def take_all(self) -> list[Delivery]:
         with self._change:
-            rest, self._deliveries, self._size = list(self._deliveries), deque(), 0
+            rest, self._deliveries = list(self._deliveries), deque()
         return rest
 
     def __bool__(self) -> bool:

@@ -19,9 +19,6 @@ from .hub import TICK_SECONDS, Hub, Outlet, Route
 _GATHER_SECONDS = 5  # counts and cursors wait this long for a commit that is needed anyway
 _LOCK_WARNING_SECONDS = 2
 
-_MOVE_CURSOR = """INSERT INTO cursors (outlet, reading) VALUES (?, ?)
-    ON CONFLICT (outlet) DO UPDATE SET reading = max(reading, excluded.reading)"""
-
 
 class Store:
     def __init__(
@@ -49,9 +46,7 @@ class Store:
             except BaseException:
                 self._hub.inbox.put_back(batch)
                 raise
-            for delivery in batch:
-                if delivery.done is not None:
-                    delivery.done()
+            self._hub.inbox.release(batch)
             self._reply()
         except LockedError:
             self._note_lock()
@@ -70,7 +65,7 @@ class Store:
             if flush := flush or sql.total_changes != before:
                 write_refusals(sql, self._counts)
                 write_refusals(sql, ledger.refused)
-                sql.executemany(_MOVE_CURSOR, cursors.items() - self._cursors.items())
+                sql.executemany("REPLACE INTO cursors VALUES (?, ?)", cursors.items() - self._cursors.items())
         self._outbox.add([due for due in ledger.due if due.frame.origin is not None])
         if ledger.readings:
             for outlet in self._outlets:
@@ -117,7 +112,5 @@ class Store:
                     f"{len(arrivals):,} frames are not stored yet; they wait in {name} for the next start"
                 )
         self._counts = Counter()
-        for delivery in rest:
-            if delivery.done is not None:
-                delivery.done()
+        self._hub.inbox.release(rest)
         return 0
