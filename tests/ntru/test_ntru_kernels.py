@@ -12,7 +12,7 @@ SPARSE = ["repeat", "gather", "scatter", "advance", "take_digits", "indices_offe
 CHIPS = ["atmega1284", "atmega1284-small", "cortex-m0", "cortex-m0-small"]
 
 
-@pytest.fixture(scope="module", params=[*CHIPS, "asan-indexing"])
+@pytest.fixture(scope="module", params=[*CHIPS, "cortex-m4-indexing", "asan-indexing"])
 def indexing(request):
     return lab.machine(request.param, [f"wattle_ntru_{name}" for name in SPARSE])
 

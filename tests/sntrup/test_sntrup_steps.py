@@ -191,7 +191,7 @@ def test_samplers_on_extreme_words_in_the_same_time(anywhere):
 
 @pytest.mark.parametrize("q", [4591, 7879])
 @pytest.mark.parametrize(
-    "target", ["host", "host-portable", "host-indexing", "atmega2560", "avr-nomul", "cortex-m0"]
+    "target", ["host", "host-portable", "host-indexing", "atmega2560", "avr-nomul", "cortex-m0", "cortex-m4"]
 )
 def test_a_division_step_at_the_ends_of_its_ranges(target, q):
     m, generator = lab.machine(target, ["wattle_sntrup_eliminate"]), random.Random(q)
@@ -202,7 +202,7 @@ def test_a_division_step_at_the_ends_of_its_ranges(target, q):
     unit = pow(2, -8 if target == "atmega2560" else -16, q)
     timings = set()
     for x_factor, swap, x_shifts in itertools.product((0, 1, q - 1, q // 3), (0, 0xFFFF), (False, True)):
-        y_factor = generator.choice((q - 1, q // 5)) if target.startswith("host") else 1
+        y_factor = generator.choice((q - 1, q // 5)) if target.startswith(("host", "cortex-m4")) else 1
         with m.scope():
             a, b = m.array("u16", [0, *x]), m.array("u16", [0, *y])
             step = m.array("u16", [swap, x_factor, y_factor, q, -pow(q, -1, 2**16)])

@@ -11,6 +11,7 @@
 WATTLE_STATIC_ASSERT(step_is_laid_out_for_assembly,
                      offsetof(sntrup_divstep, swap) == SNTRUP_AT_STEP_SWAP &&
                          offsetof(sntrup_divstep, x_factor) == SNTRUP_AT_STEP_X_FACTOR &&
+                         offsetof(sntrup_divstep, y_factor) == SNTRUP_AT_STEP_X_FACTOR + 2 &&
                          offsetof(sntrup_divstep, q) == SNTRUP_AT_STEP_Q &&
                          offsetof(sntrup_divstep, minus_q_inverse) == SNTRUP_AT_STEP_MINUS_Q_INVERSE);
 

@@ -114,6 +114,9 @@ void wattle_sntrup_deal(sntrup_node *nodes, wattle_u16 *tails, uint16_t first, u
 
 #else
 
+/* Sort p words upwards, for an odd p between 512 and 2048. */
+void wattle_sntrup_sort(wattle_u32 *words, uint16_t p);
+
 /* This many times the modulus makes any sum of a dense product positive, and leaves it below 2^26. Row 0 is
  * the greatest, at about 3nq for n <= 1280. */
 #define SNTRUP_SUM_BIAS 4096

@@ -65,7 +65,6 @@ void wattle_sntrup_evaluate(wattle_i16 *out, const wattle_i16 *in, const int16_t
             out[(i + 1) * m + j] = (int16_t)(even - odd);
         }
     }
-    wattle_wipe(column, sizeof column);
 }
 
 void wattle_sntrup_interpolate(wattle_i16 *blocks, const int16_t *matrix, const sntrup_toom *toom)
@@ -83,7 +82,6 @@ void wattle_sntrup_interpolate(wattle_i16 *blocks, const int16_t *matrix, const 
             blocks[t * stride] = montgomery(dot(row, column) + dot(row + POINTS, column + POINTS), toom);
         }
     }
-    wattle_wipe(column, sizeof column);
 }
 
 /* a = a * b / -2^32 modulo x^m - c. Centring both keeps a sum below 84 q^2 / 4 < 2^31 - 2^16 q, as Plantard's
@@ -126,8 +124,17 @@ void wattle_sntrup_multiply_at(wattle_i16 *a, wattle_i16 *b, uint32_t fraction, 
         a[i] = (int16_t)(plus + minus);
         a[m + i] = (int16_t)(plus - minus);
     }
-    wattle_wipe(row, sizeof row);
 }
+
+/* Compilers spill the twins' coefficients. This overwrites their frames, of which the last is the deepest. */
+static WATTLE_NOINLINE void wipe_frames(void)
+{
+    uint8_t frames[4 * LONGEST + 176];
+
+    wattle_wipe(frames, sizeof frames);
+}
+#else
+#define wipe_frames() ((void)0)
 #endif
 
 #if WATTLE_NEEDS_TWIN(wattle_sntrup_lift)
@@ -220,12 +227,14 @@ int wattle_sntrup_multiply(const sntrup_call *call, sntrup_reader *read, const s
             fraction += toom->reciprocal;
             toom->multiply_at(at, b, fraction, toom);
         }
+        wipe_frames();
     }
 
     WATTLE_TRY(wattle_sntrup_heartbeat(call));
     toom->interpolate(product, toom->inverse[0][0], toom);
     toom->interpolate(product + m, toom->inverse[1][0], toom);
     wattle_sntrup_remainder(product, p, toom->q, toom->reciprocal);
+    wipe_frames();
     return wattle_sntrup_heartbeat(call);
 }
 

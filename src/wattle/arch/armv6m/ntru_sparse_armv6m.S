@@ -4,6 +4,7 @@
 #include "../../ntru/ntru_offsets.h"
 #include "sym_armv6m.inc"
 
+#if !WATTLE_ARMV7EM || WATTLE_SMALL
 /* The frame of wattle_ntru_gather. It starts with the pairs of windows, plus before minus. To add, the result
  * is one more plus window. */
     .set RESULT, 8 * NTRU_MOST_PAIRS + 4
@@ -222,6 +223,7 @@ routine wattle_ntru_gather
     b       .Lwrap
 2:  wipe_frame_and_return (FRAME / 4)
 end_routine wattle_ntru_gather
+#endif
 
 /* Add or subtract the six terms at the window [r8, #at] + r10. 35 cycles. */
 .macro update_window at, operation

@@ -3,6 +3,7 @@
 #if WATTLE_ARMV6M && WATTLE_SECRET_INDEXING
 #include "../../sntrup/sntrup_offsets.h"
 
+#if !WATTLE_ARMV7EM || WATTLE_SMALL || WATTLE_UNKNOWN_ARM /* where C may use the combs */
 /* term = coefficient k of groups 2 * pair and 2 * pair + 1, from the block at r5. */
 .macro load_terms term, pair
     ldrh    r6, [r5, #16 * \pair]
@@ -192,6 +193,7 @@ routine wattle_sntrup_sweep3
     stm     r0!, {r4, r5}
     pop     {r4-r7, pc}
 end_routine wattle_sntrup_sweep3
+#endif
 
 /* void wattle_sntrup_deal(sntrup_node *nodes, wattle_u16 *tails, uint16_t first, uint16_t count, uint8_t bit)
  *
@@ -218,6 +220,7 @@ routine wattle_sntrup_deal
     pop     {r4-r6, pc}
 end_routine wattle_sntrup_deal
 
+#if !WATTLE_ARMV7EM
 /* The loop, for x and y at those offsets from their outputs. 24 cycles a coefficient. */
 .macro eliminate_all x_offset, y_offset
 1:  ldrh    r6, [r0, #\x_offset]
@@ -271,5 +274,6 @@ routine wattle_sntrup_eliminate
     eliminate_all 0, 2
 2:  eliminate_all 2, 0
 end_routine wattle_sntrup_eliminate
+#endif
 
 #endif

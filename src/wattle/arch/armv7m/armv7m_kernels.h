@@ -56,6 +56,7 @@
 #define wattle_sntrup_centre_KERNEL          WATTLE_ALWAYS
 #define wattle_sntrup_remainder_KERNEL       WATTLE_ALWAYS
 #define wattle_sntrup_multiply_words_KERNEL  WATTLE_ALWAYS
+#define wattle_sntrup_eliminate_KERNEL       WATTLE_ALWAYS
 #define wattle_sntrup_split_KERNEL           WATTLE_ALWAYS
 #define wattle_sntrup_join_KERNEL            WATTLE_ALWAYS
 #define wattle_sntrup_round_values_KERNEL    WATTLE_ALWAYS
@@ -65,6 +66,7 @@
 #if WATTLE_ARMV7M
 #define wattle_ntru_make_page_KERNEL    WATTLE_ALWAYS
 #define wattle_ntru_test_and_set_KERNEL WATTLE_ALWAYS
+#define wattle_sntrup_sort_KERNEL       WATTLE_ALWAYS
 #endif
 
 #if WATTLE_ARMV7EM

@@ -89,18 +89,6 @@
     stm     r0!, {r4-r11}
 .endm
 
-/* Wipe and release a multiple of 8 words at sp. */
-.macro wipe_words words
-    .irp word, r0, r1, r2, r3, r4, r5, r6, r7
-    movs    \word, #0
-    .endr
-    add     sp, #4 * \words
-    .rept \words / 8
-    push    {r0-r7}
-    .endr
-    add     sp, #4 * \words
-.endm
-
 /* void wattle_sha256_compress(wattle_u32 *state, const uint8_t *block)
  *
  * Does       absorbs one block into the chaining value.
@@ -124,7 +112,7 @@ routine wattle_sha256_compress
     add_chaining_value
     subs    r0, #16
     stm     r0, {r4-r11}
-    wipe_words 64
+    wipe_stack_words 64
     pop     {r0, r4-r11, pc}
     .ltorg
 
@@ -215,7 +203,7 @@ routine wattle_sha256_expand
     str     r2, [sp, #AT_COUNTER]
     cmp     r2, r1
     bne     1b
-    wipe_words 72
+    wipe_stack_words 72
     pop     {r0, r3-r11, pc}
 end_routine wattle_sha256_expand
 

@@ -74,21 +74,6 @@
     .endr
 .endm
 
-/* Wipe and release `words` words at sp. Clobbers r0-r7. */
-.macro wipe_frame words
-    .irp word, r0, r1, r2, r3, r4, r5, r6, r7
-    movs    \word, #0
-    .endr
-    add     sp, #4 * (\words)
-    .rept (\words) / 8
-    push    {r0-r7}
-    .endr
-    .rept (\words) % 8
-    push    {r0}
-    .endr
-    add     sp, #4 * (\words)
-.endm
-
 /* void wattle_sntrup<p>_evaluate(i16 *out, const i16 *in, const int16_t *powers, const sntrup_toom *toom)
  *
  * Does       for each pair of columns, sums the even powers into the even blocks of out, and then adds and
@@ -217,7 +202,7 @@ routine wattle_sntrup\p\()_interpolate
     str.w   r0, [sp, #COLUMN]
     cmp     r0, r12
     bne     1b
-    wipe_frame (MATRIX / 4)
+    wipe_stack_words (MATRIX / 4)
     add.w   sp, #512 + 12
     pop     {r4-r11, pc}
 end_routine wattle_sntrup\p\()_interpolate
@@ -337,7 +322,7 @@ routine wattle_sntrup\p\()_multiply_at
     str     r6, [r0, #4]
     sum_and_difference r12, r8, 8
     next_six r8, 2b
-    wipe_frame (FRACTION / 4)
+    wipe_stack_words (FRACTION / 4)
     add     sp, #12
     pop     {r4-r11, pc}
 
