@@ -37,7 +37,7 @@ class Toom:
     def __init__(self, m, name):
         self.m, self.name, self.q = m, name, SETS[name].q
         self.size = -(-SETS[name].p // 96) * 6
-        self.address = m.address_of(f"wattle_{name}_toom")
+        self.address = m.symbol(f"wattle_{name}_toom")
         offsets = m.constants(*(f"offsetof(sntrup_toom, {each})" for each in MEMBERS), include=HEADER)
         self.powers, self.inverse = (self.address + offset for offset in offsets)
 
