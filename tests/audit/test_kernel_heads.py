@@ -17,7 +17,16 @@ from lab import symmetric
 from lab.cache import run_tool
 from lab.machines import SIMULATED_MACHINES
 from lab.scheme import roots_for
-from schemes.harness import CHIPS, LARGE_CHIPS, OTHER_CORTEX, SMALL_CHIPS, Build, calls_of, rig_for
+from schemes.harness import (
+    CHIPS,
+    LARGE_CHIPS,
+    OTHER_CORTEX,
+    SMALL_CHIPS,
+    Build,
+    beyond_the_main_set,
+    calls_of,
+    rig_for,
+)
 
 
 def named(text):
@@ -111,6 +120,12 @@ def watched_calls(build, *, whole):
         rig = rig_for(family, build)
         for name, operation in calls_of(family, family.sets if whole else family.focus[:1]):
             if operation == "keygen" and not (whole and name in family.focus):
+                continue
+            if (
+                build.target in LARGE_CHIPS
+                and not whole
+                and beyond_the_main_set(family, name, operation, build.target)
+            ):
                 continue
             with rig.machine.scope():
                 call = rig.call(operation, family.good_case(name, operation))

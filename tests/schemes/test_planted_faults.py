@@ -45,7 +45,7 @@ def test_the_trace_shows_a_table_in_flash_on_cortex_m0():
     ("chip", "fault", "what"),
     [
         ("cortex-m4", TABLE_IN_RAM, "RAM address"),
-        ("rv32imc", TABLE_IN_RAM, "RAM address"),
+        pytest.param("rv32imc", TABLE_IN_RAM, "RAM address", marks=pytest.mark.slow),
         ("cortex-m3", LONG_PRODUCT, "operand"),
     ],
 )

@@ -53,7 +53,13 @@ def too_slow(family, name, operation, target):
     return chip_keygen or family.slow(name, operation, target)
 
 
-@every(HOSTS + UNDER_QEMU + SIMULATED, slow=too_slow)
+def too_slow_for_all_vectors(family, name, operation, target):
+    """In CI, QEMU runs the larger chips' builds in place of their simulators."""
+    repeated = target in LARGE_CHIPS + OTHER_CORTEX and (target, family.name) != ("cortex-m3", "mlkem")
+    return repeated or too_slow(family, name, operation, target)
+
+
+@every(HOSTS + UNDER_QEMU + SIMULATED, slow=too_slow_for_all_vectors)
 def test_every_vector(family, build, name, operation, vector_files):
     cases = family.cases(name, operation, vector_files.get(family.name))
     if vector_files and not (cases and family.name in vector_files):
