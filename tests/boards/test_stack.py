@@ -30,6 +30,7 @@ SOURCES = [
         ("mlkem768", "hkdf-sha256"),
         ("ees443ep1", "hkdf-sha256"),
         ("sntrup761", "shake256"),
+        pytest.param("xwing", "shake256", marks=pytest.mark.slow),
     ],
 )
 def test_the_least_stack_that_is_accepted_is_enough(set_name, kdf, tmp_path):

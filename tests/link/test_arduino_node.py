@@ -262,6 +262,7 @@ void setup() {
     [
         ("mlkem768", "shake256", "atmega328p"),
         pytest.param("xwing", "shake256", "atmega328p", marks=pytest.mark.slow),
+        pytest.param("xwing", "shake256", "atmega2560", marks=pytest.mark.slow),
         pytest.param("mlkem1024", "shake256", "atmega2560", marks=pytest.mark.slow),
         pytest.param("mlkem512", "hkdf-sha256", "atmega2560", marks=pytest.mark.slow),
         pytest.param("ees743ep1", "shake256", "atmega2560", marks=pytest.mark.slow),

@@ -102,10 +102,15 @@ size_t WattleDevice::readSlip(Stream &line, uint8_t *frame, size_t cap) const
     return len;
 }
 
-bool WattleDevice::needsKeccakOnly(const wattle_link_gateway &gateway)
+size_t WattleDevice::stackFor(const wattle_link_gateway &gateway, size_t least, size_t most)
 {
-    return gateway.kem != nullptr && gateway.kdf != nullptr && wattle_rom_u8(&gateway.kem->keccak_only) &&
-           wattle_rom_u16(&gateway.kdf->id) == HPKE_SHAKE256_ID;
+    if (gateway.kem == nullptr || gateway.kdf == nullptr ||
+        wattle_rom_u16(&gateway.kdf->id) != HPKE_SHAKE256_ID) {
+        return most;
+    }
+    const uint8_t extra = wattle_rom_u8(&gateway.kem->extra_stack);
+
+    return extra == HPKE_DEEP_STACK ? most : least + extra;
 }
 
 bool WattleDevice::transmit(const uint8_t *frame, size_t len) const

@@ -105,8 +105,8 @@ class WattleDevice
         yield();
     }
 
-    /* Whether the suite hashes with Keccak alone, which takes the least stack. */
-    static bool needsKeccakOnly(const wattle_link_gateway &gateway);
+    /* A suite's stack, given that of ML-KEM with SHAKE256 and that of the deepest suite. */
+    static size_t stackFor(const wattle_link_gateway &gateway, size_t least, size_t most);
 
     /* False only if the stack is known not to have that room. */
     static bool stackHas(size_t bytes)

@@ -43,7 +43,7 @@ bool WattleLinkBase::hasRoom(size_t work_bytes) const
     /* The stack of a call and of an interrupt at its deepest, which tests hold to the real thing. */
     const size_t KECCAK_ONLY_STACK = 272, ANY_STACK = 600;
 
-    return stackHas(work_bytes + (needsKeccakOnly(*config_.gateway) ? KECCAK_ONLY_STACK : ANY_STACK));
+    return stackHas(work_bytes + stackFor(*config_.gateway, KECCAK_ONLY_STACK, ANY_STACK));
 }
 
 uint32_t WattleLinkBase::id() const

@@ -223,7 +223,7 @@ int WattleNodeBase::joinCode(char code[WATTLE_NODE_CODE_BYTES])
 
 bool WattleNodeBase::hasRoom(size_t work_bytes) const
 {
-    return stackHas(work_bytes + (needsKeccakOnly(*config_.gateway) ? KECCAK_ONLY_STACK : ANY_STACK));
+    return stackHas(work_bytes + stackFor(*config_.gateway, KECCAK_ONLY_STACK, ANY_STACK));
 }
 
 /* A node that is backing off makes none. */

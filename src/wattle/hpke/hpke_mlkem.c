@@ -47,8 +47,8 @@ static int decap_from_either(const void *set, uint8_t *secret, const uint8_t *en
     return decap(set, secret, enc, enc_len, sk, sk_len, work, work_len);
 }
 
-#define DEFINE_PLAIN_KEM(set, id) HPKE_DEFINE_KEM_WITH(set, id, 1, decap_from_either, 1)
+#define DEFINE_PLAIN_KEM(set, id) HPKE_DEFINE_KEM_WITH(set, id, 0, decap_from_either, 1)
 WATTLE_HPKE_MLKEM_SETS_(DEFINE_PLAIN_KEM)
 
-#define DEFINE_PREPARED_KEM(set, id) HPKE_DEFINE_KEM_WITH(set##_prepared, id, 1, decap, 0)
+#define DEFINE_PREPARED_KEM(set, id) HPKE_DEFINE_KEM_WITH(set##_prepared, id, 0, decap, 0)
 WATTLE_HPKE_MLKEM_SETS_(DEFINE_PREPARED_KEM)

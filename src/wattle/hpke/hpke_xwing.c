@@ -14,5 +14,9 @@ static int decap(const void *set, uint8_t *secret, const uint8_t *enc, size_t en
     return wattle_xwing_decaps(set, secret, enc, enc_len, sk, sk_len, work, work_len);
 }
 
-WATTLE_HPKE_XWING_SETS_(HPKE_DEFINE_KEM)
-WATTLE_HPKE_XWING_SETS_(HPKE_DEFINE_PREPARED_KEM)
+#define EXTRA_STACK (WATTLE_SMALL ? 72 : 152)
+
+#define DEFINE_KEMS(set, id)                                                                                 \
+    HPKE_DEFINE_KEM_WITH(set, id, EXTRA_STACK, decap, 0)                                                     \
+    HPKE_DEFINE_KEM_WITH(set##_prepared, id, EXTRA_STACK, decap, 0)
+WATTLE_HPKE_XWING_SETS_(DEFINE_KEMS)

@@ -10,13 +10,14 @@
 #define HPKE_SHAKE256_ID    0x0011
 #define HPKE_AEAD_ID        0x0003 /* ChaCha20-Poly1305 */
 #define HPKE_SUITE_BYTES    10     /* "HPKE", then the KEM's, the KDF's and the AEAD's ids */
+#define HPKE_DEEP_STACK     UINT8_MAX
 
 struct wattle_hpke_sender_kem {
     uint16_t id;
     const void *set;
     int (*encap)(const void *set, const wattle_sink *enc, uint8_t *secret, const wattle_source *pk,
                  const wattle_rng *rng, void *work, size_t work_len);
-    uint8_t keccak_only; /* it calls no other hash, and so has a shallow stack */
+    uint8_t extra_stack; /* bytes beyond ML-KEM's on AVR, or HPKE_DEEP_STACK */
 };
 
 struct wattle_hpke_recipient_kem {
@@ -29,10 +30,10 @@ struct wattle_hpke_recipient_kem {
 
 /* Define a set's descriptors, over the static functions `encap` and `decap` of its family's file. */
 /* clang-format off */
-#define HPKE_DEFINE_KEM(set, id) HPKE_DEFINE_KEM_WITH(set, id, 0, decap, 0)
-#define HPKE_DEFINE_KEM_WITH(set, id, keccak_only, decap, takes_seed)                                        \
+#define HPKE_DEFINE_KEM(set, id) HPKE_DEFINE_KEM_WITH(set, id, HPKE_DEEP_STACK, decap, 0)
+#define HPKE_DEFINE_KEM_WITH(set, id, extra_stack, decap, takes_seed)                                        \
     const wattle_hpke_sender_kem wattle_hpke_##set##_sender                                                  \
-        WATTLE_FLASH(wattle_hpke_##set##_sender) = {id, &wattle_##set, encap, keccak_only};                  \
+        WATTLE_FLASH(wattle_hpke_##set##_sender) = {id, &wattle_##set, encap, extra_stack};                  \
     const wattle_hpke_recipient_kem wattle_hpke_##set##_recipient                                            \
         WATTLE_FLASH(wattle_hpke_##set##_recipient) = {id, &wattle_##set, decap, takes_seed};
 #define HPKE_DEFINE_PREPARED_KEM(set, id) HPKE_DEFINE_KEM(set##_prepared, id)
