@@ -12,7 +12,7 @@ from models import mlkem as model
 from models.mlkem import N, Q
 from schemes.harness import Build, check_case, rig_for
 
-KERNELS = "multiply_encoded multiply_poly start_shake read_noise add_read_noise sample_block"
+KERNELS = "multiply_encoded multiply_poly multiply_vectors start_shake read_noise add_read_noise sample_block"
 ROOTS = [f"wattle_mlkem_{name}" for name in KERNELS.split()]
 ROOTS += [f"wattle_keccak_{name}" for name in ("convert_lanes", "read_lanes")]
 FIELDS = (0, 1, 255, 256, Q - 1, 3840, 4095)
@@ -63,6 +63,24 @@ def test_a_product_stops_and_resumes_at_any_group_from_unaligned_bytes(form, ext
     for cut in range(8, N, 8):
         multiply(m, form, a, b, [cut], odd=True)
         multiply(m, form, a, b, [cut, N], odd=True)
+
+
+@pytest.mark.parametrize("k", [2, 3, 4])
+def test_inner_products_of_extreme_vectors_in_one_time(k):
+    m, random, paths = lab.machine("cortex-m4", ROOTS), Random(k), set()
+    vectors = [[each] * k for each in factors(FIELDS)[::2]] + [random.sample(factors(FIELDS)[-4:], k)]
+    for a, b in itertools.product(vectors, repeat=2):
+        with m.scope():
+            product = m.array("i16", [1, 2, *START])
+            encoded = [b"".join(model.encode(entry, 12) for entry in each) for each in (a, b[:-1], b[-1:])]
+            pointers = [m.buffer(each, odd=True) for each in encoded]
+            result = m.call("wattle_mlkem_multiply_vectors", product, *pointers, k, interrupts=not paths)
+            count, pending, *total = product.ints("i16")
+        paths.add((result.cycles, result.trace))
+        expected = [sum(terms) % Q for terms in zip(*map(model.multiply, a, b), strict=True)]
+        assert (count, pending, [(x << 16) % Q for x in total]) == (1, 2, expected)
+        assert max(map(abs, total)) < 2**13
+    assert len(paths) == 1
 
 
 @pytest.mark.parametrize(("rate", "tail_len"), [(136, 1), (168, 2)])

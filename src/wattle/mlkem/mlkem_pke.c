@@ -2,6 +2,7 @@
 
 #include "../core/ntt.h"
 #include "mlkem_hash.h"
+#include "mlkem_prepared.h"
 #include "mlkem_vector.h"
 
 /* How much of s is read at a time. It fits in a polynomial, behind an encoded one. Where a back end
@@ -74,6 +75,17 @@ void wattle_mlkem_pke_keygen(wattle_mlkem_work *w, uint8_t *t, uint8_t *s)
  * starts with the visitor that the last one ended on. */
 WATTLE_INLINE void multiply_row(wattle_mlkem_work *w, uint8_t i)
 {
+#if !WATTLE_NEEDS_TWIN(wattle_mlkem_multiply_vectors)
+    /* A back end may do better with the whole row and the whole vector at hand. */
+    const uint8_t *key = wattle_in_memory(w->key), k = w->shape.k;
+    const int prepared = wattle_mlkem_prepared_id(w) != 0;
+
+    if (key != NULL && w->kept == k - 1 && (prepared || i == k)) {
+        key += prepared ? MLKEM_PREPARED_ROWS_AT + i * wattle_mlkem_vector_bytes(w) : w->key_at;
+        wattle_mlkem_multiply_vectors(&w->product, key, w->vector, vector_entry(w, w->kept), k);
+        return;
+    }
+#endif
     wattle_wipe(w->product.sum, sizeof w->product.sum);
     for (uint8_t step = 0; step < w->shape.k; step++) {
         const uint8_t j = i % 2 ? (uint8_t)(w->shape.k - 1 - step) : step;

@@ -58,6 +58,13 @@ void wattle_mlkem_multiply_poly(wattle_mlkem_product *product, const uint8_t *b,
                                 size_t len);
 #endif
 
+/* And it may set the sum to a whole inner product over 2^16, of k = 2, 3 or 4 encoded polynomials each. The
+ * last of b lies apart.   Out: |sum[i]| < 2^13. */
+#if !WATTLE_NEEDS_TWIN(wattle_mlkem_multiply_vectors)
+void wattle_mlkem_multiply_vectors(wattle_mlkem_product *product, const uint8_t *a, const uint8_t *b,
+                                   const uint8_t *last_b, size_t k);
+#endif
+
 /* SamplePolyCBD from 64 eta bytes, which are aligned like `a` and may lie at its start.
  * Out: |a[i]| <= eta. */
 void wattle_mlkem_noise2(wattle_i16 a[MLKEM_N], const uint8_t bytes[128]);

@@ -39,6 +39,7 @@
 #if WATTLE_ARMV7EM && !WATTLE_SMALL
 #define wattle_mlkem_multiply_encoded_KERNEL WATTLE_ALWAYS
 #define wattle_mlkem_multiply_poly_KERNEL    WATTLE_ALWAYS
+#define wattle_mlkem_multiply_vectors_KERNEL WATTLE_ALWAYS
 #define wattle_mlkem_sample_eta2_KERNEL      WATTLE_ALWAYS
 #define wattle_mlkem_add_error_KERNEL        WATTLE_ALWAYS
 #define wattle_mlkem_add_message_KERNEL      WATTLE_ALWAYS
@@ -70,9 +71,9 @@
 #endif
 
 #if WATTLE_ARMV7EM
-#define wattle_ntru_hankel6_KERNEL      WATTLE_ALWAYS
-#define wattle_ntru_sum6_KERNEL         WATTLE_ALWAYS
-#define wattle_ntru_difference6_KERNEL  WATTLE_ALWAYS
+#define wattle_ntru_hankel6_KERNEL     WATTLE_ALWAYS
+#define wattle_ntru_sum6_KERNEL        WATTLE_ALWAYS
+#define wattle_ntru_difference6_KERNEL WATTLE_ALWAYS
 #endif
 
 #endif

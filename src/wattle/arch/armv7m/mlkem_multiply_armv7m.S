@@ -1,139 +1,122 @@
-/* ML-KEM's products, with the DSP instructions. mlkem/mlkem_poly.h has the contracts. Two coefficients share a
- * register, and four pairs fill three words of an encoded polynomial.
+/* ML-KEM's products, with the DSP instructions. mlkem/mlkem_poly.h has the contracts. A pair of coefficients
+ * shares a register, and a loop takes the four pairs of twelve encoded bytes. The stated cycles are for bytes
+ * that are aligned to 4.
  */
 #include "../kernel.inc"
 #if WATTLE_OFFERS_ARMV7EM && !WATTLE_SMALL
 #include "../../mlkem/mlkem_offsets.h"
 #include "armv7m.inc"
 
-#define Q 3329
+#define Q             3329
+#define ENCODED_BYTES 384
 
-/* void wattle_mlkem_multiply_<form>(wattle_mlkem_product *product, const uint8_t *b, const void *a, size_t len)
- *
- * Does       adds a b / 2^16 to the sum, four pairs at a time. The forms are `encoded` and `poly`.
- * Secret     both factors and the sum. Only the count and `len` steer branches and addresses.
- * Registers  named below.
- * Clobbers   r0-r3, r12, flags.
- * Stack      36 bytes, none of them secret.
- * Cycles     23 a pair if a is encoded, or else 20, and 45 a call; more for bytes that are not aligned.
- */
+/* Added to a Plantard product, this lifts it over its error of at most 1.1 q. */
+#define LIFT 0x2000
+
 #define sum     r0
-#define b_at    r1
-#define a_at    r2
-#define b_end   r3
-#define pair    r4  /* of b, and then of the result */
-#define old     r5  /* the pair of the sum */
-#define zeta    r6  /* as a fraction; the next pair has its negative */
-#define b0      r7  /* words of b, or scratch */
-#define b1      r8
-#define a0      r9  /* words of a, or scratch */
-#define a1      r10
-#define zeta_at r11
-#define modulus r12 /* q in the low half, and -1/q modulo 2^16 in the high one */
-#define lift    lr  /* 2q, which lifts a Plantard product over its error */
+#define a       r4  /* a pair of each factor */
+#define b       r5
+#define zeta    r6  /* of the pair's modulus, as a fraction */
+#define result  r7  /* stored after the next pair's loads, where that is free */
+#define zeta_at r10
+#define modulus r11 /* q in the low half, and -1/q modulo 2^16 in the high one */
+#define fields  r12 /* masks two of them */
 
-/* to = pair `place` of the four in three words. `low` has its first bit, and `high` is the next word. */
-.macro decode_pair to, place, low, high
-    .if \place == 0
-    pkhbt   \to, \low, \low, lsl #4
-    .elseif \place == 1
-    lsr     \to, \low, #24
-    orr     \to, \to, \high, lsl #8
-    pkhbt   \to, \to, \high, lsl #12
-    .elseif \place == 2
-    lsr     \to, \low, #16
-    orr     \to, \to, \high, lsl #16
-    pkhbt   \to, \to, \to, lsl #4
-    .else
-    lsr     \to, \low, #4
-    pkhtb   \to, \to, \low, asr #8
-    .endif
-    bic     \to, \to, #0xf000f000
+.macro load_constants
+    ldr.w   zeta_at, =wattle_ntt3329_moduli
+    ldr.w   modulus, =((Q - 2) << 16) | Q /* q (q - 2) = (q - 1)^2 - 1, and 256 divides q - 1 */
+    mvn     fields, #0xf000f000
 .endm
 
-/* x's high half = x / 2^16 mod q. */
+/* Four pairs are read as the words at bytes 0, 2, 6 and 8, so that none lies at an odd address. A pair at an
+ * odd `place` is therefore its word's upper three bytes. */
+.macro load_pair to, pointer, place
+    ldr     \to, [\pointer], #2 + 2 * (\place % 2)
+.endm
+
+.macro decode_pair pair, place
+    .if \place % 2
+    pkhtb   \pair, \pair, \pair, asr #4
+    and     \pair, fields, \pair, lsr #4
+    .else
+    pkhbt   \pair, \pair, \pair, lsl #4
+    and     \pair, fields, \pair
+    .endif
+.endm
+
+/* x's high half = x / 2^16 mod q, and its low half is zero. */
 .macro montgomery x, scratch
     smulbt  \scratch, \x, modulus
     smlabb  \x, \scratch, modulus, \x
 .endm
 
-/* pair = old + a pair / 2^16, modulo x^2 - zeta (smuad) or x^2 + zeta (smusd). Clobbers a. 11 cycles. */
-.macro multiply_pair a, scratch, smuad_or_smusd
-    smulwt  \scratch, zeta, pair
-    smlabb  \scratch, \scratch, modulus, lift
-    pkhbt   \scratch, pair, \scratch
-    \smuad_or_smusd \scratch, \a, \scratch
-    smuadx  pair, \a, pair
-    montgomery \scratch, \a
-    montgomery pair, \a
-    pkhtb   pair, pair, \scratch, asr #16
-    uadd16  pair, pair, old
-.endm
+/* void wattle_mlkem_multiply_<form>(wattle_mlkem_product *product, const uint8_t *b, const void *a, size_t len)
+ *
+ * Does       adds a b / 2^16 to the sum. The forms of a are `encoded` and `poly`.
+ * Secret     both factors and the sum. Only the count and `len` steer branches and addresses.
+ * Registers  named above and below.
+ * Clobbers   r0-r3, r12, flags.
+ * Stack      36 bytes, none of them secret.
+ * Cycles     21.5 a pair if a is encoded, or else 19, and 45 a call.
+ */
+#define b_at    r1
+#define a_at    r2
+#define b_end   r3
+#define old     r8 /* the pair of the sum */
+#define even    r9 /* the result's first coefficient */
+#define lift    lr
 
-/* Pair `place` of four. Each factor's first bit is in its `low` word, and `high` takes the next, if the pair
- * reaches into it. The last result is stored after the loads, where that is free. */
-.macro step form, place, b_low, b_high, a_low, a_high
-    .if \place == 0
-    ldr     \b_low, [b_at], #4
-    .elseif \place < 3
-    ldr     \b_high, [b_at], #4
-    .endif
+.macro multiply_pair form, place
+    load_pair b, b_at, \place
     .ifc \form, poly
-    ldr     a0, [a_at], #4
-    .elseif \place == 0
-    ldr     \a_low, [a_at], #4
-    .elseif \place < 3
-    ldr     \a_high, [a_at], #4
+    ldr     a, [a_at], #4
+    .else
+    load_pair a, a_at, \place
     .endif
     .if \place % 2 == 0
-    ldr     zeta, [zeta_at], #8
+    ldr     zeta, [zeta_at], #8     /* the next pair has its negative */
     .endif
     ldr.w   old, [sum, #4]
-    str     pair, [sum], #4
-    decode_pair pair, \place, \b_low, \b_high
-    .ifc \form, poly
-    finish_step \place, a0, a1
-    .elseif \place == 0
-    decode_pair \b_high, \place, \a_low
-    finish_step \place, \b_high, \a_high
-    .else
-    decode_pair \b_low, \place, \a_low, \a_high
-    finish_step \place, \b_low, \a_low
+    str     result, [sum], #4
+    decode_pair b, \place
+    .ifc \form, encoded
+    decode_pair a, \place
     .endif
-.endm
-
-.macro finish_step place, a, scratch
-    .if \place % 2
-    multiply_pair \a, \scratch, smusd
+    smulwt  even, zeta, b
+    smlabb  even, even, modulus, lift
+    pkhbt   even, b, even           /* b0, and b1 zeta */
+    .if \place % 2 == 0
+    smuad   even, a, even
     .else
-    multiply_pair \a, \scratch, smuad
+    smusd   even, a, even
     .endif
+    smuadx  result, a, b
+    montgomery even, a
+    montgomery result, a
+    pkhtb   result, result, even, asr #16
+    uadd16  result, result, old
 .endm
 
 .macro product form
     routine wattle_mlkem_multiply_\form
     push.w  {r4-r11, lr}
-    ldr.w   zeta_at, =wattle_ntt3329_moduli
-    ldr.w   modulus, =((Q - 2) << 16) | Q /* q (q - 2) = (q - 1)^2 - 1, and 256 divides q - 1 */
-    ldrh    old, [r0, #MLKEM_AT_COUNT]
-    add     zeta_at, zeta_at, old, lsl #1
-    movw    pair, #(2 << 16) / 3 + 1
-    muls    pair, r3
-    lsrs    pair, #16               /* coefficients */
+    load_constants
+    mov     lift, #LIFT
+    movw    a, #(2 << 16) / 3 + 1
+    ldrh    b, [r0, #MLKEM_AT_COUNT]
+    muls    a, r3                   /* coefficients, in the high half */
     add     b_end, b_at
-    add     pair, old
-    strh    pair, [r0, #MLKEM_AT_COUNT]
-    add     sum, r0, old, lsl #1    /* the word before the first pair, which is stored again as it is */
-    movw    lift, #2 * Q
-    ldr     pair, [sum]
-    .balign 4
-1:  step    \form, 0, b0, b1, a0, a1
-    step    \form, 1, b0, b1, a0, a1
-    step    \form, 2, b1, b0, a1, a0
-    step    \form, 3, b0, b1, a0, a1
-    cmp     b_at, b_end
+    add     a, b, a, lsr #16
+    strh    a, [r0, #MLKEM_AT_COUNT]
+    add     zeta_at, zeta_at, b, lsl #1
+    add     sum, r0, b, lsl #1      /* the word before the first pair, which is stored again as it is */
+    ldr.w   result, [sum]
+1:  .irp place, 0, 1, 2, 3
+    multiply_pair \form, \place
+    .endr
+    cmp.w   b_at, b_end
     bne.w   1b
-    str     pair, [sum]
+    str     result, [sum]
     pop     {r4-r11, pc}
     end_routine wattle_mlkem_multiply_\form
 .endm
@@ -143,4 +126,83 @@
     .endif
     product encoded
     product poly
+
+/* void wattle_mlkem_multiply_vectors(wattle_mlkem_product *product, const uint8_t *a, const uint8_t *b,
+ *                                    const uint8_t *last_b, size_t k)
+ *
+ * Does       adds up each pair's k products in 32 bits, and reduces them once.
+ * Secret     the factors and the sum. Only k steers a branch.
+ * Registers  named above and below.
+ * Clobbers   r0-r3, r12, flags.
+ * Stack      36 bytes, none of them secret.
+ * Cycles     11 k + 12 a pair.
+ */
+#define row     r1
+#define vector  r2
+#define last    r3
+#define high    r8 /* the sum of a1 b1; `even` has that of a0 b0, and `result` that of a0 b1 + a1 b0 */
+#define sum_end lr
+
+/* Entry j's pair. The first entry goes last, and steps the pointer. */
+.macro load_pair_of_entry to, pointer, place, j
+    .if \j == 0
+    load_pair \to, \pointer, \place
+    .else
+    ldr.w   \to, [\pointer, #ENCODED_BYTES * \j]
+    .endif
+.endm
+
+.macro multiply_pairs k, place
+    load_pair_of_entry a, row, \place, (\k - 1)
+    load_pair b, last, \place
+    ldr     zeta, [zeta_at], #4
+    str     result, [sum], #4
+    decode_pair a, \place
+    decode_pair b, \place
+    smulbb  even, a, b
+    smultt  high, a, b
+    smuadx  result, a, b
+    .set .Lentry, \k - 1
+    .rept \k - 1
+    .set .Lentry, .Lentry - 1
+    load_pair_of_entry a, row, \place, .Lentry
+    load_pair_of_entry b, vector, \place, .Lentry
+    decode_pair a, \place
+    decode_pair b, \place
+    smlabb  even, a, b, even
+    smlatt  high, a, b, high
+    smladx  result, a, b, result
+    .endr
+    montgomery even, a
+    montgomery high, a
+    montgomery result, a
+    smulwt  high, zeta, high
+    add     even, even, #LIFT
+    smlabb  even, high, modulus, even
+    pkhtb   result, result, even, asr #16
+.endm
+
+.macro inner_product k
+1:  .irp place, 0, 1, 2, 3
+    multiply_pairs \k, \place
+    .endr
+    cmp.w   sum, sum_end
+    bne.w   1b
+    str.w   result, [sum]
+    pop.w   {r4-r11, pc}
+.endm
+
+    routine wattle_mlkem_multiply_vectors
+    push.w  {r4-r11, lr}
+    ldr.w   a, [sp, #36]
+    ldr.w   result, [sum]           /* as above */
+    load_constants
+    add     sum_end, sum, #512
+    cmp.w   a, #3
+    blo.w   2f
+    bhi.w   4f
+    inner_product 3
+2:  inner_product 2
+4:  inner_product 4
+    end_routine wattle_mlkem_multiply_vectors
 #endif
