@@ -98,7 +98,7 @@ def unreduced(data):
     return model.encode([x + Q if x + Q < 4096 else x for x in model.decode(data, 12)], 12)
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("target", [*TARGETS, "cortex-m4"])
 def test_decapsulation_reduces_the_fields_of_a_private_key_as_the_standard_does(target):
     name, size = "mlkem1024", 4 * 384
     case, rig = FAMILY.good_case(name, "keygen"), rig_for(FAMILY, target)
@@ -109,7 +109,7 @@ def test_decapsulation_reduces_the_fields_of_a_private_key_as_the_standard_does(
     check_case(rig, "encrypt", Case(name, public_key=pk, random=case.random, error=ERR_KEY))
 
 
-@pytest.mark.parametrize("target", [*TARGETS, *SMALL_CHIPS])
+@pytest.mark.parametrize("target", [*TARGETS, *SMALL_CHIPS, "cortex-m4"])
 def test_the_largest_fields_overflow_nothing(target):
     name = "mlkem1024"
     rig, reference = rig_for(FAMILY, target), Model(name)
@@ -171,7 +171,7 @@ void __wrap_wattle_mlkem_pke_keygen(wattle_mlkem_work *w, uint8_t *t, uint8_t *s
 """
 
 
-@pytest.mark.parametrize("target", CHIPS)
+@pytest.mark.parametrize("target", [*CHIPS, "cortex-m4"])
 @pytest.mark.parametrize("name", ["mlkem512", "mlkem768"])
 def test_key_generation_takes_one_path_for_all_secrets_under_one_matrix(target, name):
     build = Build(target, ("-Wl,--wrap=wattle_mlkem_pke_keygen",), (lab.c_source(FIXED_MATRIX),))

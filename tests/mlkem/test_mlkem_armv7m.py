@@ -6,11 +6,14 @@ from random import Random
 import pytest
 
 import lab
-from families.mlkem import FAMILY, modelled_case
+from families import prepared
+from families.mlkem import FAMILY, SETS, modelled_case
 from lab.scheme import operations_of
 from models import mlkem as model
 from models.mlkem import N, Q
 from schemes.harness import Build, check_case, rig_for
+
+pytestmark = pytest.mark.wide
 
 KERNELS = "multiply_encoded multiply_poly multiply_vectors start_shake read_noise add_read_noise sample_block"
 ROOTS = [f"wattle_mlkem_{name}" for name in KERNELS.split()]
@@ -156,3 +159,17 @@ def test_blocks_that_fill_no_group_of_eight_lose_nothing():
     case = modelled_case("mlkem768", bytes(range(64)), bytes(32), thinned_shake128)
     for operation in operations_of("mlkem768"):
         check_case(rig_for(FAMILY, build), operation, case)
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_a_key_in_memory_with_every_size_of_workspace(name):
+    """Only the largest has the whole vector at hand, and takes a row at once."""
+    rig, case = (
+        rig_for(FAMILY, Build("cortex-m4", extra_roots=("wattle_ram_read",))),
+        FAMILY.good_case(name, "stream"),
+    )
+    for form, kept in itertools.product((case, prepared(case)), range(model.SHAPES[name][0])):
+        with rig.machine.scope():
+            key = rig.machine.buffer(form.public_key, odd=True)
+            source = rig.machine.struct("wattle_ram_read", key, len(key))
+            check_case(rig, "stream", form, resize={"work": 384 * kept}, callbacks={"source": source})

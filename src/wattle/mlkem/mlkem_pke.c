@@ -9,12 +9,15 @@
  * multiplies without encoding, it fits in the seed and the message, which are idle then. */
 #define SECRET_PIECE_BYTES (MLKEM_ENCODED_BYTES / (WATTLE_NEEDS_TWIN(wattle_mlkem_multiply_poly) ? 4 : 8))
 
+WATTLE_STATIC_ASSERT(message_follows_seed, offsetof(wattle_mlkem_work, message) ==
+                                               offsetof(wattle_mlkem_work, seed) + MLKEM_SEED_BYTES);
+
 static void sample_kept_entries(wattle_mlkem_work *w)
 {
     for (uint8_t j = 0; j < w->kept; j++) {
         wattle_mlkem_sample_entry(w, w->vector + j * MLKEM_ENTRY_BYTES, j);
     }
-    w->visitor = w->shape.k;
+    w->in_scratch = w->shape.k;
 }
 
 static const uint8_t *vector_entry(wattle_mlkem_work *w, uint8_t j)
@@ -22,8 +25,8 @@ static const uint8_t *vector_entry(wattle_mlkem_work *w, uint8_t j)
     if (j < w->kept) {
         return w->vector + j * MLKEM_ENTRY_BYTES;
     }
-    if (j != w->visitor) {
-        w->visitor = j;
+    if (j != w->in_scratch) {
+        w->in_scratch = j;
         wattle_mlkem_sample_entry(w, w->scratch.beside.entry, j);
     }
     return w->scratch.beside.entry;
@@ -72,7 +75,7 @@ void wattle_mlkem_pke_keygen(wattle_mlkem_work *w, uint8_t *t, uint8_t *s)
 }
 
 /* product.sum = row i of the key times the secret vector, over 2^16. Odd rows run backwards, so that each
- * starts with the visitor that the last one ended on. */
+ * starts with the entry that the last one ended on. */
 WATTLE_INLINE void multiply_row(wattle_mlkem_work *w, uint8_t i)
 {
 #if !WATTLE_NEEDS_TWIN(wattle_mlkem_multiply_vectors)

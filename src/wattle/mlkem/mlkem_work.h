@@ -35,8 +35,8 @@ typedef struct WATTLE_MAY_ALIAS {
     size_t len;              /* of the workspace, as far as it is used */
     wattle_mlkem_shape shape;
     uint8_t kept;
-    uint8_t visitor; /* the entry that lies in the scratch, or k */
-    int8_t status;   /* the first error. No callback is called after it, and the steps give nonsense. */
+    uint8_t in_scratch; /* the entry that lies there, or k */
+    int8_t status;      /* the first error. No callback is called after it, and the steps give nonsense. */
 #if WATTLE_KECCAK_WAYS > 1
     uint8_t ahead; /* the hashes that wattle_mlkem_hash_ahead has done */
 #endif

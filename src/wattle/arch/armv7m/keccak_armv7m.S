@@ -314,7 +314,7 @@
  * Registers  r0 the state; r1-r6 a half row; r7-r12 and lr the effect; the carry a bit of iota.
  * Clobbers   r1-r3, r12, flags.
  * Stack      240 bytes.
- * Cycles     8,620.
+ * Cycles     8,602.
  */
     routine wattle_keccak_rounds
     push.w  {r4-r11, lr}

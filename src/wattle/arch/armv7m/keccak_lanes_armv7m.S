@@ -70,7 +70,7 @@
  *
  * Clobbers   r0-r3, r12, flags.
  * Stack      20 bytes, none of them secret.
- * Cycles     31 a lane, and 18 a call.
+ * Cycles     31 a lane, and 14 a call.
  */
     routine wattle_keccak_convert_lanes
     push    {r4-r7, lr}
@@ -92,7 +92,7 @@
  *
  * Clobbers   r0-r3, r12, flags.
  * Stack      20 bytes, none of them secret.
- * Cycles     31 a lane if `out` is aligned, and 19 a call.
+ * Cycles     31 a lane if `out` is aligned, and 17 a call.
  */
     routine wattle_keccak_read_lanes
     push    {r4-r7, lr}
@@ -126,7 +126,7 @@
  *
  * Clobbers   r0-r3, r12.
  * Stack      4 bytes, none of them secret.
- * Cycles     36.
+ * Cycles     38.
  */
     routine wattle_keccak_add_byte
     push    {lr}
@@ -169,7 +169,7 @@
  *            itself most of that.
  * Clobbers   r0-r3, r12, flags.
  * Stack      248 bytes.
- * Cycles     10,230.
+ * Cycles     10,206.
  */
     routine wattle_keccak_permute
     push    {r4, lr}

@@ -18,7 +18,7 @@
  * Registers  r0 walks a and r1 the bytes, down to r12; r4-r7 four triples of bytes; r8-r11 constants.
  * Clobbers   r0-r3, r12, flags.
  * Stack      36 bytes, none of them secret.
- * Cycles     4.6 a coefficient.
+ * Cycles     1,116.
  */
     routine wattle_mlkem_noise3
     push.w  {r4-r11, lr}
@@ -79,7 +79,7 @@
 /* Append the low `bits` of x to the output at r0. Unless x is `clean`, it has other bits above them. */
 .macro append bits, clean
     .if .Lfilled == 0
-    /* the caller has made the field in `buffer` */
+    /* `pack` has made the field in the buffer. */
     .elseif \clean
     orr     buffer, buffer, x, lsl #.Lfilled
     .elseif .Lfilled + \bits > 32
@@ -114,7 +114,7 @@
  *            In units of 2^-16, `offset` moves the fraction by that half, and by 2 more for its error.
  * Clobbers   r0-r3, r12, flags.
  * Stack      36 bytes, none of them secret.
- * Cycles     4.5 a coefficient.
+ * Cycles     1,162.
  */
 #define fraction r8
 #define offset   r9
@@ -164,7 +164,7 @@
  *            tie. For 11 bits the factor passes 2^31, so it is taken as negative and x is added.
  * Clobbers   r0-r3, r12, flags.
  * Stack      36 bytes, none of them secret.
- * Cycles     at most 4.3 a coefficient.
+ * Cycles     926 to 1,134.
  */
 .macro compressed to, bits, coefficient
     .if \bits == 11
@@ -205,8 +205,8 @@
  *
  * Does       finds (x q + 2^(bits - 1)) >> bits in the high half of a product, for each field x.
  * Clobbers   r0-r3, r12, flags.
- * Stack      24 bytes, none of them secret.
- * Cycles     at most 4.5 a coefficient.
+ * Stack      20 bytes, none of them secret.
+ * Cycles     935 to 1,123.
  */
 #define first    r4
 #define factor   r5
@@ -295,7 +295,7 @@
  * Does       a[i] += 2^16 b[i] mod q.
  * Clobbers   r0-r3, r12, flags.
  * Stack      36 bytes, none of them secret.
- * Cycles     5.3 a coefficient.
+ * Cycles     1,368.
  */
 .macro add_scaled_pair to, a, b
     times   \b, r10, r11
@@ -315,7 +315,7 @@
  *
  * Clobbers   r0-r3, r12, flags.
  * Stack      28 bytes, none of them secret.
- * Cycles     2.8 a coefficient.
+ * Cycles     721.
  */
     routine wattle_mlkem_subtract
     push.w  {r4-r9, lr}
@@ -328,7 +328,7 @@
  * Does       copies a byte 15 bits higher, so that two neighbouring bits head the two halves of a word.
  * Clobbers   r0-r3, r12, flags.
  * Stack      24 bytes, none of them secret.
- * Cycles     3.5 a coefficient.
+ * Cycles     881.
  */
     routine wattle_mlkem_add_message
     push.w  {r4-r8, lr}
@@ -363,7 +363,7 @@
  * Registers  r4-r6 the addend for three words; r7-r9 their bits that have always changed.
  * Clobbers   r0-r3, r12, flags.
  * Stack      28 bytes.
- * Cycles     31 for 24 bytes.
+ * Cycles     30 for 24 bytes, and 32 a call.
  */
 #define SLACK (4096 - Q)
 

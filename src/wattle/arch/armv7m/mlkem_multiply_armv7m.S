@@ -50,14 +50,15 @@
     smlabb  \x, \scratch, modulus, \x
 .endm
 
-/* void wattle_mlkem_multiply_<form>(wattle_mlkem_product *product, const uint8_t *b, const void *a, size_t len)
+/* void wattle_mlkem_multiply_<form>(wattle_mlkem_product *product, const uint8_t *b, const void *a,
+ *                                   size_t len)
  *
  * Does       adds a b / 2^16 to the sum. The forms of a are `encoded` and `poly`.
  * Secret     both factors and the sum. Only the count and `len` steer branches and addresses.
  * Registers  named above and below.
  * Clobbers   r0-r3, r12, flags.
  * Stack      36 bytes, none of them secret.
- * Cycles     21.5 a pair if a is encoded, or else 19, and 45 a call.
+ * Cycles     21.5 a pair if a is encoded, or else 19, and 36 a call.
  */
 #define b_at    r1
 #define a_at    r2

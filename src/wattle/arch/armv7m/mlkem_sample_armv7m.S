@@ -8,12 +8,13 @@
 
 #define Q 3329
 
-/* void wattle_mlkem_start_shake(wattle_keccak_state *state, const uint8_t seed[32], uint32_t tail, size_t rate)
+/* void wattle_mlkem_start_shake(wattle_keccak_state *state, const uint8_t seed[32], uint32_t tail,
+ *                               size_t rate)
  *
  * Secret     the seed.
  * Clobbers   r1-r3, r12, flags.
  * Stack      12 bytes, none of them secret.
- * Cycles     190.
+ * Cycles     178.
  */
 .macro store_word register, word
     find_debt \word
@@ -55,16 +56,17 @@
     pop     {r4, r5, pc}
     end_routine wattle_mlkem_start_shake
 
-/* void wattle_mlkem_read_noise(int16_t a[256], const wattle_keccak_state *state), and wattle_mlkem_add_read_noise
+/* void wattle_mlkem_read_noise(int16_t a[256], const wattle_keccak_state *state),
+ * and wattle_mlkem_add_read_noise
  *
- * Does       A coefficient's four bits are two in each word of its lane: one that counts for it, then one
- *            against. So this adds the words' bits in twos, subtracts those counts byte by byte, and widens
+ * Does       finds a coefficient's bits in both words of its lane: one that counts for it, then one
+ *            against. It adds the words' bits in twos, subtracts those counts byte by byte, and widens
  *            the bytes. A lane is read before its coefficients are stored.
  * Secret     the state and the coefficients, which steer nothing.
  * Registers  r0 walks a, r1 the lanes and r12 their rotations; r2 and r3 the counts for and against.
  * Clobbers   r0-r3, r12, flags.
  * Stack      36 bytes, none of them secret.
- * Cycles     800, and 950 when adding.
+ * Cycles     824, and 984 when adding.
  */
 #define low_bits r10 /* of every two */
 #define low_twos r11 /* of every byte */
@@ -142,7 +144,7 @@
  * Registers  named below; r4-r9 the lanes, and r10 and r11 their rotations.
  * Clobbers   r0-r3, r12, flags.
  * Stack      40 bytes.
- * Cycles     131 for three lanes, and 26 a call.
+ * Cycles     130 for three lanes, and 28 a call.
  */
 #define out      r0
 #define lanes    r1

@@ -17,7 +17,7 @@
 #define WAYS        WATTLE_KECCAK_WAYS
 #define NOISE_BYTES 192
 #define MAX_K       4
-#define MAX_JOBS    (2 + MAX_K * MAX_K + 2 * MAX_K + 1)
+#define MAX_HASHES  (2 + MAX_K * MAX_K + 2 * MAX_K + 1)
 
 typedef struct {
     uint8_t rate, suffix;
@@ -33,11 +33,11 @@ typedef struct {
     uint8_t *out;
     size_t tail_len, out_len;
     hash function;
-} job;
+} pending_hash;
 
-/* Jobs start in order as ways fall free, so the long ones go first. */
+/* Hashes start in order as ways fall free, so the long ones go first. */
 typedef struct {
-    job jobs[MAX_JOBS];
+    pending_hash hashes[MAX_HASHES];
     unsigned count;
 } queue;
 
@@ -70,53 +70,53 @@ static uint8_t *noise(wattle_mlkem_work *w, uint8_t nonce)
     return matrix_entry(w, w->shape.k, 0) + (size_t)nonce * NOISE_BYTES;
 }
 
-/* Give a way its job's next block of input, if there is one. */
-static void absorb(wattle_keccak4 *states, unsigned way, job *j)
+/* Give a way its hash's next block of input, if there is one. */
+static void absorb(wattle_keccak4 *states, unsigned way, pending_hash *h)
 {
     size_t first_lane = 0;
 
-    if (j->tail == NULL) {
+    if (h->tail == NULL) {
         return;
     }
-    if (j->head != NULL) {
+    if (h->head != NULL) {
         wattle_keccak4_clear(states, way);
         for (; first_lane < MLKEM_SEED_BYTES / 8; first_lane++) {
-            memcpy(&states->lanes[first_lane][way], j->head + 8 * first_lane, 8);
+            memcpy(&states->lanes[first_lane][way], h->head + 8 * first_lane, 8);
         }
-        j->head = NULL;
+        h->head = NULL;
     }
-    size_t room = j->function.rate - 8 * first_lane, len = j->tail_len < room ? j->tail_len : room;
-    wattle_keccak4_absorb((wattle_keccak4 *)&states->lanes[first_lane], way, (uint8_t)room, j->tail, len,
-                          j->function.suffix);
-    j->tail = len < room ? NULL : j->tail + len;
-    j->tail_len -= len;
+    size_t room = h->function.rate - 8 * first_lane, len = h->tail_len < room ? h->tail_len : room;
+    wattle_keccak4_absorb((wattle_keccak4 *)&states->lanes[first_lane], way, (uint8_t)room, h->tail, len,
+                          h->function.suffix);
+    h->tail = len < room ? NULL : h->tail + len;
+    h->tail_len -= len;
 }
 
-/* Take a block of output from a way whose input has ended; returns whether the job is done. */
-static int squeeze(const wattle_keccak4 *states, unsigned way, job *j)
+/* Take a block of output from a way whose input has ended; returns whether the hash is done. */
+static int squeeze(const wattle_keccak4 *states, unsigned way, pending_hash *h)
 {
-    if (j->tail != NULL) {
+    if (h->tail != NULL) {
         return 0;
     }
-    size_t len = j->out_len < j->function.rate ? j->out_len : j->function.rate;
-    uint8_t *out = j->out;
+    size_t len = h->out_len < h->function.rate ? h->out_len : h->function.rate;
+    uint8_t *out = h->out;
     for (size_t lane = 0; lane < len / 8; lane++) {
         memcpy(out + 8 * lane, &states->lanes[lane][way], 8);
     }
-    j->out += len;
-    j->out_len -= len;
-    return j->out_len == 0;
+    h->out += len;
+    h->out_len -= len;
+    return h->out_len == 0;
 }
 
 static void run(queue *q)
 {
     wattle_keccak4 states __attribute__((aligned(32))) = {0};
-    job *running[WAYS] = {NULL};
+    pending_hash *running[WAYS] = {NULL};
 
     for (unsigned started = 0, finished = 0; finished < q->count;) {
         for (unsigned way = 0; way < WAYS; way++) {
             if (running[way] == NULL && started < q->count) {
-                running[way] = &q->jobs[started++];
+                running[way] = &q->hashes[started++];
             }
             if (running[way] != NULL) {
                 absorb(&states, way, running[way]);
@@ -136,7 +136,7 @@ static void run(queue *q)
 static void add(queue *q, hash function, uint8_t *out, size_t out_len, const uint8_t *head,
                 const uint8_t *tail, size_t tail_len)
 {
-    q->jobs[q->count++] = (job){head, tail, out, tail_len, out_len, function};
+    q->hashes[q->count++] = (pending_hash){head, tail, out, tail_len, out_len, function};
 }
 
 static void add_matrix(queue *q, wattle_mlkem_work *w, const uint8_t *rho)
