@@ -6,6 +6,7 @@ The models were written from the same documents as the adapters, so they cannot 
 import subprocess
 
 import pytest
+from cores.table import STAND_IN
 
 import lab
 from lab import build, cache
@@ -15,9 +16,12 @@ SOURCE = lab.ROOT / "src" / "wattle"
 SHARED = ("tests/storage/medium.c", "src/wattle/storage/journal.c")
 SHARED += tuple(f"src/wattle/core/{name}.c" for name in ("callback", "crc32", "wipe"))
 ESP8266 = "-DARDUINO_ARCH_ESP8266 -Wl,--defsym=_FS_start="
+STM32_GENERATOR = "stm32_generator stm32_noise"
+ATMEGA4809 = f"-D__AVR_DEVICE_NAME__=atmega4809 -I{STAND_IN}/atmega4809 -I{HERE}/models/avr-libc"
 
-# The adapter, its model and the flags.
+# The adapter's files, its model's and the flags.
 CHIPS = {
+    "atmega4809": ("avr avr0_noise", "atmega4809", ATMEGA4809),
     "nrf51": ("nrf5", "nrf5", "-DNRF51"),
     "nrf52": ("nrf5", "nrf5", "-DNRF52833_XXAA -DS132"),
     "samd21": ("samd21", "samd21", "-D__SAMD21G18A__"),
@@ -31,20 +35,28 @@ CHIPS = {
     "esp8266": ("esp8266", "esp8266", f"{ESP8266}0x40400000"),
     "uno-r4": ("ra4m1", "ra4m1", "-DARDUINO_UNOR4_MINIMA"),
 }
+GENERATORS = {
+    f"{part}-generator": (STM32_GENERATOR, "stm32_generator", f"-D{part.upper()}xx")
+    for part in ("stm32l072", "stm32g081", "stm32l432", "stm32l476", "stm32l496")
+}
 
 
-def run(folder, adapter, model, flags, change=None):
+def run(folder, adapters, model, flags, change=None):
     """`change` is some text of the adapter, and what to put in its place."""
-    source = SOURCE / "boards" / f"board_{adapter}.c"
+    sources = [SOURCE / "boards" / f"board_{name}.c" for name in adapters.split()]
     if change:
-        text = source.read_text()
-        assert change[0] in text, f"{source.name} has changed: mend this fault's entry"
-        source = folder / source.name
-        source.write_text(text.replace(*change))
+        texts = {folder / source.name: source.read_text() for source in sources}
+        assert change[0] in "".join(texts.values()), f"{adapters} has changed: mend this fault's entry"
+        for copy, text in texts.items():
+            copy.write_text(text.replace(*change))
+        sources = [*texts]
     shared = [build.compile_file("gcc", lab.TARGETS["host"].flags, lab.ROOT / each) for each in SHARED]
     command = ["gcc", "-std=c99", "-O1", "-no-pie", "-fno-pie", "-Wall", "-Wextra", "-Wl,--gc-sections"]
-    command += ["-I.", "-Isrc", f"-I{SOURCE}/boards", f"-I{HERE}/sdk", "-include", HERE / "model.h"]
-    sources = [source, HERE / "models" / f"{model}.c", HERE / "power_cuts.c"]
+    command += ["-ffunction-sections", "-I.", "-Isrc", f"-I{SOURCE}/boards", f"-I{HERE}/sdk"]
+    command += ["-include", HERE / "model.h"]
+    sources += [HERE / "models" / f"{model}.c"]
+    if adapters != STM32_GENERATOR:  # which has no store, and a main of its own
+        sources += [HERE / "power_cuts.c"]
     warnings = cache.run_tool([*command, *flags.split(), *sources, *shared, "-o", folder / "model"])
     assert change or not warnings, warnings
     return subprocess.run([folder / "model"], capture_output=True, text=True, timeout=600)
@@ -56,6 +68,12 @@ def test_no_power_cut_loses_a_record(chip, tmp_path):
     assert (result.returncode, result.stderr) == (0, "")
 
 
+@pytest.mark.parametrize("chip", GENERATORS)
+def test_a_generator_gets_a_clock_that_harms_no_other_and_reports_each_failure(chip, tmp_path):
+    result = run(tmp_path, *GENERATORS[chip])
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 def test_an_esp8266_whose_updates_would_reach_the_store_has_none(tmp_path):
     assert "storage.len == shape.len" in run(tmp_path, "esp8266", "esp8266", f"{ESP8266}0x403ff000").stderr
 
@@ -64,6 +82,11 @@ def test_an_esp8266_whose_updates_would_reach_the_store_has_none(tmp_path):
 @pytest.mark.parametrize(
     ("chip", "old", "new"),
     [
+        ("atmega4809", "NVMCTRL_STATUS & NVMCTRL_EEBUSY_bm", "0"),
+        ("atmega4809", "ADC0_INTCTRL = 0;", ""),
+        ("stm32l072-generator", "clock_is_in_use() || ", ""),
+        ("stm32g081-generator", "& ERRORS ? 0 : word", "& 0 ? 0 : word"),
+        ("stm32l476-generator", "ready = on << 1", "ready = 0"),
         ("nrf51", "allow(MAY_ERASE)", "allow(MAY_WRITE)"),
         ("nrf51", "end - page", "end"),
         ("samd21", "address / 2", "address"),
@@ -79,4 +102,4 @@ def test_an_esp8266_whose_updates_would_reach_the_store_has_none(tmp_path):
     ],
 )
 def test_a_model_notices_a_planted_fault(chip, old, new, tmp_path):
-    assert "broken" in run(tmp_path, *CHIPS[chip], change=(old, new)).stderr
+    assert "broken" in run(tmp_path, *(CHIPS | GENERATORS)[chip], change=(old, new)).stderr

@@ -1,6 +1,7 @@
-"""The STM32L0's adapter on Renode's flash controller. Only the model refuses locked writes."""
+"""The STM32L0's adapter on Renode's flash controller, clocks and generator. Only the model refuses locked writes."""
 
 import re
+import struct
 import subprocess
 
 import pytest
@@ -27,7 +28,10 @@ def firmware(folder, identity):
     script = (EXAMPLE / "firmware.ld").read_text().replace("0x00000000", "0x08000000")
     (folder / "node.ld").write_text(script)
     (folder / "identity.c").write_text(f"const unsigned char identity[] = {{{str(list(identity))[1:-1]}}};")
-    sources = [lab.ROOT / "tests/boards/stm32l0_node.c", lab.ROOT / "src/wattle/boards/board_stm32_eeprom.c"]
+    sources = [
+        lab.ROOT / "tests/boards/stm32l0_node.c",
+        *(lab.ROOT / "src/wattle/boards").glob("board_stm32_*.c"),
+    ]
     sources += [EXAMPLE / "startup.c", folder / "identity.c", *build.compile_library(target)]
     flags = ["-O2", "-Isrc", "-DSTM32L072xx", "-nostartfiles", "-Wl,--gc-sections", f"-T{folder}/node.ld"]
     cache.run_tool([target.compiler, *target.flags, *flags, *sources, "-o", folder / "node.elf"])
@@ -71,5 +75,7 @@ def test_a_node_outlives_resets_and_a_power_cycle(renode, tmp_path):
         first, eeprom = power_up(renode, tmp_path, others + bytes(STORE_BYTES))
         second, eeprom = power_up(renode, tmp_path, eeprom)
         readings = Gateway(fleet, key).receive(first + second)
-    assert [(each.device, each.data) for each in readings] == [(node.id, b"awake")] * 2 * BOOTS
+    assert [(each.device, len(each.data)) for each in readings] == [(node.id, 16)] * 2 * BOOTS
+    for each in readings:  # Renode's generator repeats itself from boot to boot
+        assert len(set(struct.unpack("4I", each.data))) == 4
     assert eeprom.startswith(others)

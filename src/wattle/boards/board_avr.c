@@ -22,7 +22,7 @@ void wattle_eeprom_put(size_t address, uint8_t byte)
     WATTLE_BOARD_FEED();
     eeprom_write_byte((uint8_t *)address, byte); /* not _update_, whose time would depend on a secret */
 #ifdef NVMCTRL_EEBUSY_bm                         /* here Arduino's eeprom_busy_wait does not compile */
-    while (NVMCTRL.STATUS & NVMCTRL_EEBUSY_bm) {
+    while (NVMCTRL_STATUS & NVMCTRL_EEBUSY_bm) {
     }
 #else
     eeprom_busy_wait();

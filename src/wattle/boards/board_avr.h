@@ -17,6 +17,10 @@
 #endif
 
 #if defined(WDTCSR) && defined(WDIE) && defined(ADCSRA) && defined(REFS1)
+#define WATTLE_BOARD_AVR_CLASSIC_NOISE
+#define WATTLE_BOARD_HAS_NOISE 1
+#elif defined(ADC0_MUXPOS) && defined(ADC_SAMPCAP_bm) /* the ADC of the 0-series and the 1-series */
+#define WATTLE_BOARD_AVR0_NOISE
 #define WATTLE_BOARD_HAS_NOISE 1
 #endif
 

@@ -2,7 +2,7 @@
  * How much of it an attacker cannot guess has not been measured on any chip. */
 #include "board.h"
 
-#if defined(WATTLE_BOARD_AVR_H) && WATTLE_BOARD_HAS_NOISE
+#ifdef WATTLE_BOARD_AVR_CLASSIC_NOISE
 #include <avr/interrupt.h>
 
 #include "../core/callback.h"

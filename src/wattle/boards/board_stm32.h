@@ -34,9 +34,21 @@
 #define WATTLE_BOARD_STORAGE_BYTES 4096
 #endif
 
+#if defined(STM32L052xx) || defined(STM32L053xx) || defined(STM32L062xx) || defined(STM32L063xx) ||          \
+    defined(STM32L072xx) || defined(STM32L073xx) || defined(STM32L082xx) || defined(STM32L083xx) ||          \
+    defined(STM32G041xx) || defined(STM32G061xx) || defined(STM32G081xx) ||                                  \
+    defined(WATTLE_BOARD_STM32L4_BANKS)
+#define WATTLE_BOARD_HAS_GENERATOR 1
+#endif
+
+#if defined(STM32L471xx) || defined(STM32L475xx) || defined(STM32L476xx) || defined(STM32L485xx) ||          \
+    defined(STM32L486xx)
+#define WATTLE_BOARD_STM32_WITHOUT_HSI48
+#endif
+
 #ifdef WATTLE_BOARD_STORAGE_BYTES
 #define WATTLE_BOARD_STM32
-#ifdef ARDUINO
+#if defined(ARDUINO) || defined(WATTLE_BOARD_HAS_GENERATOR)
 #define WATTLE_BOARD_HAS_NOISE 1
 #endif
 #endif

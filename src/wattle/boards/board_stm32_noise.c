@@ -1,10 +1,12 @@
-/* An STM32 sketch's noise: the low bits of the ADC, which measures the internal reference and so needs no
- * pin, and the time that each conversion takes. How much of it an attacker cannot guess has not been
- * measured. */
+/* An STM32's noise: its generator, if it has one that works just now. Else a sketch takes the low bits of the
+ * ADC, which measures the internal reference and so needs no pin, and the time that each conversion takes.
+ * How much of that an attacker cannot guess has not been measured. */
 #include "board.h"
 
 #if defined(WATTLE_BOARD_STM32) && WATTLE_BOARD_HAS_NOISE
+#ifdef ARDUINO
 #include <Arduino.h>
+#endif
 
 #include "../core/callback.h"
 
@@ -12,6 +14,11 @@
 
 int wattle_board_noise(void *heartbeat, uint8_t *out, size_t len)
 {
+#if WATTLE_BOARD_HAS_GENERATOR
+    if (wattle_board_random(NULL, out, len) == 0) {
+        return 0;
+    }
+#endif
 #ifdef AVREF
     for (; len != 0; len--) {
         uint8_t byte = 0;
@@ -23,7 +30,7 @@ int wattle_board_noise(void *heartbeat, uint8_t *out, size_t len)
         }
         *out++ = byte;
     }
-#else /* the sketch was built without the ADC's driver */
+#else /* there is no driver for the ADC */
     (void)heartbeat;
     (void)out;
 #endif

@@ -14,13 +14,22 @@
 #include <avr/sfr_defs.h>
 #include <stdint.h>
 
-typedef struct {
-    volatile uint8_t CTRLA, CTRLB, STATUS;
-} NVMCTRL_t;
+#define SP             _SFR_MEM16(0x003d)
+#define ADC0_CTRLA     _SFR_MEM8(0x0600)
+#define ADC0_CTRLB     _SFR_MEM8(0x0601)
+#define ADC0_MUXPOS    _SFR_MEM8(0x0606)
+#define ADC0_COMMAND   _SFR_MEM8(0x0608)
+#define ADC0_EVCTRL    _SFR_MEM8(0x0609)
+#define ADC0_INTCTRL   _SFR_MEM8(0x060a)
+#define ADC0_RES       _SFR_MEM16(0x0610)
+#define NVMCTRL_STATUS _SFR_MEM8(0x1002)
 
-#define NVMCTRL           (*(NVMCTRL_t *)0x1000)
+#define ADC_ENABLE_bm     0x01
+#define ADC_SAMPCAP_bm    0x40
+#define ADC_STCONV_bm     0x01
 #define NVMCTRL_EEBUSY_bm 0x02
-#define SP                (*(volatile uint16_t *)0x3d)
+
+enum { ADC_MUXPOS_TEMPSENSE_gc = 0x1e };
 #endif
 
 #endif
