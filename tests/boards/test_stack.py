@@ -28,6 +28,8 @@ SOURCES = [
     [
         ("mlkem768", "shake256"),
         ("mlkem768", "hkdf-sha256"),
+        ("xwing", "shake256"),
+        ("xwing", "hkdf-sha256"),
         ("ees443ep1", "hkdf-sha256"),
         ("sntrup761", "shake256"),
         pytest.param("xwing", "shake256", marks=pytest.mark.slow),
