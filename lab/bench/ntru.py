@@ -1,4 +1,4 @@
-"""NTRUEncrypt on the AVRs and, for every set, on Cortex-M0; two sets in the small build too."""
+"""NTRUEncrypt on the AVRs and, for every set, on Cortex-M0 and M4; two sets in the small build too."""
 
 from . import Bench
 
@@ -45,3 +45,10 @@ def run(bench: Bench) -> None:
         bench.flash(name, "cortex-m0", ["keygen", "encrypt", "decrypt"])
     for name in AVR_SETS:
         record_steps(bench, name, "cortex-m0")
+    for target in ("cortex-m4", "cortex-m4-indexing"):
+        for name in SETS:
+            bench.scheme(name, target, ["encrypt", "decrypt"], profile=name in SMALL_SETS)
+        for name in SMALL_SETS:
+            bench.scheme(name, target, ["keygen"], profile=False)
+    for target in ("cortex-m4-nofpu", "cortex-m3"):
+        bench.scheme("ees743ep1", target, ["encrypt", "decrypt"], profile=False)

@@ -46,3 +46,10 @@ def run(bench: Bench) -> None:
             bench.scheme(name, f"{chip}-small", KEM, arduino=False)
             for target in (chip, f"{chip}-small"):
                 bench.flash(name, target, ["encaps", "decaps"])
+    for target in ("cortex-m4", "cortex-m4-indexing"):
+        for name in (*SETS, "sntrup761" + PREPARED):
+            bench.scheme(name, target, ["encaps", "decaps"], profile=name == "sntrup761")
+        bench.scheme("sntrup761", target, ["keygen"], profile=False)
+        bench.flash("sntrup761", target, ["encaps", "decaps"])
+    for target in ("cortex-m4-nofpu", "cortex-m3"):
+        bench.scheme("sntrup761", target, ["encaps", "decaps"], profile=False)

@@ -13,7 +13,7 @@ typedef void hybrid(wattle_u16 *result, wattle_u16 **windows, uint8_t pairs, wat
 hybrid hybrid_1, hybrid_2, hybrid_3, hybrid_4, hybrid_5, hybrid_6, hybrid_7, hybrid_8, hybrid_9, hybrid_10;
 
 /* The linker's names for the library's functions and for what takes their place. */
-typedef void product(wattle_ntru_job *, wattle_u16 *, wattle_u16 *, const wattle_u16 *, uint8_t, uint8_t);
+typedef void product(wattle_ntru_call *, wattle_u16 *, wattle_u16 *, const wattle_u16 *, uint8_t, uint8_t);
 product library_product __asm__("__real_wattle_ntru_factor_product");
 product study_product __asm__("__wrap_wattle_ntru_factor_product");
 
@@ -22,18 +22,18 @@ digits digits_by_table;
 digits library_digits __asm__("__real_wattle_ntru_digits");
 digits study_digits __asm__("__wrap_wattle_ntru_digits");
 
-void study_product(wattle_ntru_job *job, wattle_u16 *result, wattle_u16 *operand, const wattle_u16 *factor,
+void study_product(wattle_ntru_call *call, wattle_u16 *result, wattle_u16 *operand, const wattle_u16 *factor,
                    uint8_t d, uint8_t how)
 {
     static hybrid *const by_width[WIDEST] = {hybrid_1, hybrid_2, hybrid_3, hybrid_4, hybrid_5,
                                              hybrid_6, hybrid_7, hybrid_8, hybrid_9, hybrid_10};
     static wattle_u16 third[MOST_N + WIDEST];
-    const uint16_t n = job->set.n;
+    const uint16_t n = call->set.n;
     const uint8_t add = how & NTRU_ADD;
     wattle_u16 *windows[2 * NTRU_MOST_PAIRS], *out = add ? third : result;
 
     if (study_method == LIBRARY || study_method > WIDEST) {
-        library_product(job, result, operand, factor, d, how);
+        library_product(call, result, operand, factor, d, how);
         return;
     }
     memcpy(operand + n, operand, study_method * sizeof *operand);

@@ -159,17 +159,17 @@ static void add_by_patterns(wattle_u16 *result, const wattle_u16 *operand, unsig
 }
 
 /* The linker's names for the library's function and for what takes its place. */
-typedef void product(wattle_ntru_job *, wattle_u16 *, wattle_u16 *, const wattle_u16 *, uint8_t, uint8_t);
+typedef void product(wattle_ntru_call *, wattle_u16 *, wattle_u16 *, const wattle_u16 *, uint8_t, uint8_t);
 product library_product __asm__("__real_wattle_ntru_factor_product");
 product study_product __asm__("__wrap_wattle_ntru_factor_product");
 
-void study_product(wattle_ntru_job *job, wattle_u16 *result, wattle_u16 *operand, const wattle_u16 *factor,
+void study_product(wattle_ntru_call *call, wattle_u16 *result, wattle_u16 *operand, const wattle_u16 *factor,
                    uint8_t d, uint8_t how)
 {
-    const unsigned n = job->set.n;
+    const unsigned n = call->set.n;
 
     if (study_method == LIBRARY) {
-        library_product(job, result, operand, factor, d, how);
+        library_product(call, result, operand, factor, d, how);
         return;
     }
     if (!(how & NTRU_ADD)) {

@@ -22,7 +22,7 @@ PUBLIC_USES = {
     "link.c": ["memcmp"],  # the device's id
     "mlkem.c": ["memcmp"],  # the hash of the public key
     "mlkem_prepared.c": ["memcmp"],  # the same
-    "ntru_job.c": ["memcmp"],  # a key's set identifier
+    "ntru_call.c": ["memcmp"],  # a key's set identifier
     "poly1305_avx2.c": ["division"],  # of limb numbers, at -Os
     "store.c": ["memcmp"],  # the numbers of sessions
 }

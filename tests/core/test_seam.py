@@ -57,8 +57,8 @@ def test_no_kernel_that_indexes_by_a_secret_survives_the_switch():
     indexing = {
         "wattle_ntru_gather",
         "wattle_ntru_advance",
-        "wattle_sntrup_sweep",
-        "wattle_sntrup_deal",
+        "wattle_sntrup_add_rows",
+        "wattle_sntrup_distribute",
     }
     assert indexing <= linked()
     assert not indexing & linked("-DWATTLE_SECRET_INDEXING=0")

@@ -15,7 +15,7 @@ from families.ntru import FAMILY
 from lab.scheme import ERR_DECRYPT, ERR_RNG, OK, Call, Case, roots_for, sizes_from_macros
 from models import ntru as model
 
-HEADER = ["wattle/ntru/ntru_job.h"]
+HEADER = ["wattle/ntru/ntru_call.h"]
 BUDGETS = ("index_calls", "mask_calls", "g_calls")
 
 

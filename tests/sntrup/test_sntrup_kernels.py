@@ -10,7 +10,7 @@ import pytest
 
 import lab
 
-KERNELS = ["make_patterns", "sweep", "fold", "reduce_lane", "tabulate3", "sweep3", "make_list", "join"]
+KERNELS = ["make_patterns", "add_rows", "fold", "reduce_lane", "tabulate3", "add_rows3", "make_list", "join"]
 TARGETS = ["atmega1284", "atmega1284-small", "avr-nomul", "cortex-m0", "asan-indexing"]
 PATTERNS = [digits[::-1] for digits in itertools.product((-1, 0, 1), repeat=4)]
 ZERO_PATTERN = 40
@@ -62,7 +62,7 @@ def test_patterns_ignore_the_unused_bits(m, p):
 
 @pytest.mark.parametrize("q", [4591, 7879])
 @pytest.mark.parametrize("steps", [12, 324])
-def test_a_sweep(m, q, steps):
+def test_adding_rows(m, q, steps):
     generator = random.Random(q + steps)
     table = [extreme(generator, q, 8) for _ in PATTERNS]
     table[0], table[ZERO_PATTERN] = [q] * 8, [0] * 8
@@ -71,7 +71,7 @@ def test_a_sweep(m, q, steps):
     ]
     before = extreme_sums(m, generator, steps + 8)
     sums, rows = m.array(sum_type(m), before), m.array("u16", list(itertools.chain(*table)))
-    m.call("wattle_sntrup_sweep", sums, bytes(patterns), lab.u16(steps), rows, lab.u16(2**16 % q))
+    m.call("wattle_sntrup_add_rows", sums, bytes(patterns), lab.u16(steps), rows, lab.u16(2**16 % q))
     patterns += [ZERO_PATTERN] * 7
     expected = before[:8] + [
         before[j] + sum(table[patterns[j + 7 - g]][g] for g in range(8)) for j in range(steps)
@@ -135,13 +135,15 @@ def test_the_table_modulo_3(m):
 
 
 @pytest.mark.parametrize("steps", [1, 82, 248])
-def test_a_sweep_modulo_3(m, steps):
+def test_adding_rows_modulo_3(m, steps):
     words, generator = Words(m), random.Random(steps)
     table = [words.random(generator, words.in_a_row) for _ in PATTERNS]
     table[ZERO_PATTERN] = [[0] * words.bits] * words.in_a_row
     patterns, expected = extreme(generator, 80, steps), words.random(generator, steps + words.in_a_row - 1)
     sums = words.array(expected)
-    m.call("wattle_sntrup_sweep3", sums, bytes(patterns), lab.u8(steps), words.array(itertools.chain(*table)))
+    m.call(
+        "wattle_sntrup_add_rows3", sums, bytes(patterns), lab.u8(steps), words.array(itertools.chain(*table))
+    )
     for j, pattern in enumerate(patterns):
         for g, word in enumerate(table[pattern]):
             expected[j + g] = list(map(sum, zip(expected[j + g], word, strict=True)))

@@ -21,7 +21,9 @@ def centred(x, q):
 def machine(target):
     roots = [*(f"wattle_{name}_toom" for name in SETS), *(f"wattle_sntrup_{name}" for name in SHARED)]
     if target == "cortex-m4":
-        roots += [f"wattle_{name}_{step}" for name in SETS for step in ("evaluate", "multiply_at", "interpolate")]
+        roots += [
+            f"wattle_{name}_{step}" for name in SETS for step in ("evaluate", "multiply_at", "interpolate")
+        ]
     else:
         roots += [f"wattle_sntrup_{step}" for step in ("evaluate", "multiply_at", "interpolate")]
     return lab.machine(target, roots)

@@ -26,17 +26,17 @@ static int check_private_key(const wattle_ntru_set *set, const uint8_t *sk, size
                                                                                      : WATTLE_ERR_KEY;
 }
 
-/* job->list = F. Returns the mask: F is well formed. */
-static uint8_t load_private(wattle_ntru_job *job, const uint8_t *body, uint8_t as_trits)
+/* call->list = F. Returns the mask: F is well formed. */
+static uint8_t load_private(wattle_ntru_call *call, const uint8_t *body, uint8_t as_trits)
 {
-    const wattle_ntru_set *set = &job->set;
+    const wattle_ntru_set *set = &call->set;
     wattle_ntru_indices indices;
     uint8_t stray = 0;
 
-    wattle_ntru_indices_init(job, &indices);
-    wattle_ntru_indices_start(job, &indices);
+    wattle_ntru_indices_init(call, &indices);
+    wattle_ntru_indices_start(call, &indices);
     if (as_trits) {
-        uint8_t *trits = (uint8_t *)job->poly;
+        uint8_t *trits = (uint8_t *)call->poly;
 
         wattle_ntru_digits(trits, body, set->trit_bytes);
         for (uint16_t i = 0; i < set->trit_bytes; i++) {
@@ -58,34 +58,34 @@ static uint8_t load_private(wattle_ntru_job *job, const uint8_t *body, uint8_t a
     return (uint8_t)(wattle_ct_equal(indices.kept, set->terms) & ~wattle_ct_nonzero8(stray));
 }
 
-/* From job->poly = F * e and job->spare = e, find the masked message, and r * h modulo 4 as the sender must
+/* From call->poly = F * e and call->spare = e, find the masked message, and r * h modulo 4 as the sender must
  * have had it. Then recover salt || length || message || padding. The last trit lands in the padding. Returns
  * the mask: the masked message meets dm0, and all trit pairs are sound. */
-static uint8_t unmask(wattle_ntru_job *job, uint8_t *padded, uint8_t *blind_mod4)
+static uint8_t unmask(wattle_ntru_call *call, uint8_t *padded, uint8_t *blind_mod4)
 {
-    const uint16_t n = job->set.n;
+    const uint16_t n = call->set.n;
     const uint8_t groups = (uint8_t)(n / NTRU_GROUP + 1);
-    uint8_t *masked = (uint8_t *)job->poly, *mask = masked + NTRU_GROUP * groups;
+    uint8_t *masked = (uint8_t *)call->poly, *mask = masked + NTRU_GROUP * groups;
 
-    wattle_ntru_trim(job, job->spare);
-    uint32_t counts = wattle_ntru_take_trits(job->poly, job->spare, blind_mod4, groups);
-    uint8_t sound = wattle_ntru_meets_dm0(&job->set, (uint16_t)counts, (uint16_t)(counts >> 16));
+    wattle_ntru_trim(call, call->spare);
+    uint32_t counts = wattle_ntru_take_trits(call->poly, call->spare, blind_mod4, groups);
+    uint8_t sound = wattle_ntru_meets_dm0(&call->set, (uint16_t)counts, (uint16_t)(counts >> 16));
 
-    sound &= wattle_ntru_make_mask(job, blind_mod4);
-    wattle_ntru_digits(mask, wattle_ntru_mask_bytes(job), job->set.trit_bytes);
+    sound &= wattle_ntru_make_mask(call, blind_mod4);
+    wattle_ntru_digits(mask, wattle_ntru_mask_bytes(call), call->set.trit_bytes);
     wattle_wipe(mask + n, NTRU_GROUP);
     return sound & ~wattle_ct_nonzero8(wattle_ntru_take_message(padded, masked, mask, groups));
 }
 
 /* The blinding seed, as encryption hashes it, but for a secret `len`. The message is zero from there to the
  * limit. */
-static void hash_seed(wattle_ntru_job *job, const uint8_t *padded, uint8_t len, const uint8_t *h)
+static void hash_seed(wattle_ntru_call *call, const uint8_t *padded, uint8_t len, const uint8_t *h)
 {
-    const wattle_ntru_set *set = &job->set;
+    const wattle_ntru_set *set = &call->set;
     const uint8_t most = (uint8_t)set->sizes.of[WATTLE_MESSAGE_BYTES];
     const uint8_t tail_len = set->salt_bytes + set->trunc_bytes, fixed_len = NTRU_OID_BYTES + tail_len;
     const uint16_t room = (uint16_t)WATTLE_NTRU_HASHED_(fixed_len + most);
-    uint8_t *data = wattle_ntru_seed_data(job), *tail = data + room;
+    uint8_t *data = wattle_ntru_seed_data(call), *tail = data + room;
 
     wattle_wipe(data, room);
     memcpy(data, set->oid + 1, NTRU_OID_BYTES);
@@ -93,26 +93,26 @@ static void hash_seed(wattle_ntru_job *job, const uint8_t *padded, uint8_t len, 
     memcpy(tail, padded, set->salt_bytes);
     memcpy(tail + set->salt_bytes, h, set->trunc_bytes);
     tail[tail_len] = 0x80;
-    wattle_ntru_place(job, data + NTRU_OID_BYTES, len, most, tail, tail_len + 1u);
-    wattle_ntru_hash(job, wattle_ntru_seed(job), data, fixed_len + len, fixed_len + most);
+    wattle_ntru_place(call, data + NTRU_OID_BYTES, len, most, tail, tail_len + 1u);
+    wattle_ntru_hash(call, wattle_ntru_seed(call), data, fixed_len + len, fixed_len + most);
 }
 
 /* Decrypt into `padded`, whose message has `*len` bytes. Returns the mask: that encrypts to `ct` again. */
-static uint8_t examine(wattle_ntru_job *job, uint8_t *padded, uint8_t *len, const uint8_t *ct,
+static uint8_t examine(wattle_ntru_call *call, uint8_t *padded, uint8_t *len, const uint8_t *ct,
                        const uint8_t *h)
 {
-    const wattle_ntru_set *set = &job->set;
+    const wattle_ntru_set *set = &call->set;
     const uint8_t most = (uint8_t)set->sizes.of[WATTLE_MESSAGE_BYTES], head = set->salt_bytes + 1u;
     const uint8_t room = (uint8_t)(3 * (set->n / NTRU_GROUP + 1) - head);
     const uint8_t *msg = padded + head;
     uint8_t *blind_mod4 = padded + WATTLE_NTRU_MESSAGE_(set->n);
     wattle_source source = {wattle_ram_read, ct, set->sizes.of[WATTLE_CIPHERTEXT_BYTES]};
 
-    wattle_ntru_multiply(job, &source, 0);
-    if (!wattle_ntru_keeps_operand(job)) {
-        wattle_ntru_load(job, job->spare, &source, 0, 0, set->n);
+    wattle_ntru_multiply(call, &source, 0);
+    if (!wattle_ntru_keeps_operand(call)) {
+        wattle_ntru_load(call, call->spare, &source, 0, 0, set->n);
     }
-    uint8_t sound = unmask(job, padded, blind_mod4);
+    uint8_t sound = unmask(call, padded, blind_mod4);
 
     uint8_t fits = (uint8_t)~wattle_ct_less8(most, msg[-1]), wrong = 0;
     *len = msg[-1] & fits;
@@ -120,17 +120,17 @@ static uint8_t examine(wattle_ntru_job *job, uint8_t *padded, uint8_t *len, cons
         wrong |= msg[i] & (uint8_t)~wattle_ct_less8(i, *len);
     }
 
-    hash_seed(job, padded, *len, h);
-    sound &= fits & wattle_ntru_sample(job);
+    hash_seed(call, padded, *len, h);
+    sound &= fits & wattle_ntru_sample(call);
     source.ctx = h;
-    wattle_ntru_multiply(job, &source, 0);
+    wattle_ntru_multiply(call, &source, 0);
 
     /* e - r * h must be the masked message. Each of its coefficients is, if it agrees modulo 4 and lies
      * between -1 and 2. Filler bits of e make a coefficient beyond N, a multiple of 16, where r * h has zero.
      */
     source.ctx = ct;
-    wattle_ntru_load(job, job->spare, &source, 0, 0, set->n);
-    wrong |= wattle_ntru_mismatch(job->spare, job->poly, blind_mod4, wattle_ntru_mod4_len(job));
+    wattle_ntru_load(call, call->spare, &source, 0, 0, set->n);
+    wrong |= wattle_ntru_mismatch(call->spare, call->poly, blind_mod4, wattle_ntru_mod4_len(call));
     return sound & ~wattle_ct_nonzero8(wrong);
 }
 
@@ -138,29 +138,29 @@ int wattle_ntru_decrypt(const wattle_ntru_set *set, uint8_t *msg, size_t msg_cap
                         const uint8_t *ct, size_t ct_len, const uint8_t *sk, size_t sk_len, void *work,
                         size_t work_len)
 {
-    wattle_ntru_job job;
-    const size_t *sizes = job.set.sizes.of;
+    wattle_ntru_call call;
+    const size_t *sizes = call.set.sizes.of;
     uint8_t as_trits, len;
 
     *msg_len = 0;
-    WATTLE_TRY(wattle_ntru_open(&job, set, WATTLE_DECRYPT_WORK, work, work_len));
+    WATTLE_TRY(wattle_ntru_open(&call, set, WATTLE_DECRYPT_WORK, work, work_len));
     if (msg_cap < sizes[WATTLE_MESSAGE_BYTES] || ct_len != sizes[WATTLE_CIPHERTEXT_BYTES]) {
         return WATTLE_ERR_SIZE;
     }
-    WATTLE_TRY(check_private_key(&job.set, sk, sk_len, &as_trits));
+    WATTLE_TRY(check_private_key(&call.set, sk, sk_len, &as_trits));
 
-    uint8_t *padded = wattle_ntru_past_list(&job);
-    uint8_t key_sound = load_private(&job, sk + sizes[WATTLE_PUBLIC_KEY_BYTES], as_trits);
-    uint8_t sound = key_sound & examine(&job, padded, &len, ct, sk + NTRU_HEADER_BYTES);
+    uint8_t *padded = wattle_ntru_past_list(&call);
+    uint8_t key_sound = load_private(&call, sk + sizes[WATTLE_PUBLIC_KEY_BYTES], as_trits);
+    uint8_t sound = key_sound & examine(&call, padded, &len, ct, sk + NTRU_HEADER_BYTES);
     WATTLE_OPAQUE(key_sound);
     WATTLE_OPAQUE(sound);
 
-    const uint8_t *plain = padded + job.set.salt_bytes + 1;
+    const uint8_t *plain = padded + call.set.salt_bytes + 1;
     for (uint8_t i = 0; i < sizes[WATTLE_MESSAGE_BYTES]; i++) {
         msg[i] = plain[i] & sound;
     }
     *msg_len = len & sound;
-    wattle_ntru_close(&job, WATTLE_DECRYPT_WORK);
+    wattle_ntru_close(&call, WATTLE_DECRYPT_WORK);
 
     int result = -((-WATTLE_ERR_KEY & ~key_sound) | (-WATTLE_ERR_DECRYPT & key_sound & ~sound));
     WATTLE_DECLASSIFY(&result, sizeof result); /* the caller learns these two */

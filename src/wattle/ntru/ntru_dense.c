@@ -9,11 +9,11 @@
 
 #if !WATTLE_SECRET_INDEXING
 
-/* The part of job->spare that follows its operand: 8 bytes for each padded coefficient, or 2 in little
+/* The part of call->spare that follows its operand: 8 bytes for each padded coefficient, or 2 in little
  * RAM. */
-static void *scratch(const wattle_ntru_job *job)
+static void *scratch(const wattle_ntru_call *call)
 {
-    return job->spare + WATTLE_NTRU_OPERAND_(job->set.n) / 2;
+    return call->spare + WATTLE_NTRU_OPERAND_(call->set.n) / 2;
 }
 
 /* An item for wattle_ntru_close_up. */
@@ -49,7 +49,7 @@ WATTLE_INLINE uint16_t is_new(const wattle_ntru_indices *indices, uint16_t index
                                             index | (2047 & ~valid), (uint16_t)~first_of_factor);
 }
 
-/* The offers take all of job->spare, which has room for 3N / 2. When that runs out they are closed up. */
+/* The offers take all of call->spare, which has room for 3N / 2. When that runs out they are closed up. */
 static WATTLE_NOINLINE void make_room(wattle_ntru_indices *indices)
 {
     compact(indices->offers, indices->offered);
@@ -77,10 +77,10 @@ WATTLE_INLINE uint16_t is_new(const wattle_ntru_indices *indices, uint16_t index
 }
 #endif
 
-void wattle_ntru_indices_start(wattle_ntru_job *job, wattle_ntru_indices *indices)
+void wattle_ntru_indices_start(wattle_ntru_call *call, wattle_ntru_indices *indices)
 {
     indices->kept = 0;
-    indices->offers = WATTLE_NTRU_EXPANDS_ ? (void *)job->spare : scratch(job);
+    indices->offers = WATTLE_NTRU_EXPANDS_ ? (void *)call->spare : scratch(call);
     indices->offered = 0;
     memset(indices->seen, 0, 2 * seen_words(indices));
 }
@@ -126,9 +126,9 @@ void wattle_ntru_indices_finish(wattle_ntru_indices *indices)
     }
 }
 
-uint16_t wattle_ntru_reject_octets(wattle_ntru_job *job, uint8_t *bytes, uint16_t len)
+uint16_t wattle_ntru_reject_octets(wattle_ntru_call *call, uint8_t *bytes, uint16_t len)
 {
-    wattle_u32 *items = scratch(job);
+    wattle_u32 *items = scratch(call);
     uint16_t dropped = 0;
 
     for (uint16_t i = 0; i < len; i++) {
@@ -144,10 +144,10 @@ uint16_t wattle_ntru_reject_octets(wattle_ntru_job *job, uint8_t *bytes, uint16_
     return (uint16_t)(len - dropped);
 }
 
-void wattle_ntru_place(wattle_ntru_job *job, uint8_t *to, uint8_t offset, uint8_t most, const uint8_t *from,
+void wattle_ntru_place(wattle_ntru_call *call, uint8_t *to, uint8_t offset, uint8_t most, const uint8_t *from,
                        uint8_t len)
 {
-    uint8_t *moved = scratch(job);
+    uint8_t *moved = scratch(call);
     size_t reach = len;
 
     memset(moved, 0, len + 256u);
@@ -196,12 +196,12 @@ static void split_hankel(wattle_u16 *result, const wattle_u16 *row, const wattle
     }
 }
 
-void wattle_ntru_factor_product(wattle_ntru_job *job, wattle_u16 *result, wattle_u16 *operand,
+void wattle_ntru_factor_product(wattle_ntru_call *call, wattle_u16 *result, wattle_u16 *operand,
                                 const wattle_u16 *factor, uint8_t d, uint8_t how)
 {
-    const uint16_t n = job->set.n;
+    const uint16_t n = call->set.n;
     const size_t size = WATTLE_NTRU_PADDED_(n);
-    wattle_u16 *weights = scratch(job), *starts = weights + size;
+    wattle_u16 *weights = scratch(call), *starts = weights + size;
 
     /* operand * x^i starts at N - i in the repeated operand. N <= size - 1, so that fits. */
     if (!(how & NTRU_SAME_OPERAND)) {
@@ -218,7 +218,7 @@ void wattle_ntru_factor_product(wattle_ntru_job *job, wattle_u16 *result, wattle
         memset(result, 0, 2 * size);
     }
     split_hankel(result, operand, weights, size, weights + size);
-    wattle_ntru_beat(job);
+    wattle_ntru_heartbeat(call);
 }
 #endif
 

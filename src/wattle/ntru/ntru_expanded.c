@@ -4,7 +4,7 @@
  * product. That is a Hankel matrix, the repeated operand, times the reversed secret. It is split as in
  * ntru_dense.c, but in place.
  *
- * job->spare: the operand; its second copy, which is a `workshop` until the secret is expanded; the secret.
+ * call->spare: the operand; its second copy, which is a `workshop` until the secret is expanded; the secret.
  */
 #include "ntru_expanded.h"
 
@@ -66,7 +66,8 @@ void WATTLE_TWIN(wattle_ntru_make_page)(wattle_u32 *page, const wattle_u16 *list
 #endif
 
 #if WATTLE_NEEDS_TWIN(wattle_ntru_test_and_set)
-uint16_t WATTLE_TWIN(wattle_ntru_test_and_set)(wattle_u32 *bitmap, size_t pages, uint16_t index, uint16_t keep)
+uint16_t WATTLE_TWIN(wattle_ntru_test_and_set)(wattle_u32 *bitmap, size_t pages, uint16_t index,
+                                               uint16_t keep)
 {
     const uint32_t bit = bit_of(index), kept = (uint32_t)keep << 16 | keep;
     uint32_t old = 0;
@@ -190,23 +191,23 @@ static WATTLE_NOINLINE void write_page(wattle_u16 *out, const workshop *shop, si
     }
 }
 
-/* weights[start] = the secret's coefficient for the operand from `start` on. A plain secret is one row. Product
- * form has P3 for that, and a row for each term of P1 times P2. */
-static WATTLE_NOINLINE void expand(const wattle_ntru_job *job, wattle_u16 *weights, workshop *shop)
+/* weights[start] = the secret's coefficient for the operand from `start` on. A plain secret is one row.
+ * Product form has P3 for that, and a row for each term of P1 times P2. */
+static WATTLE_NOINLINE void expand(const wattle_ntru_call *call, wattle_u16 *weights, workshop *shop)
 {
-    const uint16_t n = job->set.n;
-    const uint8_t *d = job->set.d;
-    const int product_form = wattle_ntru_product_form(&job->set);
+    const uint16_t n = call->set.n;
+    const uint8_t *d = call->set.d;
+    const int product_form = wattle_ntru_product_form(&call->set);
     const size_t shifts = product_form ? 2u * d[0] : 0, last_d = product_form ? d[2] : d[0];
     const size_t words = WATTLE_NTRU_PADDED_(n) / 32;
-    const wattle_u16 *second = job->list + shifts;
+    const wattle_u16 *second = call->list + shifts;
     wattle_u16 *row = shop->starts;
 
     for (size_t i = 0; i < shifts; i++) {
         const size_t plus_at = i < d[0] ? 0 : d[1];
 
-        row = list_starts(row, n, job->list[i], second + plus_at, d[1]);
-        row = list_starts(row, n, job->list[i], second + d[1] - plus_at, d[1]);
+        row = list_starts(row, n, call->list[i], second + plus_at, d[1]);
+        row = list_starts(row, n, call->list[i], second + d[1] - plus_at, d[1]);
     }
     list_starts(row, n, 0, second + 2 * d[1], 2 * last_d);
 
@@ -249,17 +250,17 @@ static void split_hankel(wattle_u16 *result, wattle_u16 *row, wattle_u16 *u, siz
     wattle_ntru_difference6(lower, result, lower, half);
 }
 
-void wattle_ntru_add_secret_product(wattle_ntru_job *job, wattle_u16 *result)
+void wattle_ntru_add_secret_product(wattle_ntru_call *call, wattle_u16 *result)
 {
-    const size_t n = job->set.n, size = WATTLE_NTRU_PADDED_(n);
-    wattle_u16 *operand = job->spare, *weights = operand + 2 * size;
+    const size_t n = call->set.n, size = WATTLE_NTRU_PADDED_(n);
+    wattle_u16 *operand = call->spare, *weights = operand + 2 * size;
 
-    expand(job, weights, (workshop *)(void *)(operand + size));
-    wattle_ntru_beat(job);
+    expand(call, weights, (workshop *)(void *)(operand + size));
+    wattle_ntru_heartbeat(call);
     memcpy(operand + n, operand, 2 * n);
     wattle_wipe(operand + 2 * n, 4 * (size - n));
     split_hankel(result, operand, weights, size);
-    wattle_ntru_beat(job);
+    wattle_ntru_heartbeat(call);
 }
 
 #endif

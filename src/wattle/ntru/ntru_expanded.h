@@ -17,8 +17,8 @@ void wattle_ntru_difference6(wattle_u16 *out, const wattle_u16 *a, const wattle_
 /* page = page `number` of the bitmap of `count` >= 1 distinct indices below 2048. */
 void wattle_ntru_make_page(wattle_u32 *page, const wattle_u16 *list, size_t count, size_t number);
 
-/* Clear a bitmap of `pages` >= 1 pages unless the mask `keep` is set, and then set the bit of `index`. Returns the
- * mask: it was clear. An index of 2047 lies beyond every bitmap, and sets nothing. */
+/* Clear a bitmap of `pages` >= 1 pages unless the mask `keep` is set, and then set the bit of `index`.
+ * Returns the mask: it was clear. An index of 2047 lies beyond every bitmap, and sets nothing. */
 uint16_t wattle_ntru_test_and_set(wattle_u32 *bitmap, size_t pages, uint16_t index, uint16_t keep);
 
 #endif

@@ -28,18 +28,18 @@ void WATTLE_TWIN(wattle_ntru_take_digits)(wattle_u16 *run, wattle_u16 *poly, uin
 }
 #endif
 
-/* What a pass multiplies: a packed polynomial, or without one, the bits `digit` of job->poly, which go. */
+/* What a pass multiplies: a packed polynomial, or without one, the bits `digit` of call->poly, which go. */
 typedef struct {
     const wattle_source *source;
     uint8_t offset;
     uint16_t digit;
 } operand;
 
-/* job->poly += factor * from. The RUN coefficients after the first N are zero before and after. */
-static void scatter_product(wattle_ntru_job *job, const wattle_u16 *factor, uint8_t d, const operand *from)
+/* call->poly += factor * from. The RUN coefficients after the first N are zero before and after. */
+static void scatter_product(wattle_ntru_call *call, const wattle_u16 *factor, uint8_t d, const operand *from)
 {
-    const uint16_t n = job->set.n;
-    wattle_u16 *poly = job->poly;
+    const uint16_t n = call->set.n;
+    wattle_u16 *poly = call->poly;
     struct {
         wattle_u32 run[RUN / 2];
         wattle_u16 *windows[2 * NTRU_MOST_PAIRS];
@@ -58,14 +58,14 @@ static void scatter_product(wattle_ntru_job *job, const wattle_u16 *factor, uint
             uint8_t count = (uint8_t)(at + RUN > n ? (unsigned)(n - at) : RUN);
 
             if (from->source != NULL) {
-                wattle_ntru_load(job, run, from->source, from->offset, at, count);
+                wattle_ntru_load(call, run, from->source, from->offset, at, count);
             } else {
                 wattle_ntru_take_digits(run, poly + at, count, from->digit);
             }
             wattle_wipe(run + count, 2 * (RUN - count));
             wattle_ntru_scatter(run, local.windows, pairs, count);
             wattle_ntru_advance(local.windows, pairs, RUN, poly, n);
-            wattle_ntru_beat(job);
+            wattle_ntru_heartbeat(call);
         }
     }
     for (const wattle_u16 *end = poly + RUN; poly != end; poly++) {
@@ -75,28 +75,28 @@ static void scatter_product(wattle_ntru_job *job, const wattle_u16 *factor, uint
     wattle_wipe(&local, sizeof local);
 }
 
-void wattle_ntru_multiply_in_place(wattle_ntru_job *job, const wattle_source *source, uint8_t offset)
+void wattle_ntru_multiply_in_place(wattle_ntru_call *call, const wattle_source *source, uint8_t offset)
 {
-    const uint8_t *d = job->set.d;
-    const wattle_u16 *factor = job->list, *end = job->poly + job->set.n;
+    const uint8_t *d = call->set.d;
+    const wattle_u16 *factor = call->list, *end = call->poly + call->set.n;
     const operand packed = {source, offset, 0};
 
-    wattle_wipe(job->poly, 2 * (job->set.n + RUN));
-    scatter_product(job, factor, d[0], &packed);
-    if (!wattle_ntru_product_form(&job->set)) {
+    wattle_wipe(call->poly, 2 * (call->set.n + RUN));
+    scatter_product(call, factor, d[0], &packed);
+    if (!wattle_ntru_product_form(&call->set)) {
         return;
     }
     factor += 2 * d[0];
-    for (wattle_u16 *at = job->poly; at != end; at++) {
+    for (wattle_u16 *at = call->poly; at != end; at++) {
         *at &= NTRU_Q_MASK;
     }
     for (operand own = {NULL, 0, 0x1f << 6}; own.digit != 0; own.digit >>= SPARE_BITS) {
-        scatter_product(job, factor, d[1], &own);
+        scatter_product(call, factor, d[1], &own);
     }
-    for (wattle_u16 *at = job->poly; at != end; at++) {
+    for (wattle_u16 *at = call->poly; at != end; at++) {
         *at >>= SPARE_BITS;
     }
-    scatter_product(job, factor + 2 * d[1], d[2], &packed);
+    scatter_product(call, factor + 2 * d[1], d[2], &packed);
 }
 
 #endif

@@ -20,7 +20,7 @@
 #define WATTLE_NTRU_MAX_(a, b)   ((a) > (b) ? (a) : (b))
 
 /* Whether products are those of ntru_expanded.c, which takes product form in one piece. */
-#define WATTLE_NTRU_EXPANDS_ (WATTLE_LITTLE_RAM && !WATTLE_SECRET_INDEXING)
+#define WATTLE_NTRU_EXPANDS_            (WATTLE_LITTLE_RAM && !WATTLE_SECRET_INDEXING)
 #define WATTLE_NTRU_IN_STAGES_(product) (WATTLE_NTRU_EXPANDS_ ? 0u : (unsigned)(product))
 
 /* A RESULT holds a polynomial. An OPERAND holds it with its start repeated, so that a product can read on
@@ -37,8 +37,9 @@
 #define WATTLE_NTRU_OPERAND_(n) WATTLE_NTRU_UP_(2 * (WATTLE_NTRU_COPIES_ * (n) + WATTLE_NTRU_GATHER_RUN_), 8)
 #define WATTLE_NTRU_SPARE_(n)   WATTLE_NTRU_OPERAND_(n)
 #elif WATTLE_NTRU_EXPANDS_
-#define WATTLE_NTRU_COPIES_     2u
-#define WATTLE_NTRU_PADDED_(n)  (96u * (((n) + 95u) / 32 * 43 >> 7)) /* up to a multiple of 96, without dividing */
+#define WATTLE_NTRU_COPIES_ 2u
+#define WATTLE_NTRU_PADDED_(n)                                                                               \
+    (96u * (((n) + 95u) / 32 * 43 >> 7)) /* up to a multiple of 96, without dividing */
 #define WATTLE_NTRU_RESULT_(n)  (2 * WATTLE_NTRU_PADDED_(n))
 #define WATTLE_NTRU_OPERAND_(n) (4 * WATTLE_NTRU_PADDED_(n))
 #define WATTLE_NTRU_SPARE_(n)   (6 * WATTLE_NTRU_PADDED_(n)) /* an operand, then the secret */
@@ -50,15 +51,16 @@
 #define WATTLE_NTRU_SPARE_(n)   (12 * WATTLE_NTRU_PADDED_(n)) /* an operand, then scratch */
 #endif
 
-#define WATTLE_NTRU_SALT_             40u /* the salt and the message's length */
-#define WATTLE_NTRU_POLY_(n, product) (WATTLE_NTRU_IN_STAGES_(product) ? WATTLE_NTRU_OPERAND_(n) : WATTLE_NTRU_RESULT_(n))
-#define WATTLE_NTRU_LIVE_(n)          (2 * WATTLE_NTRU_UP_(n, 8)) /* what counts of a finished product */
-#define WATTLE_NTRU_LIST_(terms)      WATTLE_NTRU_UP_(2 * ((terms) + 2), 8)
-#define WATTLE_NTRU_HASHED_(len)      WATTLE_NTRU_UP_((len) + 9u, 64) /* bytes to hash, with their padding */
-#define WATTLE_NTRU_BLIND_(n)         WATTLE_NTRU_HASHED_(((n) + 3u) / 4) /* r * h modulo 4 */
-#define WATTLE_NTRU_MASK_(n, mask)    WATTLE_NTRU_MAX_(WATTLE_NTRU_BLIND_(n), WATTLE_NTRU_UP_(32 + (mask), 8))
-#define WATTLE_NTRU_MESSAGE_(n)       WATTLE_NTRU_UP_(3 * ((n) / 16 + 1), 8) /* 3 bytes for 16 trits */
-#define WATTLE_NTRU_BITS_(n)          (WATTLE_NTRU_UP_((n) + 4, 64) / 8)     /* a polynomial modulo 2 */
+#define WATTLE_NTRU_SALT_ 40u /* the salt and the message's length */
+#define WATTLE_NTRU_POLY_(n, product)                                                                        \
+    (WATTLE_NTRU_IN_STAGES_(product) ? WATTLE_NTRU_OPERAND_(n) : WATTLE_NTRU_RESULT_(n))
+#define WATTLE_NTRU_LIVE_(n)       (2 * WATTLE_NTRU_UP_(n, 8)) /* what counts of a finished product */
+#define WATTLE_NTRU_LIST_(terms)   WATTLE_NTRU_UP_(2 * ((terms) + 2), 8)
+#define WATTLE_NTRU_HASHED_(len)   WATTLE_NTRU_UP_((len) + 9u, 64)     /* bytes to hash, with their padding */
+#define WATTLE_NTRU_BLIND_(n)      WATTLE_NTRU_HASHED_(((n) + 3u) / 4) /* r * h modulo 4 */
+#define WATTLE_NTRU_MASK_(n, mask) WATTLE_NTRU_MAX_(WATTLE_NTRU_BLIND_(n), WATTLE_NTRU_UP_(32 + (mask), 8))
+#define WATTLE_NTRU_MESSAGE_(n)    WATTLE_NTRU_UP_(3 * ((n) / 16 + 1), 8) /* 3 bytes for 16 trits */
+#define WATTLE_NTRU_BITS_(n)       (WATTLE_NTRU_UP_((n) + 4, 64) / 8)     /* a polynomial modulo 2 */
 
 #define WATTLE_NTRU_ENCRYPT_(n, terms, product, mask)                                                        \
     (WATTLE_NTRU_SALT_ + WATTLE_NTRU_POLY_(n, product) + WATTLE_NTRU_SPARE_(n) + WATTLE_NTRU_LIST_(terms))

@@ -7,7 +7,7 @@
 #define WATTLE_NTRU_SECRET_H
 
 #include "../core/ct.h"
-#include "ntru_job.h"
+#include "ntru_call.h"
 
 #define NTRU_NO_FACTOR 0x7fffu
 
@@ -30,7 +30,7 @@ typedef struct {
 } wattle_ntru_indices;
 
 /* Start with nothing seen or kept; the caller has set the public fields. */
-void wattle_ntru_indices_start(wattle_ntru_job *job, wattle_ntru_indices *indices);
+void wattle_ntru_indices_start(wattle_ntru_call *call, wattle_ntru_indices *indices);
 
 /* Offer `count` >= 1 candidates, packed in `bits`. */
 void wattle_ntru_indices_offer(wattle_ntru_indices *indices, const uint8_t *bits, uint16_t count);
@@ -51,25 +51,25 @@ WATTLE_INLINE uint16_t wattle_ntru_candidate_index(const wattle_ntru_indices *in
 }
 
 /* Move the bytes below 243 to the front, in order, and return how many there are. */
-uint16_t wattle_ntru_reject_octets(wattle_ntru_job *job, uint8_t *bytes, uint16_t len);
+uint16_t wattle_ntru_reject_octets(wattle_ntru_call *call, uint8_t *bytes, uint16_t len);
 
 /* OR `len` bytes into `to` at a secret offset of at most `most`. */
-void wattle_ntru_place(wattle_ntru_job *job, uint8_t *to, uint8_t offset, uint8_t most, const uint8_t *from,
+void wattle_ntru_place(wattle_ntru_call *call, uint8_t *to, uint8_t offset, uint8_t most, const uint8_t *from,
                        uint8_t len);
 
 /* poly[i] += value for each i in a list of distinct indices below n. It may touch up to a multiple of 16. */
 void wattle_ntru_add_at(wattle_u16 *poly, uint16_t n, const wattle_u16 *list, uint16_t count, uint16_t value);
 
 #if WATTLE_NTRU_EXPANDS_
-/* result += the secret in job->list times job->spare, which keeps its first N coefficients. */
-void wattle_ntru_add_secret_product(wattle_ntru_job *job, wattle_u16 *result);
+/* result += the secret in call->list times call->spare, which keeps its first N coefficients. */
+void wattle_ntru_add_secret_product(wattle_ntru_call *call, wattle_u16 *result);
 #else
 enum { NTRU_ADD = 1, NTRU_SAME_OPERAND = 2 };
 
 /* result = factor * operand, for a factor of d and d indices. Coefficients that go in come from this function
  * or are as wattle_ntru_unpack gives them. The operand keeps its first N, and is extended to the size of an
  * OPERAND. `how` may ask to add the old result, and may say that the operand is as the last call left it. */
-void wattle_ntru_factor_product(wattle_ntru_job *job, wattle_u16 *result, wattle_u16 *operand,
+void wattle_ntru_factor_product(wattle_ntru_call *call, wattle_u16 *result, wattle_u16 *operand,
                                 const wattle_u16 *factor, uint8_t d, uint8_t how);
 #endif
 

@@ -1,4 +1,4 @@
-#include "ntru_job.h"
+#include "ntru_call.h"
 
 #define INDEX_BITS(n) ((n) > 1024 ? 11 : (n) > 512 ? 10 : 9)
 

@@ -16,9 +16,9 @@ WATTLE_STATIC_ASSERT(indices_are_laid_out_for_assembly,
 #endif
 WATTLE_STATIC_ASSERT(an_operand_has_room_for_a_run, NTRU_GATHER_RUN == WATTLE_NTRU_GATHER_RUN_);
 
-void wattle_ntru_indices_start(wattle_ntru_job *job, wattle_ntru_indices *indices)
+void wattle_ntru_indices_start(wattle_ntru_call *call, wattle_ntru_indices *indices)
 {
-    (void)job;
+    (void)call;
     indices->kept = 0;
     wattle_wipe(indices->seen, indices->n);
     wattle_wipe(indices->list, 2 * indices->full);
@@ -65,11 +65,11 @@ void wattle_ntru_indices_finish(wattle_ntru_indices *indices)
     (void)indices;
 }
 
-uint16_t wattle_ntru_reject_octets(wattle_ntru_job *job, uint8_t *bytes, uint16_t len)
+uint16_t wattle_ntru_reject_octets(wattle_ntru_call *call, uint8_t *bytes, uint16_t len)
 {
     uint8_t *next = bytes;
 
-    (void)job;
+    (void)call;
     for (const uint8_t *in = bytes; in != bytes + len; in++) {
         uint8_t byte = *in;
 
@@ -79,10 +79,10 @@ uint16_t wattle_ntru_reject_octets(wattle_ntru_job *job, uint8_t *bytes, uint16_
     return (uint16_t)(next - bytes);
 }
 
-void wattle_ntru_place(wattle_ntru_job *job, uint8_t *to, uint8_t offset, uint8_t most, const uint8_t *from,
+void wattle_ntru_place(wattle_ntru_call *call, uint8_t *to, uint8_t offset, uint8_t most, const uint8_t *from,
                        uint8_t len)
 {
-    (void)job;
+    (void)call;
     (void)most;
     for (to += offset; len != 0; len--, to++) {
         WATTLE_OPAQUE(to); /* no word-wise fast path: its choice would show the offset's alignment */
@@ -101,12 +101,12 @@ void WATTLE_TWIN(wattle_ntru_add_at)(wattle_u16 *poly, uint16_t n, const wattle_
 }
 #endif
 
-void wattle_ntru_factor_product(wattle_ntru_job *job, wattle_u16 *result, wattle_u16 *operand,
+void wattle_ntru_factor_product(wattle_ntru_call *call, wattle_u16 *result, wattle_u16 *operand,
                                 const wattle_u16 *factor, uint8_t d, uint8_t how)
 {
-    const uint16_t n = job->set.n;
+    const uint16_t n = call->set.n;
     /* The longest polynomials take fewer terms at a time, to keep heartbeats close. */
-    const uint8_t most = n >= 1024 && job->beat != NULL ? 10 : NTRU_MOST_PAIRS;
+    const uint8_t most = n >= 1024 && call->heartbeat != NULL ? 10 : NTRU_MOST_PAIRS;
 
     if (!(how & NTRU_SAME_OPERAND)) {
         wattle_ntru_repeat(operand, n, (uint16_t)((WATTLE_NTRU_COPIES_ - 1) * n + NTRU_GATHER_RUN));
@@ -115,7 +115,7 @@ void wattle_ntru_factor_product(wattle_ntru_job *job, wattle_u16 *result, wattle
     for (uint8_t left = d, pairs; left != 0; left -= pairs, factor += pairs, how = NTRU_ADD) {
         pairs = left < most ? left : most;
         wattle_ntru_gather(result, operand, n, factor, d, pairs, how);
-        wattle_ntru_beat(job);
+        wattle_ntru_heartbeat(call);
     }
 }
 

@@ -6,7 +6,7 @@
 #ifndef WATTLE_NTRU_SPARSE_H
 #define WATTLE_NTRU_SPARSE_H
 
-#include "ntru_job.h"
+#include "ntru_call.h"
 #include "ntru_offsets.h"
 
 /* Repeat the first n coefficients in the next `count`: 96, or n + 96 if there are two copies.

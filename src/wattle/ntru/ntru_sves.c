@@ -2,10 +2,11 @@
 
 #include "../core/bytes.h"
 
-void wattle_ntru_hash(const wattle_ntru_job *job, uint8_t *digest, uint8_t *data, uint16_t len, uint16_t most)
+void wattle_ntru_hash(const wattle_ntru_call *call, uint8_t *digest, uint8_t *data, uint16_t len,
+                      uint16_t most)
 {
     enum { BLOCK = WATTLE_MD_BLOCK_BYTES, LENGTH_BYTES = 8 };
-    const wattle_md *md = &job->set.md;
+    const wattle_md *md = &call->set.md;
     const uint8_t true_last = (uint8_t)((len + LENGTH_BYTES) / (unsigned)BLOCK);
     uint8_t last = true_last;
     wattle_u32 state[WATTLE_MD_MAX_DIGEST_BYTES / 4];
@@ -52,12 +53,12 @@ static uint16_t candidates_in(const wattle_ntru_set *set, uint8_t calls)
     return count;
 }
 
-void wattle_ntru_indices_init(const wattle_ntru_job *job, wattle_ntru_indices *indices)
+void wattle_ntru_indices_init(const wattle_ntru_call *call, wattle_ntru_indices *indices)
 {
-    const wattle_ntru_set *set = &job->set;
+    const wattle_ntru_set *set = &call->set;
 
-    indices->list = job->list;
-    indices->seen = (uint8_t *)job->poly + WATTLE_MD_MAX_DIGEST_BYTES;
+    indices->list = call->list;
+    indices->seen = (uint8_t *)call->poly + WATTLE_MD_MAX_DIGEST_BYTES;
     indices->full = set->terms;
     indices->second = indices->third = NTRU_NO_FACTOR;
     if (wattle_ntru_product_form(set)) {
@@ -69,9 +70,9 @@ void wattle_ntru_indices_init(const wattle_ntru_job *job, wattle_ntru_indices *i
     indices->width = set->index_bits;
 }
 
-uint8_t wattle_ntru_draw_indices(wattle_ntru_job *job, wattle_ntru_indices *indices, uint8_t calls)
+uint8_t wattle_ntru_draw_indices(wattle_ntru_call *call, wattle_ntru_indices *indices, uint8_t calls)
 {
-    const wattle_ntru_set *set = &job->set;
+    const wattle_ntru_set *set = &call->set;
     const uint8_t width = set->candidate_bits;
     uint8_t *bits = indices->seen + WATTLE_NTRU_UP_(set->n, 4);
 
@@ -80,36 +81,36 @@ uint8_t wattle_ntru_draw_indices(wattle_ntru_job *job, wattle_ntru_indices *indi
     for (uint16_t multiple = set->n; multiple < set->limit; multiple *= 2) {
         indices->stride = multiple;
     }
-    wattle_ntru_indices_start(job, indices);
+    wattle_ntru_indices_start(call, indices);
     /* `width` hashes hold a whole number of candidates. */
     for (uint8_t done = 0, count; done < calls; done += count) {
         count = calls - done < width ? (uint8_t)(calls - done) : width;
-        set->md.expand(bits, wattle_ntru_seed(job), done, count);
-        wattle_ntru_beat(job);
+        set->md.expand(bits, wattle_ntru_seed(call), done, count);
+        wattle_ntru_heartbeat(call);
         wattle_ntru_indices_offer(indices, bits, candidates_in(set, count));
     }
     wattle_ntru_indices_finish(indices);
     return (uint8_t)~wattle_ct_less(indices->kept, indices->full);
 }
 
-uint8_t wattle_ntru_sample(wattle_ntru_job *job)
+uint8_t wattle_ntru_sample(wattle_ntru_call *call)
 {
     wattle_ntru_indices indices;
 
-    wattle_ntru_indices_init(job, &indices);
-    return wattle_ntru_draw_indices(job, &indices, job->set.index_calls);
+    wattle_ntru_indices_init(call, &indices);
+    return wattle_ntru_draw_indices(call, &indices, call->set.index_calls);
 }
 
-uint8_t wattle_ntru_make_mask(wattle_ntru_job *job, uint8_t *blind_mod4)
+uint8_t wattle_ntru_make_mask(wattle_ntru_call *call, uint8_t *blind_mod4)
 {
-    const wattle_md *md = &job->set.md;
-    uint8_t *bytes = wattle_ntru_mask_bytes(job);
+    const wattle_md *md = &call->set.md;
+    uint8_t *bytes = wattle_ntru_mask_bytes(call);
 
-    wattle_ntru_hash(job, job->mask, blind_mod4, wattle_ntru_mod4_len(job), 0);
-    wattle_ntru_beat(job);
-    md->expand(bytes, job->mask, 0, job->set.mask_calls);
-    wattle_ntru_beat(job);
+    wattle_ntru_hash(call, call->mask, blind_mod4, wattle_ntru_mod4_len(call), 0);
+    wattle_ntru_heartbeat(call);
+    md->expand(bytes, call->mask, 0, call->set.mask_calls);
+    wattle_ntru_heartbeat(call);
 
-    uint16_t kept = wattle_ntru_reject_octets(job, bytes, (uint16_t)(job->set.mask_calls * md->digest_len));
-    return (uint8_t)~wattle_ct_less(kept, job->set.trit_bytes);
+    uint16_t kept = wattle_ntru_reject_octets(call, bytes, (uint16_t)(call->set.mask_calls * md->digest_len));
+    return (uint8_t)~wattle_ct_less(kept, call->set.trit_bytes);
 }

@@ -9,43 +9,43 @@
  *
  * With a `most` that is not 0, len is secret and at most that. The caller has then put the padding's first
  * byte, 0x80, and zeros after it. */
-void wattle_ntru_hash(const wattle_ntru_job *job, uint8_t *digest, uint8_t *data, uint16_t len,
+void wattle_ntru_hash(const wattle_ntru_call *call, uint8_t *digest, uint8_t *data, uint16_t len,
                       uint16_t most);
 
-/* Sampling works in job->poly. It starts from a seed, which is the hash of the data that follow it. */
-WATTLE_INLINE uint8_t *wattle_ntru_seed(const wattle_ntru_job *job)
+/* Sampling works in call->poly. It starts from a seed, which is the hash of the data that follow it. */
+WATTLE_INLINE uint8_t *wattle_ntru_seed(const wattle_ntru_call *call)
 {
-    return (uint8_t *)job->poly;
+    return (uint8_t *)call->poly;
 }
 
-WATTLE_INLINE uint8_t *wattle_ntru_seed_data(const wattle_ntru_job *job)
+WATTLE_INLINE uint8_t *wattle_ntru_seed_data(const wattle_ntru_call *call)
 {
-    return wattle_ntru_seed(job) + WATTLE_MD_MAX_DIGEST_BYTES;
+    return wattle_ntru_seed(call) + WATTLE_MD_MAX_DIGEST_BYTES;
 }
 
-/* Prepare to collect a secret polynomial into job->list from candidates that are indices already, as in a
- * private key. job->poly holds the record of those seen. */
-void wattle_ntru_indices_init(const wattle_ntru_job *job, wattle_ntru_indices *indices);
+/* Prepare to collect a secret polynomial into call->list from candidates that are indices already, as in a
+ * private key. call->poly holds the record of those seen. */
+void wattle_ntru_indices_init(const wattle_ntru_call *call, wattle_ntru_indices *indices);
 
 /* IGF-2: offer the candidates in `calls` hashes of the seed. Returns the mask: they sufficed. */
-uint8_t wattle_ntru_draw_indices(wattle_ntru_job *job, wattle_ntru_indices *indices, uint8_t calls);
+uint8_t wattle_ntru_draw_indices(wattle_ntru_call *call, wattle_ntru_indices *indices, uint8_t calls);
 
-/* job->list = the secret polynomial of the seed. Returns the same mask. */
-uint8_t wattle_ntru_sample(wattle_ntru_job *job);
+/* call->list = the secret polynomial of the seed. Returns the same mask. */
+uint8_t wattle_ntru_sample(wattle_ntru_call *call);
 
 /* The bytes of a polynomial modulo 4. */
-WATTLE_INLINE uint16_t wattle_ntru_mod4_len(const wattle_ntru_job *job)
+WATTLE_INLINE uint16_t wattle_ntru_mod4_len(const wattle_ntru_call *call)
 {
-    return (job->set.n + 3u) / 4;
+    return (call->set.n + 3u) / 4;
 }
 
 /* MGF-TP-1: the mask of r * h modulo 4, five trits a byte, at wattle_ntru_mask_bytes. `blind_mod4` has room
- * for WATTLE_NTRU_BLIND_ bytes, and may be job->mask. Returns the mask: the hashes sufficed. */
-uint8_t wattle_ntru_make_mask(wattle_ntru_job *job, uint8_t *blind_mod4);
+ * for WATTLE_NTRU_BLIND_ bytes, and may be call->mask. Returns the mask: the hashes sufficed. */
+uint8_t wattle_ntru_make_mask(wattle_ntru_call *call, uint8_t *blind_mod4);
 
-WATTLE_INLINE uint8_t *wattle_ntru_mask_bytes(const wattle_ntru_job *job)
+WATTLE_INLINE uint8_t *wattle_ntru_mask_bytes(const wattle_ntru_call *call)
 {
-    return job->mask + WATTLE_MD_MAX_DIGEST_BYTES;
+    return call->mask + WATTLE_MD_MAX_DIGEST_BYTES;
 }
 
 /* Mask: among N trits with this many ones and twos, each occurs at least dm0 times. */

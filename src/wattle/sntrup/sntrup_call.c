@@ -17,7 +17,7 @@ int wattle_sntrup_open(sntrup_call *call, const wattle_sntrup_set *set, wattle_s
     uint8_t *head_end = (uint8_t *)work + WATTLE_SNTRUP_HEAD_(call->set.p);
     call->head = work;
     call->scratch = head_end + (0 - (uintptr_t)head_end) % WATTLE_SNTRUP_ALIGN_;
-    call->pulse = NULL;
+    call->heartbeat = NULL;
     return WATTLE_OK;
 }
 
@@ -28,7 +28,7 @@ void wattle_sntrup_close(const sntrup_call *call, wattle_size need)
 
 int wattle_sntrup_heartbeat(const sntrup_call *call)
 {
-    return call->pulse == NULL ? WATTLE_OK : wattle_heartbeat(call->pulse);
+    return call->heartbeat == NULL ? WATTLE_OK : wattle_heartbeat(call->heartbeat);
 }
 
 int wattle_sntrup_hash(const sntrup_call *call, uint8_t *out, uint8_t prefix, const uint8_t *digest,

@@ -16,12 +16,14 @@
 /* Which products a build has: see sntrup_ring.h. With a back end's kernels Toom's beats the comb, but is
  * larger. */
 #define SNTRUP_USES_TOOM                                                                                     \
-    (WATTLE_LITTLE_RAM && (!WATTLE_SECRET_INDEXING || (!WATTLE_NEEDS_TWIN(wattle_sntrup_evaluate) && !WATTLE_SMALL)))
+    (WATTLE_LITTLE_RAM &&                                                                                    \
+     (!WATTLE_SECRET_INDEXING || (!WATTLE_NEEDS_TWIN(wattle_sntrup_evaluate) && !WATTLE_SMALL)))
 #define SNTRUP_USES_COMB (WATTLE_LITTLE_RAM && !SNTRUP_USES_TOOM)
 
 /* The inverse of an odd q modulo 2^32. q is its own inverse modulo 8, and each step doubles the bits. */
 #define SNTRUP_NEWTON(q, x) ((x) * (2 - (q) * (x)))
-#define SNTRUP_INVERSE(q) SNTRUP_NEWTON(q, SNTRUP_NEWTON(q, SNTRUP_NEWTON(q, SNTRUP_NEWTON(q, (uint32_t)(q)))))
+#define SNTRUP_INVERSE(q)                                                                                    \
+    SNTRUP_NEWTON(q, SNTRUP_NEWTON(q, SNTRUP_NEWTON(q, SNTRUP_NEWTON(q, (uint32_t)(q)))))
 
 /* The first byte of each hash. A rejected ciphertext's secret has 0. */
 enum { SNTRUP_HASH_ACCEPT = 1, SNTRUP_HASH_CONFIRM = 2, SNTRUP_HASH_INPUT = 3, SNTRUP_HASH_KEY = 4 };
@@ -77,7 +79,7 @@ struct sntrup_call {
     wattle_sntrup_set set;
     sntrup_head *head;
     void *scratch;
-    const wattle_sink *pulse; /* takes the heartbeats; NULL if nobody does */
+    const wattle_sink *heartbeat; /* takes the heartbeats; NULL if nobody does */
 };
 
 /* Copy the set and divide the workspace. Returns as wattle_set_open does. */

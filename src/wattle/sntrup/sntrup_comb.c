@@ -7,7 +7,7 @@
  * operand is never in RAM as a whole.
  *
  * The pattern at n is small[n], ..., small[n - 3], and adds to the sums at n, n + 4, ..., n + 28. So
- * patterns and sums are stored in four lanes, by their position modulo 4, and a sweep runs along one lane.
+ * patterns and sums are stored in four lanes, by their position modulo 4, and rows are added along one lane.
  *
  * Scratch memory: the table and four lanes of patterns, which the result replaces; four lanes of sums, each
  * with eight zeros below it; a `decoder`.
@@ -86,9 +86,9 @@ void WATTLE_TWIN(wattle_sntrup_tabulate)(sntrup_row *table, const wattle_u16 *bl
 }
 #endif
 
-#if WATTLE_NEEDS_TWIN(wattle_sntrup_sweep)
-void WATTLE_TWIN(wattle_sntrup_sweep)(sntrup_sum *sums, const uint8_t *patterns, uint16_t steps,
-                                      const void *table, uint16_t wrap)
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_add_rows)
+void WATTLE_TWIN(wattle_sntrup_add_rows)(sntrup_sum *sums, const uint8_t *patterns, uint16_t steps,
+                                         const void *table, uint16_t wrap)
 {
     const wattle_u16 *entries = table;
 
@@ -222,7 +222,7 @@ int wattle_sntrup_multiply(const sntrup_call *call, sntrup_reader *read, const s
         WATTLE_TRY(read(call, code, a, in->block, index));
         wattle_sntrup_tabulate(table, in->block, set->q);
         for (uint8_t lane = 0; lane < 4; lane++) {
-            wattle_sntrup_sweep(sums + lane * stride, patterns + lane * steps, steps, table, m.wrap);
+            wattle_sntrup_add_rows(sums + lane * stride, patterns + lane * steps, steps, table, m.wrap);
         }
         wattle_sntrup_fold(sums, stride, set->p, &m);
     }

@@ -40,9 +40,9 @@ void WATTLE_TWIN(wattle_sntrup_tabulate3)(sntrup_row3 *table, const sntrup_trits
 }
 #endif
 
-#if WATTLE_NEEDS_TWIN(wattle_sntrup_sweep3)
-void WATTLE_TWIN(wattle_sntrup_sweep3)(sntrup_trits *sums, const uint8_t *patterns, uint8_t steps,
-                                       const void *table)
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_add_rows3)
+void WATTLE_TWIN(wattle_sntrup_add_rows3)(sntrup_trits *sums, const uint8_t *patterns, uint8_t steps,
+                                          const void *table)
 {
     for (; steps != 0; steps--, sums++) {
         const sntrup_trits *row = (const sntrup_trits *)table + *patterns++ * SNTRUP_ROW_WORDS;
@@ -160,7 +160,7 @@ WATTLE_NOINLINE void wattle_sntrup_multiply3(const sntrup_call *call, uint8_t *a
         make_block(block, sliced + at);
         wattle_sntrup_tabulate3(table, block);
         for (uint8_t lane = 0; lane < LANES; lane++) {
-            wattle_sntrup_sweep3(sums + lane * stride + at, patterns + lane * words, words, table);
+            wattle_sntrup_add_rows3(sums + lane * stride + at, patterns + lane * words, words, table);
         }
     }
     merge_lanes(sums, stride);

@@ -50,7 +50,7 @@ static int encapsulate(const sntrup_call *call, uint8_t *ct, uint8_t *secret, co
     WATTLE_TRY(seal(call, ct, pk));
     WATTLE_DECLASSIFY(ct, ct_len); /* the ciphertext */
     WATTLE_TRY(wattle_sntrup_hash_bytes(call, secret, SNTRUP_HASH_ACCEPT, head->input_digest, ct, ct_len));
-    return call->pulse == NULL ? WATTLE_OK : wattle_write(call->pulse, ct, ct_len);
+    return call->heartbeat == NULL ? WATTLE_OK : wattle_write(call->heartbeat, ct, ct_len);
 }
 
 #if WATTLE_NEEDS_TWIN(wattle_sntrup_triple_modulo_3)
@@ -159,10 +159,10 @@ int wattle_sntrup_encaps_stream(const wattle_sntrup_set *set, const wattle_sink 
     sntrup_call call;
 
     WATTLE_TRY(begin(&call, set, secret, WATTLE_STREAM_WORK, work, work_len));
-    if (ct == NULL) { /* which `pulse` would take for no sink at all */
+    if (ct == NULL) { /* which `heartbeat` would take for no sink at all */
         return WATTLE_ERR_IO;
     }
-    call.pulse = ct;
+    call.heartbeat = ct;
     return end(&call, secret, WATTLE_STREAM_WORK,
                encapsulate(&call, spare_ciphertext(&call), secret, pk, rng));
 }

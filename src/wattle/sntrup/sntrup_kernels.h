@@ -57,7 +57,7 @@ typedef wattle_u32 sntrup_sum;
 #endif
 
 /* Fill four lanes of `steps` patterns. That of small[n], ..., small[n - 3], lowest digit first, is in lane n
- * % 4, at 7 + n / 4. The seven zero patterns below let a sweep finish its lowest sums. */
+ * % 4, at 7 + n / 4. The seven zero patterns below complete the lowest sums. */
 void wattle_sntrup_make_patterns(uint8_t *patterns, uint16_t steps, const uint8_t *small, uint16_t p);
 
 /* table[d0 + 3 d1 + 9 d2 + 27 d3][g] = the sum of (dk - 1) * block[4g + k] modulo q, from 0 to q inclusive.
@@ -67,8 +67,8 @@ void wattle_sntrup_tabulate(sntrup_row *table, const wattle_u16 *block, uint16_t
 /* sums[j + 8] = sums[j] + the sum over g of table[patterns[j + 7 - g]][g], for j from steps - 1 down to 0,
  * where patterns beyond `steps` count as zero rows, as the first seven must be. steps is a multiple of
  * WATTLE_SNTRUP_UNROLL_, and wrap is 2^16 modulo q. */
-void wattle_sntrup_sweep(sntrup_sum *sums, const uint8_t *patterns, uint16_t steps, const void *table,
-                         uint16_t wrap);
+void wattle_sntrup_add_rows(sntrup_sum *sums, const uint8_t *patterns, uint16_t steps, const void *table,
+                            uint16_t wrap);
 
 typedef struct {
     uint16_t q;
@@ -94,7 +94,7 @@ void wattle_sntrup_tabulate3(sntrup_row3 *table, const sntrup_trits *block);
 
 /* sums[j + g] += table[patterns[j]][g], for every g and for j < steps. 1 <= steps <= 248, and the row of the
  * zero pattern is zero. */
-void wattle_sntrup_sweep3(sntrup_trits *sums, const uint8_t *patterns, uint8_t steps, const void *table);
+void wattle_sntrup_add_rows3(sntrup_trits *sums, const uint8_t *patterns, uint8_t steps, const void *table);
 
 /* The radix sort keeps its words in a list. A link is the offset of a node from the first one in memory, or
  * on an 8-bit processor its address. */
@@ -108,9 +108,10 @@ typedef struct WATTLE_MAY_ALIAS {
 /* Mark the p words at `nodes` with sntrup_mark, and spread them in place into a list. 0 < w < p. */
 void wattle_sntrup_make_list(sntrup_node *nodes, uint16_t p, uint16_t w);
 
-/* Deal the list of `count` nodes at the link `first` into buckets, by their digit at `bit`. A bucket is a
- * list too, known by where its last link is: tails[digit] is a link to that. The links are secret. */
-void wattle_sntrup_deal(sntrup_node *nodes, wattle_u16 *tails, uint16_t first, uint16_t count, uint8_t bit);
+/* Distribute the list of `count` nodes at the link `first` into buckets, by their digit at `bit`. A bucket is
+ * a list too, known by where its last link is: tails[digit] is a link to that. The links are secret. */
+void wattle_sntrup_distribute(sntrup_node *nodes, wattle_u16 *tails, uint16_t first, uint16_t count,
+                              uint8_t bit);
 
 #else
 

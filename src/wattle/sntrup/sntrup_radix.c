@@ -29,9 +29,9 @@ WATTLE_INLINE wattle_u16 *link_at(sntrup_node *nodes, uint16_t link)
     return (wattle_u16 *)(void *)node_at(nodes, link);
 }
 
-#if WATTLE_NEEDS_TWIN(wattle_sntrup_deal)
-void WATTLE_TWIN(wattle_sntrup_deal)(sntrup_node *nodes, wattle_u16 *tails, uint16_t first, uint16_t count,
-                                     uint8_t bit)
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_distribute)
+void WATTLE_TWIN(wattle_sntrup_distribute)(sntrup_node *nodes, wattle_u16 *tails, uint16_t first,
+                                           uint16_t count, uint8_t bit)
 {
     for (uint16_t link = first; count != 0; count--) {
         const sntrup_node *node = node_at(nodes, link);
@@ -70,7 +70,7 @@ static uint16_t sort_by_digit(sntrup_node *nodes, uint16_t p, uint16_t first, ui
     for (unsigned i = 0; i < SNTRUP_BUCKETS; i++) {
         tails[i] = (uint16_t)(origin(nodes) + p * sizeof *nodes + i * sizeof *heads);
     }
-    wattle_sntrup_deal(nodes, tails, first, p, bit);
+    wattle_sntrup_distribute(nodes, tails, first, p, bit);
 
     /* An empty bucket's tail is its own head, so it passes the link on without a branch. */
     for (unsigned i = SNTRUP_BUCKETS; i-- != 0;) {

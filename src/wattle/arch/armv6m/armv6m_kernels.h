@@ -64,11 +64,11 @@
 #define wattle_ntru_scatter_KERNEL       WATTLE_ALWAYS
 #define wattle_ntru_advance_KERNEL       WATTLE_ALWAYS
 
-#define wattle_sntrup_tabulate_KERNEL  WATTLE_ALWAYS
-#define wattle_sntrup_sweep_KERNEL     WATTLE_ALWAYS
-#define wattle_sntrup_sweep3_KERNEL    WATTLE_ALWAYS
-#define wattle_sntrup_deal_KERNEL      WATTLE_ALWAYS
-#define wattle_sntrup_eliminate_KERNEL WATTLE_ALWAYS
+#define wattle_sntrup_tabulate_KERNEL   WATTLE_ALWAYS
+#define wattle_sntrup_add_rows_KERNEL   WATTLE_ALWAYS
+#define wattle_sntrup_add_rows3_KERNEL  WATTLE_ALWAYS
+#define wattle_sntrup_distribute_KERNEL WATTLE_ALWAYS
+#define wattle_sntrup_eliminate_KERNEL  WATTLE_ALWAYS
 
 #define wattle_rlwe_cdt_search_KERNEL WATTLE_ALWAYS
 #endif

@@ -116,8 +116,8 @@ end_routine wattle_sntrup_tabulate
     str     r5, [r0, #4 * \j + 36]
 .endm
 
-/* void wattle_sntrup_sweep(sntrup_sum *sums, const uint8_t *patterns, uint16_t steps, const void *table,
- *                          uint16_t wrap)
+/* void wattle_sntrup_add_rows(sntrup_sum *sums, const uint8_t *patterns, uint16_t steps, const void *table,
+ *                             uint16_t wrap)
  *
  * Needs      steps a positive multiple of 6. Sums have 32 bits here, so wrap is not used.
  * Secret     sums, patterns and the table. Patterns index the table, which is in RAM.
@@ -126,7 +126,7 @@ end_routine wattle_sntrup_tabulate
  * Stack      36 bytes.
  * Cycles     132 for 6 steps, and 45.
  */
-routine wattle_sntrup_sweep
+routine wattle_sntrup_add_rows
     save_all
     mov     r12, r3
     mov     lr, r1
@@ -145,7 +145,7 @@ routine wattle_sntrup_sweep
     cmp     r1, lr
     bne     1b
     restore_all_and_return
-end_routine wattle_sntrup_sweep
+end_routine wattle_sntrup_add_rows
 
 /* Add r3:r2, which it destroys, to 32 coefficients modulo 3. The sum's `nonzero` bits end in the register of
  * the `negative` ones, and the other way round. 6 cycles. */
@@ -158,7 +158,7 @@ end_routine wattle_sntrup_sweep
     orrs    \negative, r3
 .endm
 
-/* void wattle_sntrup_sweep3(sntrup_trits *sums, const uint8_t *patterns, uint8_t steps, const void *table)
+/* void wattle_sntrup_add_rows3(sntrup_trits *sums, const uint8_t *patterns, uint8_t steps, const void *table)
  *
  * Secret     sums, patterns and the table. Patterns index the table, which is in RAM.
  * Registers  r0  walks the sums    r1  walks the patterns, up to lr    r12  table    r4-r7  a row
@@ -166,7 +166,7 @@ end_routine wattle_sntrup_sweep
  * Stack      20 bytes.
  * Cycles     35 a step, and 35.
  */
-routine wattle_sntrup_sweep3
+routine wattle_sntrup_add_rows3
     push    {r4-r7, lr}
     mov     r12, r3
     adds    r2, r1
@@ -192,10 +192,11 @@ routine wattle_sntrup_sweep3
     add_trits r5, r4
     stm     r0!, {r4, r5}
     pop     {r4-r7, pc}
-end_routine wattle_sntrup_sweep3
+end_routine wattle_sntrup_add_rows3
 #endif
 
-/* void wattle_sntrup_deal(sntrup_node *nodes, wattle_u16 *tails, uint16_t first, uint16_t count, uint8_t bit)
+/* void wattle_sntrup_distribute(sntrup_node *nodes, wattle_u16 *tails, uint16_t first, uint16_t count,
+ *                               uint8_t bit)
  *
  * Needs      count >= 1; digits of 8 bits.
  * Secret     the words and the links, which index RAM.
@@ -203,7 +204,7 @@ end_routine wattle_sntrup_sweep3
  * Stack      16 bytes.
  * Cycles     15 a node.
  */
-routine wattle_sntrup_deal
+routine wattle_sntrup_distribute
     push    {r4-r6, lr}
     ldr     r4, [sp, #16]
     lsrs    r4, #3
@@ -218,7 +219,7 @@ routine wattle_sntrup_deal
     subs    r3, #1
     bne     1b
     pop     {r4-r6, pc}
-end_routine wattle_sntrup_deal
+end_routine wattle_sntrup_distribute
 
 #if !WATTLE_ARMV7EM
 /* The loop, for x and y at those offsets from their outputs. 24 cycles a coefficient. */

@@ -60,13 +60,13 @@
 
 #define wattle_sntrup_make_patterns_KERNEL WATTLE_ALWAYS
 #define wattle_sntrup_tabulate_KERNEL      WATTLE_ALWAYS
-#define wattle_sntrup_sweep_KERNEL         WATTLE_ALWAYS
+#define wattle_sntrup_add_rows_KERNEL      WATTLE_ALWAYS
 #define wattle_sntrup_fold_KERNEL          WATTLE_ALWAYS
 #define wattle_sntrup_reduce_lane_KERNEL   WATTLE_ALWAYS
 #define wattle_sntrup_tabulate3_KERNEL     WATTLE_ALWAYS
-#define wattle_sntrup_sweep3_KERNEL        WATTLE_ALWAYS
+#define wattle_sntrup_add_rows3_KERNEL     WATTLE_ALWAYS
 #define wattle_sntrup_make_list_KERNEL     WATTLE_ALWAYS
-#define wattle_sntrup_deal_KERNEL          WATTLE_ALWAYS
+#define wattle_sntrup_distribute_KERNEL    WATTLE_ALWAYS
 #define wattle_sntrup_eliminate_KERNEL     WATTLE_ALWAYS
 #define wattle_sntrup_join_KERNEL          WATTLE_ALWAYS
 #define wattle_sntrup_split_KERNEL         WATTLE_ALWAYS

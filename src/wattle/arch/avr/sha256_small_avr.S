@@ -21,7 +21,7 @@
  * Secret     state and block. Nothing but counters steers branches and addresses.
  * Registers  as named above. In the rounds Y is the window and Z walks the constants.
  * Stack      152 bytes, wiped.
- * Cycles     25,526.
+ * Cycles     25,525.
  */
 routine wattle_sha256_compress
     clt
@@ -43,32 +43,33 @@ compress_or_expand:
     brne    1b
     brtc    2f
 
-    ldi     r18, 32                             /* the counter, and the padding of a message of 36 bytes */
-1:  st      -X, r1
+1:  st      -X, r1                              /* the counter, and the padding of a message of 36 bytes */
+    inc     r18
+    sbrs    r18, 5
+    rjmp    1b
+    std     Y + NEWEST + 28, r20
+    ldi     r19, 0x80
+    std     Y + NEWEST + 27, r19
+    ldi     r19, hi8(8 * 36)                    /* r18 has counted to 32, its low byte */
+    store16 18, Y, NEWEST
+    movw    r26, r24                            /* out is the chaining value, until it is turned round */
+    ldi     r30, lo8(wattle_sha256_iv)
+    ldi     r31, hi8(wattle_sha256_iv)
+1:  lpm     r0, Z+
+    st      X+, r0
     dec     r18
     brne    1b
-    std     Y + NEWEST + 28, r20
-    ldi     r18, 0x80
-    std     Y + NEWEST + 27, r18
-    ldi     r18, lo8(8 * 36)
-    ldi     r19, hi8(8 * 36)
-    store16 18, Y, NEWEST
-    movw    r16, r24
-    far_call wattle_sha256_init                 /* out is the chaining value, until it is turned round */
-    movw    r24, r16
-    set
 
 2:  movw    r30, r24
     movw    r26, r28
-    ldi     r18, 32
+    ldi     ROUND, 32
 1:  ld      r0, Z+
     st      X+, r0
-    dec     r18
+    dec     ROUND
     brne    1b
     point_at_constant 0
     ldi     THIRTY_TWO, 32
     clr     ZERO
-    clr     ROUND
     word_load VAR_A, Y, 0
 
 .Lround:
@@ -168,9 +169,8 @@ end_routine wattle_sha256_compress
  * Does       out = SHA-256(z || BE32(first)) || ..., count times.
  * Needs      count >= 1.
  * Secret     z and out.
- * Stack      156 bytes, wiped.
- * Cycles     426 + 25,427 count.
- * Small      158 bytes where the compiler gives wattle_sha256_init no tail call.
+ * Stack      154 bytes, wiped.
+ * Cycles     426 + 25,401 count.
  */
 routine wattle_sha256_expand
     set

@@ -117,8 +117,8 @@
 .endm
 #endif
 
-/* Begin a sweep, whose seven sums under way are in r2-r15. */
-.macro begin_sweep
+/* Begin to add rows. Seven sums under way are in r2-r15. */
+.macro begin_rows
     enter_kernel
     movw    X_, r22
     movw    Y_, r24

@@ -48,7 +48,7 @@ end_routine wattle_sntrup_tabulate3
     st      Y+, r1
 .endm
 
-/* void wattle_sntrup_sweep3(sntrup_trits *sums, const uint8_t *patterns, uint8_t steps, const void *table)
+/* void wattle_sntrup_add_rows3(sntrup_trits *sums, const uint8_t *patterns, uint8_t steps, const void *table)
  *
  * Does       adds one row at a time to seven sums under way, oldest first. Each addition moves a sum on by
  *            one pair of registers, and the oldest is complete.
@@ -58,8 +58,8 @@ end_routine wattle_sntrup_tabulate3
  * Stack      18 bytes.
  * Cycles     99 a step, and 180. In the small build 102 a step, and 870.
  */
-routine wattle_sntrup_sweep3
-    begin_sweep
+routine wattle_sntrup_add_rows3
+    begin_rows
 #if WATTLE_SMALL
     subi    r20, -7                     /* seven zero rows complete the last sums */
 1:  ldi     r24, ZERO_ROW / ROW
@@ -84,6 +84,6 @@ routine wattle_sntrup_sweep3
     .endr
 #endif
     leave_kernel
-end_routine wattle_sntrup_sweep3
+end_routine wattle_sntrup_add_rows3
 
 #endif

@@ -115,8 +115,8 @@ end_routine wattle_sntrup_tabulate
     load16  14, Z, 0
 .endm
 
-/* void wattle_sntrup_sweep(sntrup_sum *sums, const uint8_t *patterns, uint16_t steps, const void *table,
- *                          uint16_t wrap)
+/* void wattle_sntrup_add_rows(sntrup_sum *sums, const uint8_t *patterns, uint16_t steps, const void *table,
+ *                             uint16_t wrap)
  *
  * Needs      steps a multiple of 4, and at least 8.
  * Secret     sums, patterns and the table. Patterns index the table, which is in RAM.
@@ -125,8 +125,8 @@ end_routine wattle_sntrup_tabulate
  * Stack      18 bytes.
  * Cycles     70 a step, less 280. In the small build 73 a step, and 85.
  */
-routine wattle_sntrup_sweep
-    begin_sweep
+routine wattle_sntrup_add_rows
+    begin_rows
     add16   X_, 20
     add16   Y_, 20
     add16   Y_, 20
@@ -149,7 +149,7 @@ routine wattle_sntrup_sweep
     .endr
 #endif
     leave_kernel
-end_routine wattle_sntrup_sweep
+end_routine wattle_sntrup_add_rows
 
 /* x -= a multiple of q, leaving less than 9q / 8. `reciprocal` holds floor(2^20 / q), and `quotient` is a
  * spare register from r16 up. 12 cycles. */

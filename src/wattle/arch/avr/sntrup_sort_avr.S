@@ -63,7 +63,8 @@ end_routine wattle_sntrup_make_list
     brne    \label
 .endm
 
-/* void wattle_sntrup_deal(sntrup_node *nodes, wattle_u16 *tails, uint16_t first, uint16_t count, uint8_t bit)
+/* void wattle_sntrup_distribute(sntrup_node *nodes, wattle_u16 *tails, uint16_t first, uint16_t count,
+ *                               uint8_t bit)
  *
  * Does       has a loop for each of the eight digits, or one for all in the small build.
  * Needs      count >= 1; digits of 4 bits.
@@ -73,7 +74,7 @@ end_routine wattle_sntrup_make_list
  * Stack      2 bytes.
  * Cycles     27 or 28 a node. In the small build 32.
  */
-routine wattle_sntrup_deal
+routine wattle_sntrup_distribute
     save    28, 29
     movw    Z_, r20
     cpse    r18, r1
@@ -104,6 +105,6 @@ routine wattle_sntrup_deal
 #endif
     restore 28, 29
     ret
-end_routine wattle_sntrup_deal
+end_routine wattle_sntrup_distribute
 
 #endif

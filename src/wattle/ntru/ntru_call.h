@@ -1,6 +1,6 @@
 /* A set's constants, and the state of one call. */
-#ifndef WATTLE_NTRU_JOB_H
-#define WATTLE_NTRU_JOB_H
+#ifndef WATTLE_NTRU_CALL_H
+#define WATTLE_NTRU_CALL_H
 
 #include "../core/callback.h"
 #include "../core/set.h"
@@ -37,14 +37,14 @@ struct wattle_ntru_set {
 
 typedef struct {
     wattle_ntru_set set;
-    int status;              /* the first failure of a callback; none is called after it */
-    const wattle_sink *beat; /* where heartbeats go, or NULL */
-    uint8_t *salt;           /* the regions of ntru_layout.h */
-    wattle_u16 *spare;       /* NULL in the smallest form */
+    int status;                   /* the first failure of a callback; none is called after it */
+    const wattle_sink *heartbeat; /* where heartbeats go, or NULL */
+    uint8_t *salt;                /* the regions of ntru_layout.h */
+    wattle_u16 *spare;            /* NULL in the smallest form */
     wattle_u16 *poly;
     wattle_u16 *list;
     uint8_t *mask;
-} wattle_ntru_job;
+} wattle_ntru_call;
 
 WATTLE_INLINE int wattle_ntru_product_form(const wattle_ntru_set *set)
 {
@@ -52,25 +52,25 @@ WATTLE_INLINE int wattle_ntru_product_form(const wattle_ntru_set *set)
 }
 
 /* The first byte after the list. */
-WATTLE_INLINE uint8_t *wattle_ntru_past_list(const wattle_ntru_job *job)
+WATTLE_INLINE uint8_t *wattle_ntru_past_list(const wattle_ntru_call *call)
 {
-    return (uint8_t *)job->list + WATTLE_NTRU_LIST_(job->set.terms);
+    return (uint8_t *)call->list + WATTLE_NTRU_LIST_(call->set.terms);
 }
 
 /* Check the workspace against `need` and divide it as for encryption. Returns as wattle_set_open does. */
-int wattle_ntru_open(wattle_ntru_job *job, const wattle_ntru_set *set, wattle_size need, void *work,
+int wattle_ntru_open(wattle_ntru_call *call, const wattle_ntru_set *set, wattle_size need, void *work,
                      size_t work_len);
 
 /* Wipe the `need` bytes of the workspace, and the spills. */
-WATTLE_INLINE void wattle_ntru_close(const wattle_ntru_job *job, wattle_size need)
+WATTLE_INLINE void wattle_ntru_close(const wattle_ntru_call *call, wattle_size need)
 {
-    wattle_wipe_work(job->salt, job->set.sizes.of[need]);
+    wattle_wipe_work(call->salt, call->set.sizes.of[need]);
 }
 
-/* Callbacks, which latch a failure in job->status. Work may go on after one, on meaningless data. */
-void wattle_ntru_read(wattle_ntru_job *job, const wattle_source *source, uint8_t *out, size_t offset,
+/* Callbacks, which latch a failure in call->status. Work may go on after one, on meaningless data. */
+void wattle_ntru_read(wattle_ntru_call *call, const wattle_source *source, uint8_t *out, size_t offset,
                       size_t len);
-void wattle_ntru_beat(wattle_ntru_job *job);
+void wattle_ntru_heartbeat(wattle_ntru_call *call);
 
 /* Whether a key's header names this set, and `last`, the last byte of its h, ends in zero bits. */
 int wattle_ntru_key_is_of(const wattle_ntru_set *set, const uint8_t *header, uint8_t last);
