@@ -6,6 +6,8 @@
  * A kernel that replaces one of armv6m/ has its name and contract, and each stands under the opposite guard
  * of the other. A kernel that armv6m/ lacks is listed here, and is assembled under WATTLE_UNKNOWN_ARM too.
  * No kernel's body depends on WATTLE_SECRET_INDEXING.
+ *
+ * These load and store words at any address. Under -mno-unaligned-access armv6m/ does all the work.
  */
 #ifndef WATTLE_ARMV7M_KERNELS_H
 #define WATTLE_ARMV7M_KERNELS_H
@@ -14,7 +16,7 @@
 #if WATTLE_UNKNOWN_ARM && (defined(__SAMD51__) || defined(NRF52) || defined(NRF52833_XXAA))
 #define WATTLE_ARMV7M  WATTLE_ARMV6M
 #define WATTLE_ARMV7EM WATTLE_ARMV6M
-#elif WATTLE_CPU_CORTEX_M && __ARM_ARCH_ISA_THUMB == 2
+#elif WATTLE_CPU_CORTEX_M && __ARM_ARCH_ISA_THUMB == 2 && WATTLE_UNALIGNED_WORDS
 #define WATTLE_ARMV7M  WATTLE_ARMV6M
 #define WATTLE_ARMV7EM (WATTLE_ARMV6M && !WATTLE_LONG_PRODUCTS_LEAK)
 #else
