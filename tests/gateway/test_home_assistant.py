@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+import sqlite3
 import subprocess
 import time
 from pathlib import Path
@@ -105,6 +106,25 @@ def test_a_value_that_is_seldom_sent_keeps_its_entity(field, broker):
     broker.clear()
     broker.restart()
     assert broker.values(node) == {"Battery": None, "T": "29"}
+
+
+def test_a_locked_database_holds_nothing_up(field, broker):
+    node = heard_node(field, "shed")
+    field.fleet._database.patience = 0
+    with contextlib.closing(sqlite3.connect(field.database)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        broker.catch_up()
+    assert broker.values(node) == {"Reading": "21.5"} and not field.rows("SELECT * FROM discovered")
+    assert broker.catch_up() == [] and field.rows("SELECT device FROM discovered") == [(node.id,)]
+
+
+def test_a_stored_record_of_version_1(field, broker):
+    node = heard_node(field, "shed", data=b"t=1")
+    give_decoder(field, node.id, "text")
+    record = r'{"version": 1, "decoder": "[\"text\"]", "entities": [["battery", "number", "%"]]}'
+    field.rows("INSERT INTO discovered (device, config) VALUES (?, ?)", node.id, record)
+    broker.restart()
+    assert broker.config(node)["components"]["value_battery"]["device_class"] == "battery"
 
 
 def test_any_names_make_topics_of_their_own_up_to_a_limit(field, broker):

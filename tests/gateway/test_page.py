@@ -23,7 +23,7 @@ from link.rig import sent
 from prometheus_client.parser import text_string_to_metric_families
 
 from wattle import Error
-from wattle.link import _health
+from wattle.link import _standing
 from wattle.link._page import PageServer, metrics
 from wattle.link._page.charts import _ticks
 from wattle.link._page.server import OwnNames
@@ -86,8 +86,8 @@ def test_what_needs_attention_comes_first(field, mixed, site):
 
 
 def test_each_group_is_a_range_of_an_index(field):
-    for group in _health.GROUPS:
-        query = f"EXPLAIN QUERY PLAN {_health._members(group)} ORDER BY heard DESC LIMIT 5"
+    for group in _standing.GROUPS:
+        query = f"EXPLAIN QUERY PLAN {_standing._members(group)} ORDER BY heard DESC LIMIT 5"
         plan = [row[3] for row in field.fleet._database.sql.execute(query, {"now": 0, "limit": 0})]
         assert not [step for step in plan if re.match("SCAN (TABLE )?(nodes|devices)", step)], plan
 
@@ -124,6 +124,15 @@ def test_a_device_has_its_values_its_loss_and_its_commands(field, site):
     assert "20.0%" in page and "queued<td><code>open" in page
     assert re.search(r"<code>broken</code>\s*<span[^>]*>Not decoded", page)
     assert [len(chart) for chart in points(site.get(f"/device/{node.id}?span=day"))] == [2, 2]
+
+
+def test_a_device_of_the_first_link_shows_its_start(field, site):
+    frames = sent(field.sensor(frame_bytes=51), b"1", b"2")
+    field.gateway.receive(frames[1:])
+    needed = len(frames) - 2
+    assert re.search(rf"{needed - 1} of {needed} fragments so far,\s+and 2 of its", site.get("/device/1"))
+    field.gateway.receive(frames[:1])
+    assert "is starting" not in site.get("/device/1")
 
 
 def test_a_long_history_is_sampled_from_end_to_end(field, site):

@@ -36,6 +36,13 @@ def add_node(fleet, key, name):
     return node
 
 
+def until_listening(process):
+    output = ""
+    while "listening on" not in output:
+        output += read_lines(process, 1)
+    return output
+
+
 def test_the_table_of_decoders():
     rows = re.findall(
         r"^\| `(.*)` \| (hex )?`(.*)` \| `(.*)` \|$", pages.read("docs/values.md"), re.MULTILINE
@@ -86,7 +93,7 @@ def test_setting_up_home_assistant(shell):
     ):
         script = HOME_ASSISTANT.replace("homeassistant.local", f"127.0.0.1:{broker.port}")
         with shell.start(script.replace("/dev/ttyACM0", "port")) as process:
-            read_lines(process, 4)
+            until_listening(process)
             os.write(board, slip([shed.seal(b"21.5,40")]))
             assert {each.topic.split("/")[3]: each.payload for each in (client.next(), client.next())} == {
                 "temperature": b"21.5",
@@ -118,7 +125,7 @@ def test_the_raspberry_pi(shell):
             re.findall(r"^(\w+)=(.*)", rooted(Path("etc/systemd/system/wattle.service").read_text()), re.M)
         )
         with shell.start(f"{unit['Environment']} {unit['ExecStart']}", "/") as process:
-            assert "secret" not in read_lines(process, 4)
+            assert "secret" not in until_listening(process)
             shell.run(rooted(USING).replace("-u wattle ", ""))
             with Fleet("var/lib/wattle/fleet.db", create=False) as fleet:
                 node = add_node(fleet, PrivateKey.load("gateway.key"), "shed")

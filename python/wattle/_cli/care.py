@@ -42,7 +42,7 @@ def report(db: str, longer_than: float | None, as_json: bool) -> int:
     The exit status is 3 if there are any. If there are none it is 0, and nothing is printed. A device that
     was never heard has been silent since it was added.
     """
-    from ..link._health import accepted
+    from ..link._standing import accepted
 
     with open_database(db) as database:
         now = time.time()
@@ -80,8 +80,8 @@ def limit(db: str, name: str | None, time_allowed: float | None) -> None:
     DEVICE is an id, a name, or `default` for all that have no limit of their own; that is 25h until it is
     set. TIME is such as 90s, 10m, 2h or 1d, or `none` to undo a setting. Without them, it lists the limits.
     """
-    from ..link._health import DEFAULT_SILENCE_LIMIT
     from ..link._settings import FLEET, SILENCE_LIMITS
+    from ..link._standing import DEFAULT_SILENCE_LIMIT
 
     if name is not None and time_allowed is None:
         raise click.UsageError("give a device or `default`, and then a time, as in: default 2h")

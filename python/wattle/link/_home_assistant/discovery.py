@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from ... import __version__
 from ..._words import printable
-from .. import _health, _history
-from .._database import Database
+from .. import _history, _standing
+from .._database import Database, LockedError
 from .._lines import Entry, text_of, timestamp
 from .._settings import DECODERS
 from .._values import MOST_VALUES, Decoded, Value, decode
@@ -54,6 +54,7 @@ class Discovery:
         self.birth_topic = f"{prefix}/status"
         self._database, self._base, self._prefix = database, base, prefix
         self._devices: dict[int, _Device] = {}
+        self._unstored: set[int] = set()
         self._next_look = 0.0
 
     def announce(self) -> list[Message]:
@@ -69,9 +70,8 @@ class Discovery:
             by_device.setdefault(entry.device, []).append(entry)
         found: list[Message] = []
         for device, its_entries in by_device.items():
-            if (health := _health.health_of(self._database, device)) and health.revoked is None:
-                found += self._update(health, its_entries)
-        self._store(by_device)
+            if (standing := _standing.standing_of(self._database, device)) and standing.revoked is None:
+                found += self._update(standing, its_entries)
         return found
 
     def tick(self) -> list[Message]:
@@ -80,13 +80,13 @@ class Discovery:
             return []
         found: list[Message] = []
         gone = set(self._devices)
-        for health in _health.accepted(self._database):
-            gone.discard(health.id)
-            if health.stored:
-                found += self._update(health, [])
+        for standing in _standing.accepted(self._database):
+            gone.discard(standing.id)
+            if standing.stored:
+                found += self._update(standing, [])
         for device in gone:
             found += self._remove(device)
-        self._store(self._devices if found else ())
+        self._store()
         self._next_look = began + max(_LEAST_PAUSE, _PAUSE_OVER_WORK * (time.monotonic() - began))
         return found
 
@@ -99,23 +99,24 @@ class Discovery:
     def _config_topic(self, device: int) -> str:
         return f"{self._prefix}/device/{self._id(device)}/config"
 
-    def _update(self, health: _health.Health, entries: list[Entry]) -> list[Message]:
-        device = self._devices.setdefault(health.id, _Device())
-        decoder = DECODERS.of(self._database, health.id)
+    def _update(self, standing: _standing.Standing, entries: list[Entry]) -> list[Message]:
+        device = self._devices.setdefault(standing.id, _Device())
+        decoder = DECODERS.of(self._database, standing.id)
         is_fresh = device.is_online is None or decoder != device.decoder
         if decoder != device.decoder:
             device.decoder, device.entities, device.states = decoder, {}, {}
         if is_fresh:
-            entries = [*_history.latest(self._database, health.id, _LOOK_BACK), *entries]
+            entries = [*_history.latest(self._database, standing.id, _LOOK_BACK), *entries]
         known = dict(device.entities), len(device.states)
         states = [state for entry in entries for state in self._take(device, entry)]
         found: list[Message] = []
-        if is_fresh or health.name != device.name or known != (device.entities, len(device.states)):
-            found += self._configure(health, device)
-        found += ((self._topic(health.id, level), payload) for level, payload in states)
-        if (is_online := not health.is_silent(time.time())) != device.is_online:
+        if is_fresh or standing.name != device.name or known != (device.entities, len(device.states)):
+            found += self._configure(standing, device)
+            self._unstored.add(standing.id)
+        found += ((self._topic(standing.id, level), payload) for level, payload in states)
+        if (is_online := not standing.is_silent(time.time())) != device.is_online:
             device.is_online = is_online
-            found.append((self._topic(health.id, "availability"), b"online" if is_online else b"offline"))
+            found.append((self._topic(standing.id, "availability"), b"online" if is_online else b"offline"))
         return found
 
     def _take(self, device: _Device, entry: Entry) -> Iterator[tuple[str, bytes]]:
@@ -150,47 +151,49 @@ class Discovery:
                 if before is None or before[1] != payload:
                     yield level, payload
 
-    def _configure(self, health: _health.Health, device: _Device) -> Iterator[Message]:
+    def _configure(self, standing: _standing.Standing, device: _Device) -> Iterator[Message]:
         """Home Assistant removes an entity only if one message names it with nothing but its platform."""
         wanted = {level: entity.component() for level, entity in device.entities.items()}
         for level in sorted(DIAGNOSTICS.keys() & device.states.keys()):
             wanted[level] = DIAGNOSTICS[level] | {"entity_category": "diagnostic"}
         stale = {level: each for level, each in device.components.items() if level not in wanted}
-        device.name, device.components = health.name, wanted
+        device.name, device.components = standing.name, wanted
         components = {}
         for level, fields in wanted.items():
-            topics = [f"{self._base}/status", self._topic(health.id, "availability")]
+            topics = [f"{self._base}/status", self._topic(standing.id, "availability")]
             components[level.replace("/", "_")] = fields | {
-                "unique_id": f"{self._id(health.id)}_{level.replace('/', '_')}",
-                "state_topic": self._topic(health.id, level),
+                "unique_id": f"{self._id(standing.id)}_{level.replace('/', '_')}",
+                "state_topic": self._topic(standing.id, level),
                 "availability": [{"topic": each} for each in topics[: 1 if level == "last_seen" else 2]],
                 "availability_mode": "all",
             }
         config = {
             "device": {
-                "identifiers": [self._id(health.id)],
-                "name": health.name or f"Wattle {health.id}",
-                "model": f"Wattle {'node' if health.is_node else 'sensor'} ({health.kem})",
-                "serial_number": str(health.id),
+                "identifiers": [self._id(standing.id)],
+                "name": standing.name or f"Wattle {standing.id}",
+                "model": f"Wattle {'node' if standing.is_node else 'sensor'} ({standing.kem})",
+                "serial_number": str(standing.id),
             },
             "origin": {"name": "Wattle", "sw_version": __version__},
         }
         removals = {level.replace("/", "_"): {"platform": each["platform"]} for level, each in stale.items()}
         for each in [components | removals] * bool(stale) + [components]:
-            yield self._config_topic(health.id), json.dumps(config | {"components": each}).encode()
-        yield from ((self._topic(health.id, level), b"") for level in stale)
+            yield self._config_topic(standing.id), json.dumps(config | {"components": each}).encode()
+        yield from ((self._topic(standing.id, level), b"") for level in stale)
 
     def _remove(self, device: int) -> list[Message]:
         """Its row stays, so that each `announce` says this again, in case the broker never had it."""
         levels = [*self._devices.pop(device).entities, *DIAGNOSTICS, "availability"]
         return [(self._config_topic(device), b""), *((self._topic(device, level), b"") for level in levels)]
 
-    def _store(self, ids: Iterable[int]) -> None:
+    def _store(self) -> None:
         """A value that is seldom sent keeps its entity through a restart."""
-        devices = ((each, self._devices[each]) for each in ids if each in self._devices)
+        devices = ((each, self._devices[each]) for each in self._unstored if each in self._devices)
         changes = {each: text for each, device in devices if (text := device.record()) != device.stored}
-        if changes:
-            with self._database.transaction() as sql:
-                sql.executemany("REPLACE INTO discovered (device, config) VALUES (?, ?)", changes.items())
+        with contextlib.suppress(LockedError):  # the next look tries again
+            if changes:
+                with self._database.transaction() as sql:
+                    sql.executemany("REPLACE INTO discovered (device, config) VALUES (?, ?)", changes.items())
             for each, text in changes.items():
                 self._devices[each].stored = text
+            self._unstored.clear()

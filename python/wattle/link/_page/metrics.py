@@ -7,7 +7,7 @@ from prometheus_client import CollectorRegistry, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from .. import _health, _history
+from .. import _history, _standing
 from .._fleet import Fleet
 from .._lines import last_id
 from .._node import commands
@@ -34,7 +34,7 @@ class _Snapshot(Collector):
 
     def collect(self) -> Iterator[Metric]:
         database, now = self._database, self._now
-        counts = {group: _health.count(database, group, now) for group in _health.GROUPS}
+        counts = {group: _standing.count(database, group, now) for group in _standing.GROUPS}
         newest = last_id(database)
         cursors = database.rows("SELECT outlet, ? - reading FROM cursors", newest)
         yield _family("devices", "Devices that are not revoked, by state.", ["state"], counts.items())
@@ -62,8 +62,8 @@ class _Snapshot(Collector):
 
     def _devices(self) -> Iterator[Metric]:
         database, now = self._database, self._now
-        ids = sorted(_health.by_attention(database, now, MOST_DEVICES))
-        devices = [health for each in ids if (health := _health.health_of(database, each))]
+        ids = sorted(_standing.by_attention(database, now, MOST_DEVICES))
+        devices = [standing for each in ids if (standing := _standing.standing_of(database, each))]
         latest = [entry for each in ids for entry in _history.latest(database, each, 1)]
         for name, help_text, numbers in (
             ("last_contact_timestamp_seconds", "When it was last heard.", [(d, d.heard) for d in devices]),

@@ -9,7 +9,7 @@ import flask
 from werkzeug.exceptions import HTTPException
 
 from ... import Error
-from .. import _health, _history
+from .. import _history, _standing
 from .._fleet import Fleet
 from .._frames import MAX_ID
 from .._lines import Entry
@@ -100,21 +100,21 @@ def overview() -> str:
     arguments, now = flask.request.args, time.time()
     group, text = arguments.get("show", ""), arguments.get("q", "").strip()
     page = arguments.get("page", 1, type=int)
-    if group not in ("", "revoked", *_health.GROUPS) or not 1 <= page <= _LAST_PAGE:
+    if group not in ("", "revoked", *_standing.GROUPS) or not 1 <= page <= _LAST_PAGE:
         flask.abort(404)
     with _reading() as fleet:
         database, most = fleet._database, page * _ROWS + 1
         if text:
-            ids = _health.search(database, text, most)
+            ids = _standing.search(database, text, most)
         elif group:
-            ids = _health.members(database, group, now, most)
+            ids = _standing.members(database, group, now, most)
         else:
-            ids = _health.by_attention(database, now, most)
+            ids = _standing.by_attention(database, now, most)
         devices = [
-            d for each in ids[(page - 1) * _ROWS :][:_ROWS] if (d := _health.health_of(database, each))
+            d for each in ids[(page - 1) * _ROWS :][:_ROWS] if (d := _standing.standing_of(database, each))
         ]
         if len(ids) <= _ROWS:  # then they can keep their places from one refresh to the next
-            order = (*_health.GROUPS, "revoked")
+            order = (*_standing.GROUPS, "revoked")
             devices.sort(key=lambda d: (order.index(d.state(now)), (d.name or "").casefold(), d.id))
         decoders = Decoders(database)
         entries = (entry for device in devices for entry in _history.latest(database, device.id, 1))
@@ -128,7 +128,9 @@ def overview() -> str:
             has_more=len(ids) == most,
             devices=devices,
             latest={entry.device: _Shown(entry, decoders.decode(entry)) for entry in entries},
-            counts={each: _health.count(database, each, now, _MOST_COUNTED + 1) for each in _health.GROUPS},
+            counts={
+                each: _standing.count(database, each, now, _MOST_COUNTED + 1) for each in _standing.GROUPS
+            },
             most_counted=_MOST_COUNTED,
             joins=joins[:_LISTED],
             more_joins=len(joins[_LISTED:]),
@@ -143,8 +145,8 @@ def device(device: int) -> str:
     span, now = flask.request.args.get("span", ""), time.time()
     with _reading() as fleet:
         database = fleet._database
-        health = _health.health_of(database, device)
-        if health is None or span not in ("", *_SPANS):
+        standing = _standing.standing_of(database, device)
+        if standing is None or span not in ("", *_SPANS):
             flask.abort(404)
         decoders, newest = Decoders(database), _history.latest(database, device, _LATEST_POINTS)
         entries, is_whole = newest[::-1], True
@@ -156,8 +158,9 @@ def device(device: int) -> str:
         return flask.render_template(
             "device.html",
             now=now,
-            device=health,
-            node=fleet.node(device) if health.is_node else None,
+            device=standing,
+            node=fleet.node(device) if standing.is_node else None,
+            first_link=None if standing.is_node else next(fleet.health(device - 1)),
             decoder=spec and " ".join(spec_words(spec)),
             span=span,
             spans=_SPANS,

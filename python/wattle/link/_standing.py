@@ -32,7 +32,7 @@ _SELECT = f"""
     FROM devices LEFT JOIN nodes USING (id)"""
 
 
-class Health(NamedTuple):
+class Standing(NamedTuple):
     id: int
     name: str | None
     kem: str
@@ -65,14 +65,14 @@ class Health(NamedTuple):
         return "silent" if self.is_silent(now) else "active"
 
 
-def health_of(database: Database, device: int) -> Health | None:
-    return next(map(Health._make, database.rows(f"{_SELECT} WHERE id = ?", device)), None)
+def standing_of(database: Database, device: int) -> Standing | None:
+    return next(map(Standing._make, database.rows(f"{_SELECT} WHERE id = ?", device)), None)
 
 
-def accepted(database: Database) -> Iterator[Health]:
+def accepted(database: Database) -> Iterator[Standing]:
     """All but the revoked, by id."""
     query = f"{_SELECT} WHERE revoked IS NULL AND id > ? ORDER BY id LIMIT ?"
-    return map(Health._make, database.pages(query, 0))
+    return map(Standing._make, database.pages(query, 0))
 
 
 def search(database: Database, text: str, limit: int) -> list[int]:
