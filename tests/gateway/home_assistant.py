@@ -8,6 +8,7 @@ import asyncio
 import json
 import logging
 import logging.handlers
+import re
 import sys
 from pathlib import Path
 from types import MappingProxyType
@@ -45,16 +46,14 @@ async def start(folder, port):
 async def main(folder, port):
     log = logging.handlers.BufferingHandler(10_000)
     log.setLevel(logging.WARNING)
-    logging.getLogger("homeassistant").addHandler(log)
+    logging.getLogger().addHandler(log)
     hass = await start(folder, int(port))
     while await asyncio.to_thread(sys.stdin.readline):
         registered = entity_registry.async_get(hass).entities
         states = {
             each.entity_id: {"state": each.state, **each.attributes} for each in hass.states.async_all()
         }
-        complaints = [
-            each.getMessage() for each in log.buffer if "mqtt" in each.name or "sensor" in each.name
-        ]
+        complaints = [each.getMessage() for each in log.buffer if re.search("mqtt|sensor|asyncio", each.name)]
         answer = {"states": {name: states.get(name) for name in registered}, "complaints": complaints}
         print(json.dumps(answer), flush=True)
     await hass.async_stop(force=True)

@@ -74,7 +74,7 @@ def test_a_device_follows_its_decoder_its_name_its_silence_and_its_end(field, br
     assert (broker.values(node), broker.config(node)["device"]["name"]) == ({"T": "21.5"}, "barn")
     assert (
         broker[f"wattle/{node.id}/availability"] == "offline"
-        and f"wattle/{node.id}/value/reading" not in broker
+        and f"wattle/{node.id}/text/reading" not in broker
     )
     field.hear(node.seal(b"broken"))
     broker.catch_up()
@@ -165,7 +165,7 @@ def home_assistant(from_conda, folder, port):
                 entities = {name.partition(".")[2]: each or {} for name, each in answer["states"].items()}
                 if all(entities.get(name, {}).get("state") == state for name, state in states.items()):
                     return entities
-                assert time.monotonic() < deadline, entities
+                assert time.monotonic() < deadline, str(entities)
                 time.sleep(0.2)
 
         try:
@@ -203,10 +203,10 @@ def test_a_real_home_assistant(field, from_conda):
             assert until(shed_temperature_1="unavailable")["shed_last_seen"]["state"].startswith("20")
             limit_silence(field, HOUR, shed.id)
             give_decoder(field, shed.id, "json")
-            send(shed, json.dumps({"door": True, "note": AWKWARD, "level": None}).encode())
-            until(shed_door="on", shed_note=AWKWARD, shed_level="unknown", shed_temperature_1=None)
-            send(shed, b'{"note": 5, "level": "low"}')
-            until(shed_door="on", shed_note="5", shed_level="low", shed_decoding="off")
+            send(shed, json.dumps({"door": True, "note": AWKWARD, "level": 3}).encode())
+            until(shed_door="on", shed_note=AWKWARD, shed_level="3", shed_temperature_1=None)
+            send(shed, b'{"note": 5, "level": null, "door": null}')
+            until(shed_door="unknown", shed_note="unknown", shed_note_2="5", shed_level="unknown")
 
             send(every, json.dumps(dict.fromkeys(classes, 1)).encode())
             device = "img_src_x_onerror_alert_1_7_7_amp"

@@ -105,10 +105,12 @@ class Discovery:
         is_fresh = device.is_online is None or decoder != device.decoder
         if decoder != device.decoder:
             device.decoder, device.entities, device.states = decoder, {}, {}
-        if is_fresh:
-            entries = [*_history.latest(self._database, standing.id, _LOOK_BACK), *entries]
         known = dict(device.entities), len(device.states)
+        if is_fresh:
+            entries = [*entries, *reversed(_history.latest(self._database, standing.id, _LOOK_BACK))]
         states = [state for entry in entries for state in self._take(device, entry)]
+        if is_fresh:  # the past is not played again
+            states = list(dict(states).items())
         found: list[Message] = []
         if is_fresh or standing.name != device.name or known != (device.entities, len(device.states)):
             found += self._configure(standing, device)
@@ -133,15 +135,18 @@ class Discovery:
             decoded = decode(device.decoder, entry.data)
         values: dict[str, Value] = {"last_seen": timestamp(entry.time, "seconds")}
         values |= {key: each for key, each in (("rssi", entry.rssi), ("snr", entry.snr)) if each is not None}
+        for level, entity in device.entities.items():
+            if entity.name in decoded.values:  # unknown, if it is now null or of another kind
+                values[level] = None
         is_left_out = False
         for name, value in decoded.values.items():
+            if value is None:
+                continue
             entity = Entity.of(name, value, decoded.units.get(name, ""))
-            if value is None:  # it tells nothing of its kind
-                entity = next((each for each in device.entities.values() if each.name == name), entity)
-            if entity.level not in device.entities and len(device.entities) >= MOST_VALUES:
-                is_left_out = True
-            elif is_current(entity.level):
+            if entity.level in device.entities or len(device.entities) < MOST_VALUES:
                 device.entities[entity.level], values[entity.level] = entity, value
+            else:
+                is_left_out = True
         if device.decoder is not None:
             values["undecoded"] = is_left_out or decoded.error is not None
         for level, value in values.items():

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from .._values import Value
 
 _LONGEST_STATE = 255
+_LEVELS = {"number": "value", "truth": "flag", "text": "text"}
 
 # A class gives an entity its icon, and conversions. One that does not suit the unit would be refused.
 # Each rule is a class, its units, and a pattern that the value's name must have. The first to fit wins.
@@ -73,8 +74,8 @@ class Entity(NamedTuple):
 
     @property
     def level(self) -> str:
-        """The end of its topic. A truth has one of its own, as its entity is of another platform."""
-        return f"{'flag' if self.kind == 'truth' else 'value'}/{key_of(self.name)}"
+        """The end of its topic. Each kind has its own: Home Assistant cannot make one into another."""
+        return f"{_LEVELS[self.kind]}/{key_of(self.name)}"
 
     def component(self) -> dict[str, object]:
         words = re.sub(r"(?<=\w)[_.](?=\w)", " ", self.name)
