@@ -209,7 +209,7 @@ def test_a_real_home_assistant(field, from_conda):
             until(shed_door="unknown", shed_note="unknown", shed_note_2="5", shed_level="unknown")
 
             send(every, json.dumps(dict.fromkeys(classes, 1)).encode())
-            device = "img_src_x_onerror_alert_1_7_7_amp"
+            device = "img_src_x_onerror_alert_1_7_7"
             entities = until(**{f"{device}_decoding": "off", f"{device}_x160": "1"})
             assert entities[f"{device}_decoding"]["friendly_name"] == f"{AWKWARD} Decoding"
             assert {name: entities[f"{device}_{name}"]["device_class"] for name in classes} == {
