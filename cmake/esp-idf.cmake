@@ -2,4 +2,5 @@
 file(GLOB_RECURSE sources ${COMPONENT_DIR}/src/*.c ${COMPONENT_DIR}/src/*.S)
 
 # The requirements are public: boards/ offers the ESP32's store only to code that can see their headers.
-idf_component_register(SRCS ${sources} INCLUDE_DIRS src REQUIRES bootloader_support esp_partition nvs_flash)
+idf_component_register(SRCS ${sources} INCLUDE_DIRS ${COMPONENT_DIR}/src
+                       REQUIRES bootloader_support esp_partition nvs_flash)

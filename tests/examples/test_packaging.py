@@ -37,7 +37,7 @@ def test_esp_idf_gets_every_source_both_as_a_script_and_in_a_project(tmp_path):
     assert arguments(tmp_path, "idf_component_register") == early
     end = early.index("INCLUDE_DIRS")
     assert (early[0], sorted(early[1:end])) == ("SRCS", SOURCES)
-    assert (ROOT / early[end + 1] / "wattle.h").exists()
+    assert (ROOT / "cmake" / early[end + 1] / "wattle.h").exists()  # ESP-IDF starts from the calling file
 
 
 def test_another_component_may_still_add_it_as_a_subdirectory(tmp_path):

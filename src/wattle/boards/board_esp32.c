@@ -4,6 +4,7 @@
 
 #ifdef WATTLE_BOARD_ESP32
 #include <bootloader_random.h>
+#include <esp_idf_version.h>
 #include <esp_partition.h>
 #include <esp_random.h>
 #include <freertos/FreeRTOS.h>
@@ -12,6 +13,10 @@
 #include <string.h>
 #if __has_include(<freertos/idf_additions.h>)
 #include <freertos/idf_additions.h>
+#endif
+
+#if ESP_IDF_VERSION_MAJOR < 6
+#define xTaskGetStackStart pxTaskGetStackStart
 #endif
 
 #define SLOT_BYTES      WATTLE_STORAGE_SLOT_BYTES
@@ -136,7 +141,7 @@ size_t wattle_board_stack_left(void)
 {
     TaskHandle_t task = xTaskGetCurrentTaskHandle();
     uintptr_t top = (uintptr_t)__builtin_frame_address(0);
-    uintptr_t floor = task != NULL ? (uintptr_t)pxTaskGetStackStart(task) : UINTPTR_MAX;
+    uintptr_t floor = task != NULL ? (uintptr_t)xTaskGetStackStart(task) : UINTPTR_MAX;
 
     return top < floor ? SIZE_MAX : top - floor;
 }

@@ -1,0 +1,2 @@
+/* Stands in for ESP-IDF's header. */
+#define ESP_IDF_VERSION_MAJOR 5
