@@ -1,6 +1,7 @@
 """What each address shows. A request reads through a connection of its own, which cannot write."""
 
 import contextlib
+import mimetypes
 import time
 from collections.abc import Container, Iterator
 from typing import NamedTuple
@@ -34,6 +35,8 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-cache",
 }
+# Windows' registry often has other types for these, which a browser then refuses.
+_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 views = flask.Blueprint("views", __name__)
 
@@ -44,6 +47,8 @@ class _Shown(NamedTuple):
 
 
 def make_app(hub: Hub, own_names: Container[str]) -> flask.Flask:
+    for suffix, kind in _STATIC_TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app = flask.Flask(__name__)
     app.config["HUB"] = hub
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
