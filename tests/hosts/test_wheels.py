@@ -46,6 +46,8 @@ def test_pip_installs_the_package_alone(name, wheel_for, tmp_path):
     )
     files = {str(path.relative_to(tmp_path)) for path in tmp_path.glob("wattle/**/*") if path.is_file()}
     modules = {str(path.relative_to(worktree.PACKAGES)) for path in worktree.PACKAGES.rglob("*.py")}
+    page = worktree.PACKAGES.glob("wattle/link/_page/[st]*/*")  # its static files and its templates
+    modules |= {str(path.relative_to(worktree.PACKAGES)) for path in page}
     assert files == modules | {wheels.LIBRARY, "wattle/py.typed"}
     (description,) = tmp_path.glob("*.dist-info/WHEEL")
     assert {"Root-Is-Purelib: false", f"Tag: py3-none-{PIP_PLATFORMS[name]}"} < {

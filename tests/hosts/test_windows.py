@@ -4,9 +4,11 @@ Wine turns a file's access list into a mode, and lends a pseudo-terminal as a CO
 """
 
 import contextlib
+import http.client
 import json
 import os
 import pickle
+import re
 import select
 import shutil
 import signal
@@ -23,6 +25,7 @@ from link.rig import PATIENCE, next_line, next_reading, slip
 from package.support import SAMPLES, assert_refused
 
 from lab import worktree
+from lab.broker import Broker
 from lab.node import HostNode
 from wattle import PrivateKey, PublicKey, _cli
 
@@ -88,6 +91,7 @@ def windows(wheel_for, tmp_path_factory):
     system = Windows(tmp_path_factory.mktemp("windows"))
     downloads = system.folder / "downloads"
     wanted = ["-r", worktree.ROOT / "requirements" / "python.txt", "pip", "colorama"]
+    wanted += ["--platform", "win_amd64", "--python-version", "3.11", "--only-binary", ":all:"]
     subprocess.run([sys.executable, "-m", "pip", "download", "-q", "-d", downloads, *wanted], check=True)
     (pip,) = downloads.glob("pip-*.whl")
     (system.folder / "wine").mkdir()
@@ -129,6 +133,26 @@ def board(windows):
 def is_private(name):
     """Wine gives the user's rights to the user's group too."""
     return os.stat(name).st_mode & 0o007 == 0
+
+
+def on_linux(*arguments, **options):
+    return subprocess.check_output([*worktree.COMMAND, *arguments], **options)
+
+
+def added_node(windows, folder):
+    windows.wattle(*ADD, "--identity", "node.bin")
+    node = HostNode(PublicKey.load("gateway.pub"))
+    node.provision((folder / "node.bin").read_bytes())
+    return node
+
+
+def fetched(port, path):
+    """Its media type and its text."""
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE)) as connection:
+        connection.request("GET", path)
+        response = connection.getresponse()
+        assert response.status == 200, path
+        return response.headers.get_content_type(), response.read().decode()
 
 
 def stop(gateway):
@@ -228,6 +252,8 @@ def test_the_other_commands_print_and_write_what_they_do_on_linux(windows, folde
     windows.wattle("raw", "encaps", "-k", "gateway.pub", "--secret", "secret", "-o", "ciphertext")
     windows.wattle("provision", "add", "-k", "gateway.pub", "--name", "Küche", "--images", "batch")
     windows.wattle(*ADD, "--name", "gateway.*", "--image", "node.hex")
+    windows.wattle("decoder", "set", "default", "text", "température:°C")
+    windows.wattle("silence", "limit", "Küche", "30m")
     assert all(map(is_private, ["secret", "batch/device-1.hex", "node.hex", "fleet.db"]))
     commands = [
         ("sets",),
@@ -237,20 +263,68 @@ def test_the_other_commands_print_and_write_what_they_do_on_linux(windows, folde
         ("raw", "decaps", "-k", "gateway.key", "ciphertext"),
         ("provision", "list"),
         ("gateway", "--status"),
+        ("decoder", "list"),
+        ("silence", "limit"),
+        ("silence", "report"),
         ("node", "list"),
     ]
     for arguments in commands:
-        assert (output := windows.wattle(*arguments)) == subprocess.check_output(
-            [*worktree.COMMAND, *arguments]
-        )
+        assert (output := windows.wattle(*arguments)) == on_linux(*arguments)
     assert b"gateway.*" in output
-    assert {"keygen", "encrypt", "decrypt", *(each[0] for each in commands)} == set(_cli.command.commands)
+    elsewhere = {"keygen", "encrypt", "decrypt", "readings", "backup"}
+    assert elsewhere | {each[0] for each in commands} == set(_cli.command.commands)
+
+
+def test_age_files_cross_between_the_systems(windows, folder):
+    windows.wattle("keygen", "xwing", "-o", "hybrid")
+    assert is_private("hybrid.key")
+    large = AWKWARD * 100  # enough for the threads
+    (folder / "data").write_bytes(large)
+    for options in ((), ("--armor",)):
+        file = windows.wattle("encrypt", "-k", "hybrid.pub", *options, "data")
+        assert on_linux("decrypt", "-k", "hybrid.key", input=file) == large
+        file = on_linux("encrypt", "-k", "hybrid.pub", *options, input=large)
+        assert windows.wattle("decrypt", "-k", "hybrid.key", input=file) == large
+
+
+def test_a_fleet_is_published_shown_followed_and_backed_up_while_its_gateway_runs(windows, folder):
+    node = added_node(windows, folder)
+    windows.wattle("decoder", "set", "default", "text", "température:°C")
+    windows.run("wine", "reg", "add", r"HKCR\.js", "/v", "Content Type", "/d", "text/plain", "/f", check=True)
+    with Broker(folder) as broker, broker.client("wattle/+/reading") as client:
+        settings = f'key = "gateway.key"\r\nudp = 0\r\nhttp = 0\r\npublish = "{broker.url}"\r\n'
+        (folder / "gateway.toml").write_bytes(settings.encode("utf-8-sig"))  # as Notepad saves it
+        with (
+            windows.started("gateway", "--config", "gateway.toml", "--quiet") as gateway,
+            windows.started("readings", "--follow") as follower,
+            socket.socket(type=socket.SOCK_DGRAM) as udp,
+        ):
+            said = "".join(next_line(gateway.stderr) for _ in range(3))
+            ports = [re.search(rf"{word}.*127\.0\.0\.1:(\d+)", said) for word in ("listening", "page")]
+            udp_port, page_port = (int(found[1]) for found in ports)
+            udp.sendto(node.seal(b"21.5"), ("127.0.0.1", udp_port))
+            assert json.loads(client.next().payload)["values"] == {"température": 21.5}
+            assert next_reading(follower)["values"] == {"température": 21.5}
+            assert "21.5" in fetched(page_port, "/")[1]
+            assert "wattle_" in fetched(page_port, "/metrics")[1]
+            assert fetched(page_port, "/static/page.js")[0] == "text/javascript"
+            for taken in (("--http", str(page_port)), ("--udp", str(udp_port))):
+                second = windows.attempt("gateway", "-k", "gateway.key", "--db", "second.db", *taken)
+                assert_refused(second, taken[1])
+            windows.wattle("backup", "copy.db")
+            follower.send_signal(signal.SIGINT)
+            follower.wait(PATIENCE)
+            assert follower.stderr.read().strip() == b""
+            stop(gateway)
+    assert is_private("copy.db")
+    assert not list(folder.glob(".wattle-*"))
+    for options in ((), ("--csv", "--bom", "--from", "1d")):
+        output = windows.wattle("readings", "--db", "copy.db", *options)
+        assert (output, b"21.5" in output) == (on_linux("readings", *options), True)
 
 
 def test_the_gateway_reads_a_pipe_and_datagrams(windows, folder):
-    windows.wattle(*ADD, "--identity", "node.bin")
-    node = HostNode(PublicKey.load("gateway.pub"))
-    node.provision((folder / "node.bin").read_bytes())
+    node = added_node(windows, folder)
     line = windows.wattle("gateway", "-k", "gateway.key", input=slip([node.seal(b"\r\n\x1a")]))
     assert json.loads(line)["data"] == "0d0a1a"
 
