@@ -20,7 +20,8 @@ every_q = pytest.mark.parametrize("q", [4591, 4621, 5167, 6343, 7177, 7879])
 
 @pytest.fixture(params=TARGETS)
 def m(request):
-    machine = lab.machine(request.param, [f"wattle_sntrup_{name}" for name in KERNELS])
+    kernels = ["join"] if request.param == "cortex-m4" else KERNELS  # which has no combs
+    machine = lab.machine(request.param, [f"wattle_sntrup_{name}" for name in kernels])
     with machine.scope():
         yield machine
 
@@ -165,6 +166,7 @@ def test_the_list(m, p, w):
 
 @pytest.mark.parametrize(("size", "bound"), [(0, 127), (1, 2047), (2, 16383)])
 @pytest.mark.parametrize("pairs", [0, 1, 300])
+@pytest.mark.parametrize("m", [*TARGETS, "cortex-m4"], indirect=True)
 def test_joining(m, size, bound, pairs):
     before = extreme(random.Random(pairs), bound - 1, 2 * pairs + 1)
     entries, out = m.array("u16", before), m.buffer(size * pairs + 1)

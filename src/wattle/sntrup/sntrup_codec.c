@@ -99,6 +99,9 @@ void WATTLE_TWIN(wattle_sntrup_split)(wattle_u16 *entries, const uint8_t *in, ui
 int wattle_sntrup_decode(const sntrup_code *code, const wattle_source *in, wattle_u16 *entries, uint8_t top,
                          uint8_t bottom, uint16_t index, uint8_t *buffer)
 {
+    /* The combs' pieces are too short to gain from reading in place. */
+    const uint8_t *memory = SNTRUP_USES_TOOM ? wattle_in_memory(in) : NULL;
+
     for (uint16_t span = 2; top-- > bottom; span *= 2, index *= 2) {
         sntrup_level level;
         load_level(&level, code, top);
@@ -107,8 +110,11 @@ int wattle_sntrup_decode(const sntrup_code *code, const wattle_source *in, wattl
         uint8_t has_last_pair = left <= span && left % 2 == 0;
         size_t len = (size_t)pairs * level.bytes;
         size_t all = len + (has_last_pair ? level.last_bytes : 0);
+        const uint8_t *low_bytes = buffer;
 
-        if (all != 0) {
+        if (memory != NULL) {
+            low_bytes = memory + level.offset + (size_t)index * level.bytes;
+        } else if (all != 0) {
             WATTLE_TRY(wattle_read(in, buffer, level.offset + (size_t)index * level.bytes, all));
         }
         if (left <= span) {
@@ -117,11 +123,11 @@ int wattle_sntrup_decode(const sntrup_code *code, const wattle_source *in, wattl
         if (has_last_pair) {
             uint8_t bytes = level.bytes;
             level.bytes = level.last_bytes;
-            wattle_sntrup_split(entries + 2 * pairs, buffer + len, 1, &level);
+            wattle_sntrup_split(entries + 2 * pairs, low_bytes + len, 1, &level);
             level.bytes = bytes;
         }
         level.last_bound = level.bound;
-        wattle_sntrup_split(entries, buffer, pairs, &level);
+        wattle_sntrup_split(entries, low_bytes, pairs, &level);
     }
     return WATTLE_OK;
 }
@@ -146,7 +152,10 @@ void WATTLE_TWIN(wattle_sntrup_small_unpack)(wattle_u16 *digits, const uint8_t *
 }
 #endif
 
-int wattle_sntrup_check_smalls(const uint8_t *smalls, size_t len)
+WATTLE_STATIC_ASSERT(assembly_knows_the_error, SNTRUP_ERR_KEY == WATTLE_ERR_KEY);
+
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_check_smalls)
+int WATTLE_TWIN(wattle_sntrup_check_smalls)(const uint8_t *smalls, size_t len)
 {
     uint8_t threes = 0;
 
@@ -160,3 +169,4 @@ int wattle_sntrup_check_smalls(const uint8_t *smalls, size_t len)
     WATTLE_DECLASSIFY(&threes, 1); /* no valid key has one */
     return threes ? WATTLE_ERR_KEY : WATTLE_OK;
 }
+#endif

@@ -66,6 +66,7 @@ void WATTLE_TWIN(wattle_sntrup_triple_modulo_3)(wattle_u16 *values, uint16_t p, 
 }
 #endif
 
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_force_short)
 /* Unless r has weight w, replace it by w ones followed by zeros. w is even, and the digit of a one is 2. */
 static void force_short(const sntrup_call *call, uint8_t *r)
 {
@@ -83,6 +84,9 @@ static void force_short(const sntrup_call *call, uint8_t *r)
     fallback[last] = 0x01;
     wattle_ct_copy_if((uint8_t)~wattle_ct_equal(zeros, p - w), r, fallback, last + 1u);
 }
+#else
+#define force_short(call, r) wattle_sntrup_force_short(r, (call)->set.p, (call)->set.w)
+#endif
 
 static int decapsulate(const sntrup_call *call, uint8_t *secret, const wattle_source *ct, const uint8_t *sk)
 {

@@ -37,6 +37,7 @@ void wattle_sntrup_eliminate(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_
 /* Steps of the KEM, which sntrup_kem.c describes. */
 void wattle_sntrup_round_values(wattle_u16 *values, uint16_t p);
 void wattle_sntrup_triple_modulo_3(wattle_u16 *values, uint16_t p, uint16_t q);
+void wattle_sntrup_force_short(uint8_t *r, uint16_t p, uint16_t w);
 
 #if WATTLE_SECRET_INDEXING
 

@@ -8,6 +8,7 @@
  *
  * Scratch memory: both operands, then their product.
  */
+#include "../core/bytes.h"
 #include "sntrup_ring.h"
 #include "sntrup_toom.h"
 
@@ -46,17 +47,27 @@ void WATTLE_TWIN(wattle_sntrup_multiply_words)(wattle_u32 *sums, const wattle_u3
 }
 #endif
 
-/* The negative of a small polynomial, which only exchanges the digits 0 and 1. */
+WATTLE_INLINE uint32_t spread_byte(uint32_t x)
+{
+    x |= x << 12;
+    return (x | x << 6) & 3 * ONES;
+}
+
+/* The negative of a small polynomial, which only exchanges the digits 0 and 1. The last four bytes come last.
+ */
 static void spread(wattle_u32 *out, const uint8_t *small, size_t len)
 {
-    for (const uint8_t *end = small + len; small != end;) {
-        uint32_t x = *small++;
+    for (size_t at = 0, next = 0; next < len; at = next < len - 4 ? next : len - 4) {
+        uint32_t x = wattle_load32_le(small + at);
 
-        x |= x << 12;
-        x |= x << 6;
-        *out++ = (x ^ (~x >> 1 & ONES)) & 3 * ONES;
+        x ^= ~x >> 1 & 0x55 * ONES;
+        out[at] = spread_byte(x & 0xff);
+        out[at + 1] = spread_byte(x >> 8 & 0xff);
+        out[at + 2] = spread_byte(x >> 16 & 0xff);
+        out[at + 3] = spread_byte(x >> 24);
+        next = at + 4;
     }
-    out[-1] &= 3; /* p is 1 modulo 4 */
+    out[len - 1] &= 3; /* p is 1 modulo 4 */
 }
 
 WATTLE_INLINE uint32_t subtract(uint32_t x, uint32_t y)
@@ -88,19 +99,19 @@ WATTLE_NOINLINE void wattle_sntrup_multiply3(const sntrup_call *call, uint8_t *a
     const uint16_t half = (uint16_t)(SNTRUP_BLOCKS / 8 * call->set.toom->m);
     wattle_u32 *x = call->scratch, *y = x + 2 * half, *product = y + 2 * half;
 
-    wattle_wipe(x, 8 * sizeof *x * half);
+    wattle_wipe(x + len, (2 * half - len) * sizeof *x);
+    wattle_wipe(y + len, (6 * half - len) * sizeof *y);
     spread(x, a, len);
     spread(y, b, len);
     wattle_sntrup_multiply_words(product, x, y, half);
     wattle_sntrup_multiply_words(product + half, x + half, y + half, half);
-    for (wattle_u32 *at = product, *end = at + half; at != end; at++) {
+    for (size_t i = 0; i < half; i++) {
+        wattle_u32 *at = product + i;
         const uint32_t middle = shrink(at[half]), top = shrink(at[2 * half]);
 
         at[half] = shrink(*at) + middle;
         at[2 * half] = middle + top;
         at[3 * half] = top;
-    }
-    for (size_t i = 0; i < half; i++) {
         x[i] = subtract(x[half + i], x[i]);
         y[i] = subtract(y[i], y[half + i]);
     }

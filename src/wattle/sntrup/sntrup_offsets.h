@@ -19,6 +19,9 @@
 #define SNTRUP_AT_NODE_NEXT 0
 #define SNTRUP_AT_NODE_WORD 2
 
+/* WATTLE_ERR_KEY. */
+#define SNTRUP_ERR_KEY (-2)
+
 /* Of a row of either comb's table. */
 #define SNTRUP_ROW_BYTES 16
 

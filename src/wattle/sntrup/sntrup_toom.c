@@ -1,8 +1,9 @@
 /* The product modulo q for a microcontroller with a fast multiplier. No address depends on a secret.
  *
- * It is Toom and Cook's method, modulo q. Both operands are evaluated at x^m = c for the 32 points c = 1, -1,
- * ..., 16, -16, which leaves 32 products of m coefficients, each modulo x^m - c. Interpolation then gives the
- * 32 blocks of the whole product. A point and its negative share the even and the odd half of each step.
+ * It is Toom and Cook's method, modulo q. Both operands are evaluated at x^m = c for 32 points c, which
+ * leaves 32 products of m coefficients, each modulo x^m - c. Interpolation then gives the 32 blocks of the
+ * whole product. The points come in fours, c, -c, 1 / c and -1 / c. That splits the matrix of the evaluation,
+ * and the one of the interpolation, into matrices of 8 by 8.
  *
  * Scratch memory: the 32 blocks of the large operand, which the product replaces; 16 blocks of the small one.
  */
@@ -13,7 +14,6 @@
 
 #if SNTRUP_USES_TOOM
 
-#define POINTS  (SNTRUP_BLOCKS / 2) /* of either sign, in one evaluation */
 #define LONGEST (WATTLE_SNTRUP_BLOCKED_(1277) / SNTRUP_BLOCKS)
 
 /* Sums are unsigned, so that those of a damaged prepared key may wrap. */
@@ -47,41 +47,48 @@ WATTLE_INLINE uint32_t dot(const int16_t *a, const int16_t *b)
            times(a[5], b[5]) + times(a[6], b[6]) + times(a[7], b[7]);
 }
 
-void wattle_sntrup_evaluate(wattle_i16 *out, const wattle_i16 *in, const int16_t *powers,
-                            const sntrup_toom *toom)
+/* Where the eight blocks of an output lie. */
+typedef struct {
+    wattle_i16 *first;
+    ptrdiff_t stride;
+} blocks_at;
+
+/* Apply the two matrices to the inputs at `in` and `apart` from it, whose blocks are 2m apart. */
+static void apply(blocks_at sums, blocks_at differences, const wattle_i16 *in, size_t apart,
+                  const sntrup_rows *matrices, const sntrup_toom *toom)
 {
     const size_t m = toom->m;
-    int16_t column[2][POINTS];
+    sntrup_rows column;
 
     for (size_t j = 0; j < m; j++) {
-        for (size_t t = 0; t < SNTRUP_BLOCKS; t++) {
-            column[t % 2][t / 2] = in[t * m + j];
+        for (size_t t = 0; t < SNTRUP_POINTS; t++) {
+            column[0][t] = in[2 * m * t + j];
+            column[1][t] = in[2 * m * t + j + apart];
         }
-        for (size_t i = 0; i < SNTRUP_BLOCKS; i += 2) {
-            int16_t even = montgomery(dot(powers + i * POINTS, column[0]), toom);
-            int16_t odd = montgomery(dot(powers + (i + 1) * POINTS, column[1]), toom);
+        for (ptrdiff_t i = 0; i < SNTRUP_POINTS; i++) {
+            const int16_t x = montgomery(dot(matrices[i][0], column[0]), toom);
+            const int16_t y = montgomery(dot(matrices[i][1], column[1]), toom);
 
-            out[i * m + j] = (int16_t)(even + odd);
-            out[(i + 1) * m + j] = (int16_t)(even - odd);
+            (sums.first + j)[i * sums.stride] = (int16_t)(x + y);
+            (differences.first + j)[i * differences.stride] = (int16_t)(x - y);
         }
     }
 }
 
-void wattle_sntrup_interpolate(wattle_i16 *blocks, const int16_t *matrix, const sntrup_toom *toom)
+void wattle_sntrup_evaluate(wattle_i16 *out, const wattle_i16 *in, const sntrup_rows *matrices,
+                            const sntrup_toom *toom)
 {
-    const size_t stride = 2 * (size_t)toom->m;
-    int16_t column[SNTRUP_BLOCKS];
+    const ptrdiff_t m = toom->m;
 
-    for (const wattle_i16 *end = blocks + toom->m; blocks != end; blocks++) {
-        for (size_t i = 0; i < SNTRUP_BLOCKS; i++) {
-            column[i] = blocks[i * stride];
-        }
-        for (size_t t = 0; t < SNTRUP_BLOCKS; t++) {
-            const int16_t *row = matrix + t * SNTRUP_BLOCKS;
+    apply((blocks_at){out, 2 * m}, (blocks_at){out + m, 2 * m}, in, toom->m, matrices, toom);
+}
 
-            blocks[t * stride] = montgomery(dot(row, column) + dot(row + POINTS, column + POINTS), toom);
-        }
-    }
+void wattle_sntrup_interpolate(wattle_i16 *blocks, const sntrup_rows *matrices, const sntrup_toom *toom)
+{
+    const ptrdiff_t m = toom->m;
+
+    apply((blocks_at){blocks, 2 * m}, (blocks_at){blocks + 30 * m, -2 * m}, blocks, 16 * (size_t)m, matrices,
+          toom);
 }
 
 /* a = a * b / -2^32 modulo x^m - c. Centring both keeps a sum below 84 q^2 / 4 < 2^31 - 2^16 q, as Plantard's
@@ -118,12 +125,6 @@ void wattle_sntrup_multiply_at(wattle_i16 *a, wattle_i16 *b, uint32_t fraction, 
 
     multiply_block(a, b, row, fraction, toom);
     multiply_block(a + m, b + m, row, 0 - fraction, toom);
-    for (size_t i = 0; i < m; i++) {
-        int16_t plus = a[i], minus = a[m + i];
-
-        a[i] = (int16_t)(plus + minus);
-        a[m + i] = (int16_t)(plus - minus);
-    }
 }
 
 /* Compilers spill the twins' coefficients. This overwrites their frames, of which the last is the deepest. */
@@ -135,6 +136,23 @@ static WATTLE_NOINLINE void wipe_frames(void)
 }
 #else
 #define wipe_frames() ((void)0)
+#endif
+
+#if WATTLE_NEEDS_TWIN(wattle_sntrup_separate)
+void WATTLE_TWIN(wattle_sntrup_separate)(wattle_i16 *blocks, uint16_t m, uint16_t q,
+                                         const uint32_t *fractions)
+{
+    for (wattle_i16 *x = blocks, *y = x + SNTRUP_BLOCKS * (size_t)m; x != blocks + m; x++, y++) {
+        const int x_even = x[0] + x[m],
+                  x_odd = nearest((uint32_t)(x[0] - x[m]) * fractions[SNTRUP_POINTS], q);
+        const int y_even = y[0] + y[m], y_odd = nearest((uint32_t)(y[0] - y[m]) * fractions[0], q);
+
+        x[0] = (int16_t)(x_even + y_even);
+        y[0] = (int16_t)(x_even - y_even);
+        x[m] = (int16_t)(x_odd + y_odd);
+        y[m] = (int16_t)(x_odd - y_odd);
+    }
+}
 #endif
 
 #if WATTLE_NEEDS_TWIN(wattle_sntrup_lift)
@@ -210,29 +228,31 @@ int wattle_sntrup_multiply(const sntrup_call *call, sntrup_reader *read, const s
     const sntrup_toom *toom = call->set.toom;
     const uint16_t p = call->set.p;
     const size_t m = toom->m, n = SNTRUP_BLOCKS * m;
-    wattle_i16 *product = call->scratch, *operand = product + 2 * n, *at = product;
-    uint32_t fraction = 0;
+    wattle_i16 *product = call->scratch, *operand = product + 2 * n;
 
     WATTLE_TRY(read(call, code, a, (wattle_u16 *)operand, 0));
     wattle_wipe(operand + p, (n - p) * sizeof *operand);
-    toom->evaluate(product, operand, toom->powers[0][0], toom);
-    toom->evaluate(product + n, operand, toom->powers[POINTS][0], toom);
+    toom->evaluate(product, operand, toom->powers, toom);
+    toom->evaluate(product + n, operand, toom->powers + SNTRUP_POINTS, toom);
 
-    for (size_t first = 0; first < SNTRUP_BLOCKS; first += POINTS) {
+    for (size_t first = 0; first < 2 * SNTRUP_POINTS; first += SNTRUP_POINTS) {
         WATTLE_TRY(wattle_sntrup_heartbeat(call));
         wattle_sntrup_lift(operand, small, (uint16_t)WATTLE_SNTRUP_SMALL_(p));
         wattle_wipe(operand + p, (n - p) * sizeof *operand);
-        toom->evaluate(operand, operand, toom->powers[first][0], toom);
-        for (wattle_i16 *b = operand; b != operand + n; b += 2 * m, at += 2 * m) {
-            fraction += toom->reciprocal;
-            toom->multiply_at(at, b, fraction, toom);
+        toom->evaluate(operand, operand, toom->powers + first, toom);
+        for (size_t i = 0; i < SNTRUP_POINTS; i++) {
+            toom->multiply_at(product + 2 * m * (first + i), operand + 2 * m * i, toom->fractions[first + i],
+                              toom);
         }
         wipe_frames();
     }
 
     WATTLE_TRY(wattle_sntrup_heartbeat(call));
-    toom->interpolate(product, toom->inverse[0][0], toom);
-    toom->interpolate(product + m, toom->inverse[1][0], toom);
+    for (size_t i = 0; i < SNTRUP_POINTS; i++) {
+        wattle_sntrup_separate(product + 2 * m * i, toom->m, toom->q, toom->fractions + i);
+    }
+    toom->interpolate(product, toom->inverse, toom);
+    toom->interpolate(product + m, toom->inverse, toom);
     wattle_sntrup_remainder(product, p, toom->q, toom->reciprocal);
     wipe_frames();
     return wattle_sntrup_heartbeat(call);

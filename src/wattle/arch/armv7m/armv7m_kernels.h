@@ -55,11 +55,15 @@
 
 #if WATTLE_ARMV7EM
 #define wattle_sntrup_evaluate_KERNEL        WATTLE_ALWAYS /* and the other two of each set */
+#define wattle_sntrup_separate_KERNEL        WATTLE_ALWAYS
 #define wattle_sntrup_lift_KERNEL            WATTLE_ALWAYS
 #define wattle_sntrup_centre_KERNEL          WATTLE_ALWAYS
 #define wattle_sntrup_remainder_KERNEL       WATTLE_ALWAYS
 #define wattle_sntrup_multiply_words_KERNEL  WATTLE_ALWAYS
 #define wattle_sntrup_eliminate_KERNEL       WATTLE_ALWAYS
+#define wattle_sntrup_small_pack_KERNEL      WATTLE_ALWAYS
+#define wattle_sntrup_check_smalls_KERNEL    WATTLE_ALWAYS
+#define wattle_sntrup_force_short_KERNEL     WATTLE_ALWAYS
 #define wattle_sntrup_split_KERNEL           WATTLE_ALWAYS
 #define wattle_sntrup_join_KERNEL            WATTLE_ALWAYS
 #define wattle_sntrup_round_values_KERNEL    WATTLE_ALWAYS

@@ -6,11 +6,11 @@
 #include "../../sntrup/sntrup_offsets.h"
 #include "armv7m.inc"
 
-.macro load_bytes bytes, to, at
+.macro load_bytes bytes, to, at, step
     .if \bytes == 1
-    ldrb.w  \to, [r1, #\at]
+    ldrb.w  \to, [r1, #\at]\step
     .elseif \bytes == 2
-    ldrh.w  \to, [r1, #2 * \at]
+    ldrh.w  \to, [r1, #2 * \at]\step
     .endif
 .endm
 
@@ -27,32 +27,37 @@
     sel     \entry, \low, \entry
 .endm
 
+/* The two entries that lie `skip` further down. A `step` of ! moves the pointers past them. */
+.macro split_two bytes, skip, step
+    ldrh.w  r7, [r3, #-2 * (\skip + 1)]
+    ldrh.w  r9, [r3, #-2 * (\skip + 2)]\step
+    load_bytes \bytes, r8, (-\skip - 1)
+    load_bytes \bytes, lr, (-\skip - 2), \step
+    split_entry \bytes, r7, r8
+    split_entry \bytes, r9, lr
+    str     r7, [r0, #-4 * (\skip + 1)]
+    str     r9, [r0, #-4 * (\skip + 2)]\step
+.endm
+
 .macro split_all bytes
     .if \bytes
     add     r1, r1, r2, lsl #\bytes - 1
     .endif
     b       2f
     .balign 4
-1:  ldrh.w  r7, [r3, #-2]
-    ldrh.w  r9, [r3, #-4]!
-    load_bytes \bytes, r8, -1
-    load_bytes \bytes, lr, -2
-    split_entry \bytes, r7, r8
-    split_entry \bytes, r9, lr
-    str     r7, [r0, #-4]
-    str     r9, [r0, #-8]!
-    .if \bytes
-    subs    r1, #2 * \bytes
-    .endif
-2:  subs    r2, #2
+1:  split_two \bytes, 0
+    split_two \bytes, 2, !
+2:  subs    r2, #4
     bpl     1b
-    adds    r2, #1
-    bne     3f
-    ldrh    r7, [r3, #-2]
-    load_bytes \bytes, r8, -1
+    adds    r2, #4
+    beq     4f
+3:  ldrh    r7, [r3, #-2]!
+    load_bytes \bytes, r8, -1, !
     split_entry \bytes, r7, r8
-    str     r7, [r0, #-4]
-3:  pop     {r4-r9, pc}
+    str     r7, [r0, #-4]!
+    subs    r2, #1
+    bne     3b
+4:  pop     {r4-r9, pc}
 .endm
 
 /* void wattle_sntrup_split(u16 *entries, const uint8_t *in, uint16_t pairs, const sntrup_level *level)
@@ -60,7 +65,7 @@
  * Registers  r0, r1, r3  walk down the pairs, the bytes and the entries    r4  the reciprocal, plus one
  *            r5  2^16 - bound    r6  both bounds    r12  the odd one's, in its top half
  * Stack      28 bytes.
- * Cycles     12 a pair, and about 45.
+ * Cycles     11 a pair, and about 45.
  */
 routine wattle_sntrup_split
     push    {r4-r9, lr}
@@ -98,16 +103,18 @@ end_routine wattle_sntrup_split
 
 .macro join_all bytes
     b       2f
-1:  ldm     r12!, {r4-r7}
-    join_pair \bytes, r4, 0
-    join_pair \bytes, r5, 1
-    join_pair \bytes, r6, 2
-    join_pair \bytes, r7, 3
-    adds    r0, #8
-    adds    r1, #4 * \bytes
-2:  subs    r2, #4
+1:  .irp i, 0, 4
+    ldm     r12!, {r4-r7}
+    join_pair \bytes, r4, \i
+    join_pair \bytes, r5, (\i + 1)
+    join_pair \bytes, r6, (\i + 2)
+    join_pair \bytes, r7, (\i + 3)
+    .endr
+    adds    r0, #16
+    adds    r1, #8 * \bytes
+2:  subs    r2, #8
     bpl     1b
-    adds    r2, #4
+    adds    r2, #8
     beq     4f
 3:  ldr     r4, [r12], #4
     join_pair \bytes, r4, 0
@@ -122,7 +129,7 @@ end_routine wattle_sntrup_split
  *
  * Registers  r12  walks the pairs    r3  1, and the bound above it
  * Stack      20 bytes.
- * Cycles     7 a pair, and about 35.
+ * Cycles     6 a pair, and about 35.
  */
 routine wattle_sntrup_join
     push    {r4-r7, lr}

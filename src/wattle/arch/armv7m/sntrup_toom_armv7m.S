@@ -7,8 +7,8 @@
 #if WATTLE_OFFERS_ARMV7EM
 #include "armv7m.inc"
 
-/* A matrix is applied to two columns at once, x and y, of eight blocks. r2, r4, r6, r8 hold x, and r3, r5, r7,
- * r9 hold y. Their sums are in r10 and r11, and r12 and lr take the constants. */
+/* A matrix is applied to two columns at once, x and y, of eight blocks. r2, r4, r6, r8 hold x, and r3, r5,
+ * r7, r9 hold y. Their sums are in r10 and r11, and r12 and lr take the constants. */
 
 /* Load the columns at r9 + `at`, whose blocks are `stride` apart. 18 cycles. */
 .macro load_columns at, stride
@@ -36,24 +36,17 @@
     ldr.w   lr, [sp, #\at + 4]
 .endm
 
-/* The first four terms of the sums x and y, which they start or add to. */
-.macro first_terms x, y, add=0
-    .if \add
-    smlad   \x, r2, r12, \x
-    smlad   \y, r3, r12, \y
-    .else
-    smuad   \x, r2, r12
-    smuad   \y, r3, r12
-    .endif
-    smlad   \x, r4, lr, \x
-    smlad   \y, r5, lr, \y
-.endm
-
-.macro last_terms x, y
-    smlad   \x, r6, r12, \x
-    smlad   \y, r7, r12, \y
-    smlad   \x, r8, lr, \x
-    smlad   \y, r9, lr, \y
+/* The rest of a row at sp + `at`, whose first constants are loaded. 11 cycles. */
+.macro sum_row at
+    smuad   r10, r2, r12
+    smuad   r11, r3, r12
+    smlad   r10, r4, lr, r10
+    smlad   r11, r5, lr, r11
+    load_constants (\at + 8)
+    smlad   r10, r6, r12, r10
+    smlad   r11, r7, r12, r11
+    smlad   r10, r8, lr, r10
+    smlad   r11, r9, lr, r11
 .endm
 
 /* r10 = both sums over 2^16 modulo q. r1 holds q, and -1 / q above it. 5 cycles. */
@@ -65,157 +58,110 @@
     pkhtb   r10, r11, r10, asr #16
 .endm
 
-/* Copy a multiple of 32 bytes from `from` to the stack at `at`. Clobbers r4-r12. */
-.macro copy_matrix from, at, bytes
-    add     r12, sp, #\at
-    .rept \bytes / 32
-    ldm     \from!, {r4-r11}
-    stm     r12!, {r4-r11}
-    .endr
+/* Store at r0 + `at`, even beyond an offset's reach. */
+.macro store_far word, at
+    .if \at < 4096
+    str.w   \word, [r0, #\at]
+    .else
+    add.w   r0, #4096
+    str.w   \word, [r0, #\at - 4096]
+    sub.w   r0, #4096
+    .endif
 .endm
 
-/* void wattle_sntrup<p>_evaluate(i16 *out, const i16 *in, const int16_t *powers, const sntrup_toom *toom)
- *
- * Does       for each pair of columns, sums the even powers into the even blocks of out, and then adds and
- *            subtracts the odd powers.
- * Registers  as above; r0 walks out.
- * Stack      300 bytes.
- * Cycles     about 195 m.
- */
-.macro evaluate p
-    .set TO_IN, 256                 /* the frame: the matrix, in - out, and where r0 stops */
+/* With r0 = out, r1 = in - out and the matrices at r2: the second input lies `apart` from the first, and
+ * difference i goes to `first` + i `stride`. For each pair of columns, the first matrix leaves its results where
+ * the sums go. Those of the second are then added and subtracted. */
+    .set TO_IN, 256                 /* the frame: the matrices, in - out, and where r0 stops */
     .set END, 260
-routine wattle_sntrup\p\()_evaluate
-    subs    r1, r0
+
+.macro apply apart, first, stride
     add     r3, r0, #BLOCK
     push    {r1, r3-r11, lr}
-    sub     sp, #256
-    copy_matrix r2, 0, 256
-    ldr     r1, =MONTGOMERY
+    add     r2, #256
+    .rept 8
+    ldmdb   r2!, {r4-r11}
+    push    {r4-r11}
+    .endr
+    movw    r1, #Q
+    movt    r1, #-Q_INVERSE & 0xffff
+    ldr     r9, [sp, #TO_IN]
     .balign 4
-1:  ldr.w   r9, [sp, #TO_IN]
-    add.w   r9, r9, r0
+1:  add.w   r9, r9, r0
     load_columns 0, (2 * BLOCK)
     .irp i, 0, 1, 2, 3, 4, 5, 6, 7
     load_constants (32 * \i)
     .if \i
     str.w   r10, [r0, #2 * BLOCK * (\i - 1)]
     .endif
-    first_terms r10, r11
-    load_constants (32 * \i + 8)
-    last_terms r10, r11
+    sum_row (32 * \i)
     montgomery_pair
     .endr
     ldr.w   r9, [sp, #TO_IN]
     str.w   r10, [r0, #2 * BLOCK * 7]
     add.w   r9, r9, r0
-    load_columns BLOCK, (2 * BLOCK)
+    .if \apart + 14 * BLOCK < 4096
+    load_columns \apart, (2 * BLOCK)
+    .else
+    addw    r9, r9, #\apart
+    load_columns 0, (2 * BLOCK)
+    .endif
     .irp i, 0, 1, 2, 3, 4, 5, 6, 7
     load_constants (32 * \i + 16)
     .if \i
     str.w   r10, [r0, #2 * BLOCK * (\i - 1)]
-    str.w   r11, [r0, #2 * BLOCK * (\i - 1) + BLOCK]
+    store_far r11, (\first + \stride * (\i - 1))
     .endif
-    first_terms r10, r11
-    load_constants (32 * \i + 24)
-    last_terms r10, r11
+    sum_row (32 * \i + 16)
     montgomery_pair
     ldr.w   r12, [r0, #2 * BLOCK * \i]
     ssub16  r11, r12, r10
     sadd16  r10, r12, r10
     .endr
+    ldr.w   r9, [sp, #TO_IN]
     ldr.w   r12, [sp, #END]
     str.w   r10, [r0, #2 * BLOCK * 7]
-    str.w   r11, [r0, #2 * BLOCK * 7 + BLOCK]
+    store_far r11, (\first + \stride * 7)
     adds    r0, #4
     cmp     r0, r12
     bne     1b
     add     sp, #264
     pop     {r4-r11, pc}
-end_routine wattle_sntrup\p\()_evaluate
 .endm
 
-/* Row t of the first eight blocks, into x and y. It stores the row before, from the other two. 14 cycles. */
-.macro half_row t, x, y, last_x, last_y
-    load_constants (MATRIX + 32 * \t)
-    .if \t
-    str.w   \last_x, [sp, #8 * (\t - 1)]
-    .endif
-    first_terms \x, \y
-    load_constants (MATRIX + 32 * \t + 8)
-    .if \t
-    str.w   \last_y, [sp, #8 * (\t - 1) + 4]
-    .endif
-    last_terms \x, \y
-.endm
-
-/* void wattle_sntrup<p>_interpolate(i16 *blocks, const int16_t *matrix, const sntrup_toom *toom)
+/* void wattle_sntrup<p>_evaluate(i16 *out, const i16 *in, const sntrup_rows *matrices, const sntrup_toom *toom)
+ * void wattle_sntrup<p>_interpolate(i16 *blocks, const sntrup_rows *matrices, const sntrup_toom *toom)
  *
- * Does       for each pair of columns, sums the first eight blocks into the frame, and then adds the others.
- * Registers  as above; r0 walks the blocks.
- * Stack      688 bytes; the sums are wiped.
- * Cycles     about 320 m.
+ * Registers  as above; r0 walks the output.
+ * Stack      300 bytes.
+ * Cycles     about 198 m.
  */
-.macro interpolate p
-    .set MATRIX, 128                /* the frame: the sums, the matrix, r0, where r0 stops, and r1 */
-    .set COLUMN, MATRIX + 512
-    .set END, COLUMN + 4
-    .set MODULUS, COLUMN + 8
+.macro evaluate_and_interpolate p
+routine wattle_sntrup\p\()_evaluate
+    subs    r1, r0
+    apply   BLOCK, BLOCK, (2 * BLOCK)
+end_routine wattle_sntrup\p\()_evaluate
+
 routine wattle_sntrup\p\()_interpolate
-    add     r2, r0, #BLOCK
-    movw    r3, #MONTGOMERY & 0xffff
-    movt    r3, #MONTGOMERY >> 16
-    push    {r0, r2-r11, lr}
-    sub.w   sp, #COLUMN
-    copy_matrix r1, MATRIX, 512
-    .balign 4
-1:  mov.w   r9, r0
-    load_columns 0, (2 * BLOCK)
-    .irp t, 0, 2, 4, 6, 8, 10, 12, 14
-    half_row \t, r10, r11, r0, r1
-    half_row (\t + 1), r0, r1, r10, r11
-    .endr
-    ldr.w   r9, [sp, #COLUMN]
-    str.w   r0, [sp, #8 * 15]
-    str.w   r1, [sp, #8 * 15 + 4]
-    mov.w   r0, r9
-    addw    r9, r9, #16 * BLOCK
-    ldr.w   r1, [sp, #MODULUS]
-    load_columns 0, (2 * BLOCK)
-    .set t, 0
-    .rept 16
-    ldr.w   r10, [sp, #8 * t]
-    ldr.w   r11, [sp, #8 * t + 4]
-    load_constants (MATRIX + 32 * t + 16)
-    first_terms r10, r11, add=1
-    load_constants (MATRIX + 32 * t + 24)
-    last_terms r10, r11
-    montgomery_pair
-    .if t == 8                      /* offsets would not reach the last block */
-    addw    r0, r0, #16 * BLOCK
-    .endif
-    str.w   r10, [r0, #2 * BLOCK * (t % 8)]
-    .set t, t + 1
-    .endr
-    subw    r0, r0, #16 * BLOCK - 4
-    ldr.w   r12, [sp, #END]
-    str.w   r0, [sp, #COLUMN]
-    cmp     r0, r12
-    bne     1b
-    wipe_stack_words (MATRIX / 4)
-    add.w   sp, #512 + 12
-    pop     {r4-r11, pc}
+    mov     r2, r1
+    movs    r1, #0
+    apply   (16 * BLOCK), (30 * BLOCK), (-2 * BLOCK)
 end_routine wattle_sntrup\p\()_interpolate
 .endm
 
-/* Multiply both halves of `word` by the constant of a fraction, and centre them, as wattle_ntt_multiply does.
+/* out = both halves of `word` times the constant of a fraction, centred, as wattle_ntt_multiply does it.
  * `bias` is 2^15, to round. 5 cycles. */
-.macro scale_pair word, fraction, q, bias, temp
+.macro scale_pair out, word, fraction, q, bias, temp
     smulwb  \temp, \fraction, \word
-    smulwt  \word, \fraction, \word
-    smlabb  \temp, \temp, \q, \bias
-    smlabb  \word, \word, \q, \bias
-    pkhtb   \word, \word, \temp, asr #16
+    smulwt  \out, \fraction, \word
+    round_pair \out, \temp, \out, \q, \bias
+.endm
+
+/* out = the numbers whose fractions, of 16 bits, are at the bottom of `low` and `high`. */
+.macro round_pair out, low, high, q, bias
+    smlabb  \low, \low, \q, \bias
+    smlabb  \high, \high, \q, \bias
+    pkhtb   \out, \high, \low, asr #16
 .endm
 
 /* Two terms of each of six sums. The pair b[2s], b[2s + 1] comes into `new` and serves the odd sums. The even
@@ -245,11 +191,8 @@ end_routine wattle_sntrup\p\()_interpolate
     .endif
 .endm
 
-/* r4, r6, r8 = coefficients k to k + 5 of the product, where r2 - sp is 2k. */
+/* r4-r9 = coefficients k to k + 5 of the product, where r2 - sp is 2k. r11, r12 and lr are loaded. */
 .macro six_coefficients
-    ldr.w   r11, [r2, #BLOCK + 4]
-    ldr.w   r12, [r2, #BLOCK + 8]
-    ldr.w   lr, [sp, #WRAPPED]
     .set s, 0
     .rept BLOCK / 24 + 1
     two_terms_if_any s, r3, lr, r10, r11, r12
@@ -262,84 +205,47 @@ end_routine wattle_sntrup\p\()_interpolate
     .endr
 .endm
 
-/* Plantard's reduction of all six. r3 holds 1 / q modulo 2^32, and lr holds q. */
-.macro reduce_six
-    .irp sum, r4, r5, r6, r7, r8, r9
-    mul     \sum, \sum, r3
-    smmulr  \sum, \sum, lr
-    .endr
-    pkhbt   r4, r4, r5, lsl #16
-    pkhbt   r6, r6, r7, lsl #16
-    pkhbt   r8, r8, r9, lsl #16
-.endm
-
 /* void wattle_sntrup<p>_multiply_at(i16 *a, i16 *b, uint32_t fraction, const sntrup_toom *toom)
  *
  * Does       puts the row c a, a in its frame, and slides b along it. A sum of m terms, each below
  *            q^2 (1 + q / 2^14), fits 32 bits up to p = 857. For larger sets both operands are centred first.
  * Registers  r0  walks a    r1  b    r2  walks the row    r4-r9  sums    r10-r12  of the row    r3, lr  of b
- * Stack      388 bytes, wiped.
- * Cycles     about 3.4 m^2 + 17 m.
+ * Stack      400 bytes, wiped.
+ * Cycles     about 3.4 m^2 + 18 m.
  */
 .macro multiply_at p
-    .set WRAPPED, 2 * BLOCK         /* the frame: the row, c b[m - 1] in a top half, then constants */
-    .set FRACTION, WRAPPED + 4
-    .set INVERSE_AT, WRAPPED + 8
-    .set Q_AT, WRAPPED + 12
+    .set WRAPPED, 2 * BLOCK         /* the frame: the row, and c b[m - 1] in a top half; then what is public */
+    .set LAST, WRAPPED + 4          /* the last value of r2 */
+    .set AT_Q, WRAPPED + 8
+    .set B_END, WRAPPED + 12
+    .set AT_INVERSE, WRAPPED + 16
+    .set FRACTION, WRAPPED + 20
     .set CENTRES, \p > 857
 routine wattle_sntrup\p\()_multiply_at
-    movw    r3, #Q_INVERSE & 0xffff
-    movt    r3, #Q_INVERSE >> 16
-    push    {r4-r11, lr}
-    movw    r4, #Q
-    push    {r2-r4}
-    sub     sp, #FRACTION
-    bl      3f
-    .balign 4
-1:  six_coefficients
-    ldr.w   r3, [sp, #INVERSE_AT]
-    ldr.w   lr, [sp, #Q_AT]
-    reduce_six
-    str     r4, [r0]
-    str     r6, [r0, #4]
-    next_six r8, 1b
+    push    {r2, r4-r11, lr}
+    sub     r4, sp, #FRACTION - (BLOCK - 12)
+    movw    r5, #Q
+    add     r6, r1, #2 * BLOCK
+    movw    r7, #Q_INVERSE & 0xffff
+    movt    r7, #Q_INVERSE >> 16
+    push    {r4-r7}
+    sub     sp, #LAST
 
-    ldr     r2, [sp, #FRACTION]
-    negs    r2, r2
-    adds    r1, #BLOCK
-    bl      3f
-    .balign 4
-2:  six_coefficients
-    ldr.w   r3, [sp, #INVERSE_AT]
-    ldr.w   lr, [sp, #Q_AT]
-    ldr.w   r10, [r0, #-BLOCK]
-    ldr.w   r11, [r0, #4 - BLOCK]
-    ldr.w   r12, [r0, #8 - BLOCK]
-    reduce_six
-    sum_and_difference r10, r4, 0
-    str     r4, [r0]
-    sum_and_difference r11, r6, 4
-    str     r6, [r0, #4]
-    sum_and_difference r12, r8, 8
-    next_six r8, 2b
-    wipe_stack_words (FRACTION / 4)
-    add     sp, #12
-    pop     {r4-r11, pc}
-
-3:  movw    r3, #Q                  /* make the row for the fraction r2, and point r2 at it */
+1:  movw    r3, #Q
     mov     r4, #0x8000
     .if CENTRES
-    ldr     r6, =((1 << 32) + Q / 2) / Q
+    movw    r6, #RECIPROCAL & 0xffff
+    movt    r6, #RECIPROCAL >> 16
     .endif
     .balign 4
     .set at, 0
     .rept BLOCK / 4
     .if CENTRES
     ldr.w   r7, [r1, #at]
-    scale_pair r7, r6, r3, r4, r5
+    scale_pair r7, r7, r6, r3, r4, r5
     ldr.w   r8, [r0, #at]
     str.w   r7, [r1, #at]
-    scale_pair r8, r6, r3, r4, r5
+    scale_pair r8, r8, r6, r3, r4, r5
     .else
     ldr.w   r8, [r0, #at]
     .endif
@@ -347,38 +253,49 @@ routine wattle_sntrup\p\()_multiply_at
     str.w   r9, [sp, #at - 4]
     .endif
     str.w   r8, [sp, #BLOCK + at]
-    smulwb  r5, r2, r8
-    smulwt  r9, r2, r8
-    smlabb  r5, r5, r3, r4
-    smlabb  r9, r9, r3, r4
-    pkhtb   r9, r9, r5, asr #16
+    scale_pair r9, r8, r2, r3, r4, r5
     .set at, at + 4
     .endr
     ldr.w   r8, [r1, #BLOCK - 4]
+    ldr.w   r11, [sp, #BLOCK + 4]
+    ldr.w   r12, [sp, #BLOCK + 8]
     str.w   r9, [sp, #BLOCK - 4]
     smulwt  r8, r2, r8
-    smlabb  r8, r8, r3, r4
-    str     r8, [sp, #WRAPPED]
-    mov     r2, sp
-    bx      lr
+    smlabb  lr, r8, r3, r4
+    str.w   lr, [sp, #WRAPPED]
+    mov.w   r2, sp
+
+2:  six_coefficients
+    ldr.w   r3, [sp, #AT_INVERSE]
+    ldr.w   r10, [sp, #AT_Q]
+    ldr.w   r11, [sp, #LAST]
+    ldr.w   r12, [r2, #BLOCK + 20]
+    ldr.w   lr, [sp, #WRAPPED]
+    .irp sum, r4, r5, r6, r7, r8, r9
+    mul     \sum, \sum, r3          /* Plantard's reduction */
+    smmulr  \sum, \sum, r10
+    .endr
+    pkhbt   r4, r4, r5, lsl #16
+    pkhbt   r6, r6, r7, lsl #16
+    pkhbt   r8, r8, r9, lsl #16
+    cmp.w   r2, r11
+    ldr.w   r11, [r2, #BLOCK + 16]
+    str.w   r6, [r0, #4]
+    str.w   r8, [r0, #8]
+    str.w   r4, [r0], #12
+    add.w   r2, #12
+    bne     2b
+
+    ldr     r2, [sp, #FRACTION]
+    ldr     r3, [sp, #B_END]
+    negs    r2, r2
+    adds    r1, #BLOCK
+    cmp     r1, r3
+    bne     1b
+    wipe_stack_words (LAST / 4)
+    add     sp, #20
+    pop     {r4-r11, pc}
 end_routine wattle_sntrup\p\()_multiply_at
-.endm
-
-/* The sum goes to the first block, and the difference replaces `minus`. */
-.macro sum_and_difference plus, minus, at
-    sadd16  r5, \plus, \minus
-    ssub16  \minus, \plus, \minus
-    str     r5, [r0, #\at - BLOCK]
-.endm
-
-/* Store the last pair of six, and repeat from `label` until the block is done. */
-.macro next_six last, label
-    str     \last, [r0, #8]
-    adds    r0, #12
-    add     r3, sp, #BLOCK - 12
-    cmp     r2, r3
-    add     r2, #12
-    bne     \label
 .endm
 
 .macro kernels_of p, q
@@ -388,10 +305,9 @@ end_routine wattle_sntrup\p\()_multiply_at
     .rept 4
     .set Q_INVERSE, Q_INVERSE * (2 - \q * Q_INVERSE & 0xffffffff) & 0xffffffff
     .endr
-    .set MONTGOMERY, (-Q_INVERSE & 0xffff) << 16 | \q
-    evaluate \p
+    .set RECIPROCAL, ((1 << 32) + \q / 2) / \q
+    evaluate_and_interpolate \p
     multiply_at \p
-    interpolate \p
 .endm
 
     kernels_of 653, 4621
@@ -401,47 +317,90 @@ end_routine wattle_sntrup\p\()_multiply_at
     kernels_of 1013, 7177
     kernels_of 1277, 7879
 
-/* Store the four coefficients of a byte at r0 + `at`. r4 is 1 in each half, and r5 is 3. 7 cycles. */
-.macro lift_byte byte, at
-    orr     \byte, \byte, \byte, lsl #14
-    and     r12, \byte, #0x00030003
-    and     \byte, r5, \byte, lsr #4
-    ssub16  r12, r12, r4
-    ssub16  \byte, \byte, r4
-    str     r12, [r0, #\at]
-    str     \byte, [r0, #\at + 4]
+/* sum, difference = x + y, x - y, in both halves. */
+.macro butterfly sum, difference, x, y
+    sadd16  \sum, \x, \y
+    ssub16  \difference, \x, \y
+.endm
+
+/* void wattle_sntrup_separate(i16 *blocks, uint16_t m, uint16_t q, const uint32_t *fractions)
+ *
+ * Registers  r0, r1, r4, r5  walk the four blocks, r0 up to lr    r6, r3  the fractions of c and 1 / c
+ * Stack      36 bytes.
+ * Cycles     14.5 m.
+ */
+routine wattle_sntrup_separate
+    push    {r4-r11, lr}
+    add     r4, r0, r1, lsl #5
+    add     r5, r4, r1, lsl #1
+    add     r1, r0, r1, lsl #1
+    mov     lr, r1
+    ldr     r6, [r3]
+    ldr     r3, [r3, #4 * 8]
+    mov     r7, #0x8000
+    .balign 4
+1:  .rept 3
+    ldr.w   r8, [r0]
+    ldr.w   r9, [r1]
+    ldr.w   r10, [r4]
+    ldr.w   r11, [r5]
+    butterfly r12, r9, r8, r9
+    butterfly r8, r11, r10, r11
+    butterfly r10, r8, r12, r8
+    scale_pair r9, r9, r3, r2, r7, r12
+    scale_pair r11, r11, r6, r2, r7, r12
+    butterfly r12, r11, r9, r11
+    str     r10, [r0], #4
+    str     r8, [r4], #4
+    str     r12, [r1], #4
+    str     r11, [r5], #4
+    .endr
+    cmp     r0, lr
+    bne     1b
+    pop     {r4-r11, pc}
+end_routine wattle_sntrup_separate
+
+/* Make four pairs of coefficients from `both`, whose halves start at the digits 0 and 1. r12 is 1 in each half,
+ * and lr is 3. */
+.macro lift_eight both, a, b, c, d
+    and     \a, lr, \both
+    and     \b, lr, \both, lsr #4
+    and     \c, lr, \both, lsr #8
+    and     \d, lr, \both, lsr #12
+    .irp pair, \a, \b, \c, \d
+    ssub16  \pair, \pair, r12
+    .endr
 .endm
 
 /* void wattle_sntrup_lift(i16 *out, const uint8_t *small, uint16_t count)
  *
- * Stack      20 bytes.
- * Cycles     about 10 a byte.
+ * Stack      36 bytes.
+ * Cycles     about 8.5 a byte.
  */
 routine wattle_sntrup_lift
-    push    {r4-r7, lr}
-    mov     r4, #0x00010001
-    mov     r5, #0x00030003
+    push    {r4-r11, lr}
+    mov     r12, #0x00010001
+    mov     lr, #0x00030003
     b       2f
     .balign 4
-1:  ldrb    r3, [r1]
-    ldrb    r6, [r1, #1]
-    ldrb    r7, [r1, #2]
-    ldrb    lr, [r1, #3]
-    lift_byte r3, 0
-    lift_byte r6, 8
-    lift_byte r7, 16
-    lift_byte lr, 24
-    adds    r0, #32
-    adds    r1, #4
+1:  ldr     r11, [r1], #4
+    pkhbt   r3, r11, r11, lsl #14
+    lift_eight r3, r4, r5, r6, r7
+    lsr     r3, r11, #2
+    pkhtb   r3, r3, r11, asr #16
+    lift_eight r3, r8, r9, r10, r11
+    stm     r0!, {r4-r11}
 2:  subs    r2, #4
-    bhi     1b
+    bpl     1b
     adds    r2, #4
+    beq     4f
 3:  ldrb    r3, [r1], #1
-    lift_byte r3, 0
-    adds    r0, #8
+    pkhbt   r3, r3, r3, lsl #14
+    lift_eight r3, r4, r5, r6, r7
+    stm     r0!, {r4, r5}
     subs    r2, #1
     bne     3b
-    pop     {r4-r7, pc}
+4:  pop     {r4-r11, pc}
 end_routine wattle_sntrup_lift
 
 /* void wattle_sntrup_centre(u16 *entries, uint16_t count, uint16_t scale, uint16_t offset)
@@ -464,42 +423,47 @@ routine wattle_sntrup_centre
     bx      lr
 end_routine wattle_sntrup_centre
 
-/* Add to the pair `low` its two terms from the pairs `top` and `next`, and make values of it. 9 cycles. */
-.macro fold_pair low, top, next
-    sadd16  \low, \low, \top
-    lsr.w   \top, \top, #16
-    pkhbt   \top, \top, \next, lsl #16
-    sadd16  \low, \low, \top
-    scale_pair \low, r3, r2, r4, lr
+/* Add to the pair `low` its terms from the pair `top`, which starts at x^(p + 1), and make values of it. All are
+ * added as fractions: r5 has that of the term below `top`, and r10 that of the one below that. 9 cycles. */
+.macro fold_pair low, top
+    add.w   r10, r10, r5
+    smlawb  lr, r3, \low, r10
+    smulwb  r10, r3, \top
+    add.w   r5, r5, r10
+    smlawt  \low, r3, \low, r5
+    smulwt  r5, r3, \top
+    round_pair \low, lr, \low, r2, r4
 .endm
 
 /* void wattle_sntrup_remainder(i16 *product, uint16_t p, uint16_t q, uint32_t reciprocal)
  *
- * Registers  r0  walks the product, up to r12    r1  walks it from x^(p - 1)    r4  2^15 + 2^16 (q - 1) / 2
- * Stack      24 bytes.
- * Cycles     about 6.5 p.
+ * Does       as the twin. Three fractions are off by less than 3.6 / 2^16, which q < 2^13 cannot raise to a half.
+ * Registers  r0  walks the product, up to r12    r1  walks it from x^(p + 1)    r4  2^15 + 2^16 (q - 1) / 2
+ * Stack      32 bytes.
+ * Cycles     about 7 p.
  */
 routine wattle_sntrup_remainder
-    push    {r4-r8, lr}
-    add     r1, r0, r1, lsl #1
-    subs    r1, #2
-    mov     r12, r1
+    push    {r4-r10, lr}
+    add     r12, r0, r1, lsl #1
+    add     r1, r12, #2
     lsls    r4, r2, #15
-    ldr     r5, [r1]
-    bfc     r5, #0, #16
+    ldrh    r5, [r12]
+    mov     r10, #0
+    smulwb  r5, r3, r5
     .balign 4
-1:  ldr.w   r6, [r0]
+1:  .rept 2
+    ldr.w   r6, [r0]
     ldr.w   r7, [r0, #4]
-    ldr.w   r8, [r1, #4]
-    fold_pair r6, r5, r8
-    ldr.w   r5, [r1, #8]!
-    str.w   r6, [r0]
-    fold_pair r7, r8, r5
-    str     r7, [r0, #4]
-    adds    r0, #8
+    ldr.w   r9, [r1, #4]
+    ldr.w   r8, [r1], #8
+    fold_pair r6, r8
+    fold_pair r7, r9
+    str.w   r7, [r0, #4]
+    str.w   r6, [r0], #8
+    .endr
     cmp     r0, r12
-    bls     1b
-    pop     {r4-r8, pc}
+    blo     1b
+    pop     {r4-r10, pc}
 end_routine wattle_sntrup_remainder
 
 #endif
