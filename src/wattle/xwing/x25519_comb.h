@@ -1,4 +1,4 @@
-/* X25519 for a point that is known beforehand, in a third of the ladder's time.
+/* X25519 for a point that is known beforehand, in a third to a half of the ladder's time.
  *
  * It is a signed comb, on the Edwards form of
  * the curve. A clamped scalar is 8k for a k of 252 bits. Read each bit of k as a sign s[i], and let H = 4P:

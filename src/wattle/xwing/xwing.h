@@ -13,7 +13,7 @@ typedef struct wattle_xwing_set wattle_xwing_set;
 
 WATTLE_API const wattle_xwing_set wattle_xwing;
 
-/* The same set for prepared keys, which are longer and more than twice as fast. Every call but key generation
+/* The same set for prepared keys, which are longer and about twice as fast. Every call but key generation
  * takes it, and gives the ciphertexts and secrets of the plain set. */
 WATTLE_API const wattle_xwing_set wattle_xwing_prepared;
 
