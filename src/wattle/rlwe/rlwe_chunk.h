@@ -7,9 +7,9 @@
 #include "../core/compiler.h"
 #include "rlwe_offsets.h"
 
-/* Unroll the next loop eight times. */
+/* Unroll all of the next loop, which runs at most 32 times. */
 #if defined(__clang__) || __GNUC__ >= 8
-#define RLWE_UNROLLED _Pragma("GCC unroll 8")
+#define RLWE_UNROLLED _Pragma("GCC unroll 32")
 #else
 #define RLWE_UNROLLED
 #endif
