@@ -102,6 +102,7 @@ class Crowd:
         self._counters: dict[int, int] = {}
         with contextlib.closing(sqlite3.connect(path, isolation_level=None)) as db:
             db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = FULL")
+            db.execute("DELETE FROM readings")
             for table in ("devices", "nodes"):
                 _, *columns = (row[1] for row in db.execute(f"PRAGMA table_info({table})"))
                 row = db.execute(f"SELECT {', '.join(columns)} FROM {table}").fetchone()

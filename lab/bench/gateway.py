@@ -9,7 +9,7 @@ from lab.sensor import Sensor, Store
 from wattle import PrivateKey
 from wattle.link import Fleet
 
-from . import Bench, _node_fleet
+from . import Bench, _mqtt, _node_fleet
 from ._gateway_process import scratch, serving
 
 TIMED = True
@@ -65,3 +65,4 @@ def run(bench: Bench) -> None:
     _measure(bench, 10_000, frame_bytes=32, turns=6)
     _measure(bench, 100_000, frame_bytes=1100, turns=2)  # `enc` in one frame, to keep the benchmark short
     _node_fleet.measure(bench)
+    _mqtt.measure(bench)

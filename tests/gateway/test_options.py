@@ -6,6 +6,8 @@ from link.test_commands import GATEWAY
 
 from wattle.link._service import service
 
+# ruff: noqa: F811
+
 URL = "mqtt://user@127.0.0.1:1"
 RAW = (*GATEWAY, "--network", "raw")
 SECRET = "hunter2"
@@ -22,7 +24,7 @@ def wired(monkeypatch):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_file_names_files_from_its_own_folder_and_the_command_line_overrides_it(
     field, wattle, wired, encoding
-):  # noqa: F811
+):
     (field.folder / "etc").mkdir()
     (field.folder / "etc" / "password").write_text(f"{SECRET} \n")
     (field.folder / "etc" / "gateway.toml").write_text(
@@ -82,7 +84,7 @@ def test_a_file_names_files_from_its_own_folder_and_the_command_line_overrides_i
     ],
     ids=lambda value: value[:30] if isinstance(value, str) and value.isprintable() else "",
 )
-def test_an_error_in_the_file_names_its_key_and_shows_no_secret(field, wattle, content, cause):  # noqa: F811
+def test_an_error_in_the_file_names_its_key_and_shows_no_secret(field, wattle, content, cause):
     (field.folder / "a.toml").write_bytes(content if isinstance(content, bytes) else content.encode())
     status, _, errors = wattle("gateway", "--config", "a.toml")
     assert (status, errors.count("\n"), errors[:16], SECRET in errors) == (1, 1, "wattle: a.toml: ", False), (
@@ -123,7 +125,7 @@ def test_an_error_in_the_file_names_its_key_and_shows_no_secret(field, wattle, c
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_bad_option_gets_one_line_without_a_secret(wattle, wired, arguments, status, cause):  # noqa: F811
+def test_a_bad_option_gets_one_line_without_a_secret(wattle, wired, arguments, status, cause):
     code, _, errors = wattle(*arguments)
     assert (code, errors.count("\n"), cause in errors, SECRET in errors, wired) == (
         status,
@@ -134,7 +136,7 @@ def test_a_bad_option_gets_one_line_without_a_secret(wattle, wired, arguments, s
     ), errors
 
 
-def test_a_password_in_the_wrong_place_gets_a_warning(wattle, wired, monkeypatch):  # noqa: F811
+def test_a_password_in_the_wrong_place_gets_a_warning(wattle, wired, monkeypatch):
     monkeypatch.setenv("WATTLE_MQTT_PASSWORD", SECRET)
     errors = wattle(*RAW, "--mqtt", "mqtt://a@broker.invalid", "--publish", f"mqtt://a:{SECRET}@localhost")[2]
     assert (errors.count("unencrypted"), errors.count("password in a URL"), SECRET in errors) == (1, 1, False)

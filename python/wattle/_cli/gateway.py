@@ -1,6 +1,7 @@
 """`wattle gateway`: it wires channels and outlets to a service."""
 
 import contextlib
+import gc
 import json
 import os
 import re
@@ -43,6 +44,7 @@ __all__ = ["gateway"]
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 _LOOPBACK = "127.0.0.1"
+_OBJECTS_TO_A_COLLECTION = 100_000
 _CHANNELS = ("serial", "udp", "mqtt", "stdin")
 _WITHOUT_A_KEY = ("publish", "http", "retention")  # these keep it running
 _STATUS_OPTIONS = ("status", "db", "as_json", "config", "baud", "set_name", "allow_legacy", "max_joins")
@@ -307,8 +309,19 @@ def _serve(options: Mapping[str, Any]) -> None:
     with Fleet(path, create=bool(keys)):
         if is_new:
             warn(f"made {os.path.abspath(path)}, which has no devices yet; is this the right folder?")
-        with _stopped_by_signals(service):
+        with _stopped_by_signals(service), _rare_collections():
             service.run()
+
+
+@contextlib.contextmanager
+def _rare_collections() -> Iterator[None]:
+    """A batch makes many objects that live briefly and have no cycles. Searching them is wasted time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_TO_A_COLLECTION)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 @contextlib.contextmanager

@@ -54,7 +54,7 @@ class Client(abc.ABC):
                 continue
             connected_at = None
             try:
-                with self._connect(login) as connection:
+                with self._connect(hub, login) as connection:
                     connected_at, hub.connected[name] = time.monotonic(), True
                     self.serve(hub, connection)
                     connection.say_goodbye()
@@ -70,10 +70,10 @@ class Client(abc.ABC):
                 return
 
     @contextlib.contextmanager
-    def _connect(self, login: Login) -> Iterator[Connection]:
+    def _connect(self, hub: Hub, login: Login) -> Iterator[Connection]:
         """MQTT 5 if it can be had: only then does a broker say what it refuses, or send far ahead."""
         for version in (paho.MQTTv5, paho.MQTTv311) if self._speaks_v5 else (paho.MQTTv311,):
-            with contextlib.closing(Connection(self.broker, login, version)) as connection:
+            with contextlib.closing(Connection(self.broker, login, version, hub.turn)) as connection:
                 try:
                     connection.open()
                 except VersionError:

@@ -4,6 +4,7 @@ import contextlib
 import select
 import socket
 import ssl
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -71,12 +72,15 @@ class Bell:
 class Connection:
     """Any method but `later` and `close` raises OSError once it has broken."""
 
-    def __init__(self, broker: Broker, login: Login, version: MQTTProtocolVersion) -> None:
+    def __init__(
+        self, broker: Broker, login: Login, version: MQTTProtocolVersion, turn: threading.Lock
+    ) -> None:
         self.window = _MOST_IN_FLIGHT  # how many messages may await the broker's acknowledgement
         self.messages: list[paho.MQTTMessage] = []  # for the owner to take
         self.acknowledged: set[int] = set()  # likewise: ids of messages that were published
         self.bell = Bell()
         self._broker, self._login, self._is_v5 = broker, login, version == paho.MQTTv5
+        self._turn = turn
         self._jobs: deque[Callable[[], object]] = deque()
         self._problem: BrokerError | None = None
         self._has_answered = self._is_closed = False
@@ -137,10 +141,11 @@ class Connection:
             self.poll(_ANSWER_SECONDS / 10)
 
     def flush(self) -> None:
-        while self._jobs:
-            self._jobs.popleft()()
-        if self._client.want_write():
-            self._client.loop_write()
+        if self._jobs or self._client.want_write():
+            with self._turn:
+                while self._jobs:
+                    self._jobs.popleft()()
+                self._client.loop_write()
         self._check()
 
     def poll(self, seconds: float) -> None:
@@ -154,15 +159,20 @@ class Connection:
         if self.bell.clapper in ready:
             self.bell.silence()
         try:
-            for _ in range(_MOST_READ_AT_ONCE if is_buffered or self._socket in ready else 0):
-                before = len(self.messages)
-                if client.loop_read() or len(self.messages) == before:
-                    break
+            if is_buffered or self._socket in ready:
+                self._read()
             client.loop_misc()
         except Exception:  # paho raises all kinds for bytes that are no packet
             raise BrokerError("it sent something that is not MQTT") from None
         if not self.messages:  # else they are the owner's first, and the next call raises
             self._check()
+
+    def _read(self) -> None:
+        with self._turn:
+            for _ in range(_MOST_READ_AT_ONCE):
+                before = len(self.messages)
+                if self._client.loop_read() or len(self.messages) == before:
+                    return
 
     def _check(self) -> None:
         if self._problem is not None:

@@ -124,8 +124,10 @@ class Publisher(Client, Outlet):
 
     def _fetch(self) -> bool:
         """Returns whether there were new readings."""
-        page = entries(self._database, self._queued, limit=_PAGE)
-        for entry, line in zip(page, json_lines(self._database, page) if page else (), strict=True):
+        with self._hub.turn:
+            page = entries(self._database, self._queued, limit=_PAGE)
+            lines = json_lines(self._database, page) if page else []
+        for entry, line in zip(page, lines, strict=True):
             topic = f"{self._prefix}/{entry.device}/reading"
             self._queue.append(_Outgoing(topic, line, entry.id, entry.id - self._queued - 1))
             self._queued = entry.id

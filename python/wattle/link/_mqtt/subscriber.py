@@ -4,6 +4,8 @@ import functools
 import time
 from collections.abc import Callable, Iterable
 
+from paho.mqtt.client import MQTTMessage
+
 from ... import InputError
 from .._frames import Cause
 from .._records import Arrival
@@ -57,25 +59,26 @@ class MqttChannel(Client, Channel):
             if any(message.qos for message in messages):
                 raise BrokerError("too many frames wait to be stored, so it has to keep the next ones")
         elif messages:
-            arrivals, now = [], time.time()
-            for message in messages:
-                try:
-                    arrival = self._arrival(connection, message.topic, bytes(message.payload), now)
-                except UnicodeDecodeError:
-                    arrival = Cause.BAD_MESSAGE
-                if isinstance(arrival, Cause):
-                    hub.count(arrival)
-                else:
-                    arrivals.append(arrival)
+            now = time.time()
+            with hub.turn:
+                found = [self._arrival(connection, message, now) for message in messages]
+            for cause in found:
+                if isinstance(cause, Cause):
+                    hub.count(cause)
+            arrivals = [each for each in found if isinstance(each, Arrival)]
             acknowledge = functools.partial(
                 connection.acknowledge, [(each.mid, each.qos) for each in messages]
             )
             hub.inbox.put(arrivals, functools.partial(connection.later, acknowledge))
 
-    def _arrival(self, connection: Connection, topic: str, payload: bytes, now: float) -> Arrival | Cause:
+    def _arrival(self, connection: Connection, message: MQTTMessage, now: float) -> Arrival | Cause:
+        try:
+            topic = message.topic
+        except UnicodeDecodeError:
+            return Cause.BAD_MESSAGE
         if len(topic.encode()) > _MAX_TOPIC_BYTES or "+" in topic or "#" in topic:  # no reply could go there
             return Cause.BAD_MESSAGE
-        if isinstance(uplink := self._network.read(topic, payload), Cause):
+        if isinstance(uplink := self._network.read(topic, bytes(message.payload)), Cause):
             return uplink
         route = Route(functools.partial(_send, connection, uplink.wrap_reply), self._daily_limit)
         return Arrival(uplink.frame, min(uplink.time or now, now), route, uplink.rssi, uplink.snr)

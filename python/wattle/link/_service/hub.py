@@ -41,6 +41,9 @@ class Hub:
         self.closed = threading.Event()  # the outlets have had their time to catch up
         self.connected: dict[str, bool] = {}  # by part, for those that can lose their port or broker
         self.cursors: dict[str, int] = {}  # by outlet, the last reading that it has delivered
+        # Held for each stretch of computing, and never while waiting. SQLite, sockets and our C all let go of
+        # the GIL at each call, and threads that hand it to and fro so often lose a third of their speed.
+        self.turn = threading.Lock()
         self._lock = threading.Lock()
         self._drops: Counter[Cause] = Counter()
 

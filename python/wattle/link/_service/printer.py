@@ -63,9 +63,14 @@ class Printer(Outlet):
 
     def _print(self, database: Database, after: int, last: int) -> None:
         missing = last - after
-        while after < last and (page := entries(database, after, last)):
+        while after < last:
+            with self._hub.turn:
+                page = entries(database, after, last)
+                lines = json_lines(database, page)
+            if not page:
+                break
             chunk = b""
-            for entry, line in zip(page, json_lines(database, page), strict=True):
+            for entry, line in zip(page, lines, strict=True):
                 if len(chunk) + len(line) >= _ATOMIC_BYTES:
                     self._write(chunk, after)
                     chunk = b""

@@ -8,9 +8,10 @@ from typing import cast
 
 from .._database import Database, LockedError
 from .._first import waiting
-from .._frames import Cause, Frame
+from .._frames import Cause
 from .._ledger import Ledger, write_refusals
 from .._node.replies import Outbox
+from .._records import Arrival
 from .._verifier import Verifier, parse_all
 from . import downlinks, unstored
 from .advice import Advisor
@@ -41,8 +42,9 @@ class Store:
         try:
             try:
                 if batch or input_ended or (flush and (self._counts or self._cursors != self._hub.cursors)):
-                    frames = parse_all(each for delivery in batch for each in delivery.arrivals)
-                    self._commit(frames, flush, input_ended)
+                    self._commit(
+                        [each for delivery in batch for each in delivery.arrivals], flush, input_ended
+                    )
             except BaseException:
                 self._hub.inbox.put_back(batch)
                 raise
@@ -54,12 +56,15 @@ class Store:
         self._note_no_lock()
         return True
 
-    def _commit(self, frames: list[Frame | Cause], flush: bool, input_ended: bool) -> None:
+    def _commit(self, arrivals: list[Arrival], flush: bool, input_ended: bool) -> None:
         """A transaction that changes nothing writes nothing, so junk costs the disk only its counts."""
+        with self._hub.turn:  # outside the transaction, which gives other writers their chance
+            frames = parse_all(arrivals)
         with self._database.transaction() as sql:
             ledger, before, cursors = Ledger(sql), sql.total_changes, self._hub.cursors.copy()
             if self._verifier is not None:
-                self._verifier.take(ledger, frames)
+                with self._hub.turn:
+                    self._verifier.take(ledger, frames)
             if input_ended:
                 waiting.count_as_lost(ledger)
             if flush := flush or sql.total_changes != before:
