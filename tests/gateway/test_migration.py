@@ -1,6 +1,7 @@
 """A released database becomes the current one, whole or not at all."""
 
 import contextlib
+import json
 import os
 import shutil
 import signal
@@ -14,7 +15,7 @@ from link.rig import data_of
 import lab
 from lab.node import HostNode
 from wattle import PrivateKey
-from wattle.link import Fleet, Gateway, SlipDecoder, StorageError, _schema
+from wattle.link import Fleet, Gateway, SlipDecoder, StorageError, _lines, _schema
 
 SAMPLES = lab.ROOT / "tests" / "link" / "samples"
 
@@ -53,7 +54,9 @@ def contents(path):
 def tables(path, like=None):
     """Each table's columns and rows: all, or those that `like` has."""
     with contextlib.closing(sqlite3.connect(path)) as db:
-        names = like or [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        names = like or [
+            name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+        ]
         found = {}
         for name in names:
             columns = db.execute(f"PRAGMA table_info({name})").fetchall()[: like and len(like[name][0])]
@@ -100,3 +103,27 @@ def test_a_read_only_backup_of_the_old_version_is_read_and_left_alone(released, 
         with pytest.raises(StorageError, match="readonly"):
             fleet.revoke([1])
     assert contents(released) == before
+
+
+def test_the_frozen_sample_of_version_3_keeps_its_starts_its_waiting_readings_and_its_marks(
+    package, tmp_path
+):
+    samples = lab.ROOT / "tests" / "gateway" / "samples" / "version-3"
+    key = PrivateKey.load(lab.ROOT / "tests" / "package" / "samples" / "mlkem768.key")
+    with Fleet(shutil.copy(samples / "fleet.db", tmp_path)) as fleet:
+        assert [(each.fragments, each.fragments_needed, each.waiting) for each in fleet.health()] == [
+            (5, 6, 1),
+            (None, None, 0),
+        ]
+        gateway = Gateway(fleet, key)
+        gateway.receive(SlipDecoder().feed((samples / "frames.slip").read_bytes()))
+        (line,) = map(json.loads, _lines.json_lines(fleet._database, _lines.entries(fleet._database, 1)))
+        assert (line["time"], line["rssi"], [*line["values"].values()]) == (
+            "2026-05-28T20:26:40.000Z",
+            -90,
+            ["waited"],
+        )
+        assert (gateway.cloned, fleet._database.rows("SELECT * FROM cursors")) == (
+            {2},
+            [("localhost:1883/wattle", 1)],
+        )

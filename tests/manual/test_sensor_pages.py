@@ -22,7 +22,7 @@ from wattle.link._frames import Cause
 DEVICES = pages.claim("docs/gateway.md", "console", "Devices", "Devices of the first link")
 SERIAL, UDP, PIPE = pages.commands(pages.claim("docs/gateway.md", "sh", "Receiving"))
 BACKUP = pages.claim("docs/gateway.md", "sh", "Backups")
-FROM_PYTHON = pages.claim("docs/gateway.md", "pycon", "From Python")
+FROM_PYTHON = pages.claim("docs/gateway.md", "pycon", "From Python", "The whole service")
 LINKS = pages.claim("docs/arduino.md", "cpp", "The first link")
 IN_C = pages.claim("docs/arduino.md", "c")
 
@@ -76,7 +76,10 @@ def test_receiving_from_a_pipe_and_a_backup(shell, frames):
 
 
 def test_receiving_from_python(frames):
+    Path("captured.slip").write_bytes(slip(frames[-1:]))
     pages.run_session(FROM_PYTHON, captured_bytes=slip(frames))
+    with Fleet("fleet.db") as fleet:
+        assert fleet.refusals() == {"replay": 1}
 
 
 def test_every_cause_is_explained():

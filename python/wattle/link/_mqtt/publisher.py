@@ -100,9 +100,9 @@ class Publisher(Client, Outlet):
     def _advance(self, reading: int, deleted: int) -> None:
         self._forget_older_acknowledgements()
         self._recent.append((time.monotonic(), self._hub.cursors[self._name]))
-        self._hub.cursors[self._name], self._give_up_at = reading, None
+        self._hub.cursors[self._name] = reading
         if reading > self._highest:
-            self._highest = reading
+            self._highest, self._give_up_at = reading, None
             self._hub.count(Cause.DELETED_UNSENT, deleted)
 
     def _publish(self, hub: Hub, connection: Connection) -> None:

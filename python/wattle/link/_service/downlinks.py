@@ -21,9 +21,9 @@ def ration(hub: Hub, sql: sqlite3.Connection, due: Due, subject: int, now: float
     sql.execute("DELETE FROM downlinks WHERE device = ? AND abs(time - ?) >= ?", (due.device, now, _DAY))
     query = "SELECT rowid, subject, withheld FROM downlinks WHERE device = ? ORDER BY time"
     today = sql.execute(query, (due.device,)).fetchall()
-    if today and today[-1][1] == subject:
-        last, _, withheld = today[-1]
-        repeats = 0 if subject == EMPTY else sum(row[1] == subject for row in today) - 1
+    if alike := [row for row in today if row[1] == subject]:
+        last, _, withheld = alike[-1]
+        repeats = 0 if subject == EMPTY else len(alike) - 1
         if withheld < _FRAMES_IN_FLIGHT << repeats:
             sql.execute("UPDATE downlinks SET withheld = withheld + 1 WHERE rowid = ?", (last,))
             return False
