@@ -1,4 +1,4 @@
-"""The STM32L0's adapter on Renode's flash controller, clocks and generator. Only the model refuses locked writes."""
+"""The STM32L0's adapter on Renode's flash, clocks and generator. Only the model refuses locked writes."""
 
 import re
 import struct
