@@ -35,11 +35,15 @@ def parts(results: Results) -> dict[Path, dict[str, str]]:
     )
     return {
         ROOT / "README.md": {"headline": cycles},
-        DOCS / "choosing-a-set.md": {"sets": sizes.sets()},
-        DOCS / "firmware-projects.md": {"memory": f"{sizes.workspaces()}\n{sizes.stack_and_flash(rows)}"},
+        DOCS / "sets.md": {
+            "sets": sizes.sets(),
+            "memory": f"{sizes.workspaces()}\n{sizes.stack_and_flash(rows)}",
+        },
         DOCS / "hybrid.md": {"costs": hybrid.costs(figures)},
         DOCS / "performance.md": {
             **larger_chips.parts(figures, results.sources),
+        },
+        DOCS / "figures.md": {
             "targets": performance.against_targets(rows, results.sources),
             "figures": performance.all_figures(rows),
         },

@@ -1,4 +1,4 @@
-"""The sets' sizes, for docs/choosing-a-set.md and docs/firmware-projects.md."""
+"""The sets' sizes, for docs/sets.md."""
 
 from collections import defaultdict
 from collections.abc import Iterable

@@ -16,6 +16,7 @@ PAGE = "docs/arduino.md"
 NODES = pages.claim(PAGE, "cpp", "Making a node")
 TURNS = pages.claim(PAGE, "cpp", "Readings and commands")
 STORES = pages.claim(PAGE, "cpp", "The store")
+README = pages.claim("README.md", "cpp")
 IN_C = pages.claim("docs/firmware-projects.md", "c")
 
 RADIO = """
@@ -113,3 +114,15 @@ def test_a_node_in_c(rig):
         turn("send_due")
     turn("report", b"22.0", 4)
     assert (data_of(readings), rig.fleet.node(node.id).renewed is not None) == ([b"21.5", b"22.0"], True)
+
+
+def test_the_readmes_sketch(rig):
+    node = rig.fleet.add_node(rig.key.public_key)
+    board = lab.Board(
+        arduino.compile_sketch({"Readme.ino": README}), eeprom=store_of_image(node.intel_hex())[1]
+    )
+    board.set_analog(0, 1000)
+    line = Line(board, rig.gateway)
+    rig.fleet.send(node.id, b"on")
+    line.run_until(lambda: not rig.fleet.node(node.id).open_commands)
+    assert (board.led, set(data_of(line.readings))) == (True, {b"204"})

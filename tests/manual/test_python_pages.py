@@ -10,11 +10,16 @@ from wattle import fpga
 
 PYTHON = pages.claim("docs/python.md", "pycon")
 COMMAND_LINE = pages.claim("docs/command-line.md", "console")
+TOY = pages.claim("docs/lattices.md", "pycon")
 DRIVER = pages.claim("docs/fpga.md", "python")
 
 
 def test_the_python_page(shell):
     pages.run_session(PYTHON)
+
+
+def test_the_toy_scheme():
+    pages.run_session(TOY)
 
 
 def test_the_command_line_page(shell):

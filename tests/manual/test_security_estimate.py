@@ -1,4 +1,4 @@
-"""The Core-SVP bits that users see follow from the formula in docs/choosing-a-set.md."""
+"""The Core-SVP bits that users see follow from the formula in docs/sets.md."""
 
 from math import e, log, pi, sqrt
 

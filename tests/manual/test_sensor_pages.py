@@ -23,8 +23,8 @@ DEVICES = pages.claim("docs/gateway.md", "console", "Devices", "Devices of the f
 SERIAL, UDP, PIPE = pages.commands(pages.claim("docs/gateway.md", "sh", "Receiving"))
 BACKUP = pages.claim("docs/gateway.md", "sh", "Backups")
 FROM_PYTHON = pages.claim("docs/gateway.md", "pycon", "From Python", "The whole service")
-LINKS = pages.claim("docs/arduino.md", "cpp", "The first link")
-IN_C = pages.claim("docs/arduino.md", "c")
+LINKS = pages.claim("docs/first-link.md", "cpp")
+IN_C = pages.claim("docs/first-link.md", "c")
 
 
 @pytest.fixture
