@@ -1,5 +1,5 @@
 # Development commands. Each installs what it needs first, and says so. The library itself needs none of
-# this: see docs/firmware-projects.md.
+# this: see docs/how-to/firmware-projects.md.
 
 VENV ?= .venv
 PYTHON := $(VENV)/bin/python
@@ -32,7 +32,7 @@ help:
 	@echo "make audit        constant time, wiping and the kernels' heads, under many compilers and flags"
 	@echo "make fuzz         fuzz every parser with fresh randomness, for FUZZ_SECONDS each"
 	@echo "make bench-host   the host's speed beside other libraries; SETS=mlkem768 picks some"
-	@echo "make report-host  the same for every set, written into docs/host.md"
+	@echo "make report-host  the same for every set, written into docs/how-it-works/host.md"
 	@echo "make self-test    refresh the simulated cycles in the self-test sketch"
 
 # Each name is a pair of lists in requirements/. `setup` has all that CI needs.

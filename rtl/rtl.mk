@@ -1,4 +1,4 @@
-# The FPGA core: see docs/fpga.md.
+# The FPGA core: see docs/reference/fpga.md.
 
 RTL_SOURCES := rtl/src/wattle_pkg.sv $(filter-out %_pkg.sv,$(wildcard rtl/src/*.sv))
 RTL_FORMAT := verible-verilog-format --column_limit=110 --inplace

@@ -1,4 +1,4 @@
-// Sends A0 every second to `wattle gateway --serial PORT`, and takes commands. See docs/tutorial.md.
+// Sends A0 every second to `wattle gateway --serial PORT`, and takes commands. See docs/start/tutorial.md.
 #include <wattle.h>
 
 #include "gateway_key.h" // replace it: wattle header -k gateway.pub --prepared > gateway_key.h

@@ -5,7 +5,7 @@
  *
  * The port carries the ciphertext and then the cycles that it took, as four bytes with the lowest first.
  * On an error it carries nothing. This is the bare scheme: nothing tells the receiver who sent the reading.
- * The node link (docs/protocol.md) does that.
+ * The node link (docs/how-it-works/protocol.md) does that.
  */
 #include <avr/eeprom.h>
 #include <avr/interrupt.h>

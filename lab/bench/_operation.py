@@ -1,4 +1,4 @@
-"""One public call, measured by the method of docs/performance.md."""
+"""One public call, measured by the method of docs/how-it-works/performance.md."""
 
 import functools
 import hashlib

@@ -1,1 +1,1 @@
-"""Wattle beside its peers on this machine: python -m lab.host. See docs/host.md."""
+"""Wattle beside its peers on this machine: python -m lab.host. See docs/how-it-works/host.md."""

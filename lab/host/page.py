@@ -1,4 +1,4 @@
-"""Rewrite the figures in docs/host.md: python -m lab.host.page build/bench-host.json"""
+"""Rewrite the figures in docs/how-it-works/host.md: python -m lab.host.page build/bench-host.json"""
 
 import itertools
 import json
@@ -30,7 +30,9 @@ def main(results: Path) -> None:
     document = json.loads(results.read_text())
     subjects = itertools.groupby(document["rows"], lambda row: str(row["subject"]))
     text = table(HEADER, (line(subject, list(rows)) for subject, rows in subjects), text_columns=2)
-    replace_part(ROOT / "docs" / "host.md", "peers", f"Measured on: {document['machine']}.\n\n{text}")
+    replace_part(
+        ROOT / "docs" / "how-it-works/host.md", "peers", f"Measured on: {document['machine']}.\n\n{text}"
+    )
 
 
 if __name__ == "__main__":

@@ -35,24 +35,24 @@ def parts(results: Results) -> dict[Path, dict[str, str]]:
     )
     return {
         ROOT / "README.md": {"headline": cycles},
-        DOCS / "sets.md": {
+        DOCS / "reference/sets.md": {
             "sets": sizes.sets(),
             "memory": f"{sizes.workspaces()}\n{sizes.stack_and_flash(rows)}",
         },
-        DOCS / "hybrid.md": {"costs": hybrid.costs(figures)},
-        DOCS / "performance.md": {
+        DOCS / "how-to/hybrid.md": {"costs": hybrid.costs(figures)},
+        DOCS / "how-it-works/performance.md": {
             **larger_chips.parts(figures, results.sources),
         },
-        DOCS / "figures.md": {
+        DOCS / "how-it-works/figures.md": {
             "targets": performance.against_targets(rows, results.sources),
             "figures": performance.all_figures(rows),
         },
-        DOCS / "results.md": {
+        DOCS / "how-it-works/results.md": {
             **{name: papers.redraw(figures, name) for name in papers.TABLES},
             "behind": papers.behind(figures),
             "energy": f"{energy.assumptions()}\n{energy.estimate(figures)}",
         },
-        DOCS / "studies.md": {"studies": studies_text()},
+        DOCS / "how-it-works/studies.md": {"studies": studies_text()},
     }
 
 

@@ -1,4 +1,4 @@
-"""The SVG charts of docs/results.md. The same figures give the same files."""
+"""The SVG charts of docs/how-it-works/results.md. The same figures give the same files."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""An estimate of energy from cycles. docs/results.md states the assumptions."""
+"""An estimate of energy from cycles. docs/how-it-works/results.md states the assumptions."""
 
 from typing import NamedTuple
 

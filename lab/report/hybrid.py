@@ -1,4 +1,4 @@
-"""What the hybrid costs on each chip, for docs/hybrid.md."""
+"""What the hybrid costs on each chip, for docs/how-to/hybrid.md."""
 
 from lab.bench._targets import number
 from lab.markdown import table

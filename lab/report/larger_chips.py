@@ -1,4 +1,6 @@
-"""The Cortex-M4's and RV32's tables of docs/performance.md, each call beside the best that is published."""
+"""The Cortex-M4's and RV32's tables of docs/how-it-works/performance.md, each call beside the best that is
+published.
+"""
 
 from collections.abc import Mapping
 

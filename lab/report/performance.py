@@ -1,4 +1,4 @@
-"""The tables of docs/performance.md."""
+"""The tables of docs/how-it-works/performance.md."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence

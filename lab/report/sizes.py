@@ -1,4 +1,4 @@
-"""The sets' sizes, for docs/sets.md."""
+"""The sets' sizes, for docs/reference/sets.md."""
 
 from collections import defaultdict
 from collections.abc import Iterable

@@ -1,7 +1,8 @@
 """The papers' other methods, measured beside the library's. None of this is shipped.
 
 Each module here is one paper, with `PAPER` (its authors and title) and `run() -> list[Study]`. It raises
-`lab.Fault` unless every method gives the library's result. `make report` writes them to docs/studies.md.
+`lab.Fault` unless every method gives the library's result. `make report` writes them to
+docs/how-it-works/studies.md.
 """
 
 import importlib

@@ -1,4 +1,7 @@
-"""Takes a key's bytes into PEM, and out of the text that holds them. docs/formats.md lists the forms."""
+"""Takes a key's bytes into PEM, and out of the text that holds them.
+
+docs/reference/formats.md lists the forms.
+"""
 
 import binascii
 import itertools

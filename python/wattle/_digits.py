@@ -1,4 +1,4 @@
-"""Bytes written as hex or base64, with the spacing and in the encodings that docs/formats.md lists.
+"""Bytes written as hex or base64, with the spacing and in the encodings that docs/reference/formats.md lists.
 
 No rule here drops a digit, and each key has a fixed length, so lost or added digits never give another key.
 """

@@ -1,4 +1,7 @@
-"""Key files: writing them, and working out which key of which set a file holds. See docs/formats.md."""
+"""Key files: writing them, and working out which key of which set a file holds.
+
+See docs/reference/formats.md.
+"""
 
 import contextlib
 import hmac

@@ -1,4 +1,4 @@
-"""Bus words for the NTRUEncrypt FPGA core. Moving them is up to the caller; see docs/fpga.md."""
+"""Bus words for the NTRUEncrypt FPGA core. Moving them is up to the caller; see docs/reference/fpga.md."""
 
 import os
 from collections.abc import Sequence

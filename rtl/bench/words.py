@@ -1,4 +1,4 @@
-"""Requests written out from docs/fpga.md, including those that the driver refuses to make."""
+"""Requests written out from docs/reference/fpga.md, including those that the driver refuses to make."""
 
 from wattle.fpga import Request
 

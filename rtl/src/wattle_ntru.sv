@@ -1,4 +1,4 @@
-// NTRUEncrypt SVES encryption and decryption, in constant time. docs/fpga.md has the protocol.
+// NTRUEncrypt SVES encryption and decryption, in constant time. docs/reference/fpga.md has the protocol.
 //
 //            Lanes  HashCores
 //   small       56          2

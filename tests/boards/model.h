@@ -28,7 +28,7 @@ wattle_storage wattle_board_partition(const char *label);
 
 /* What a model supplies. */
 extern const geometry shape;
-extern const uintptr_t store_address; /* where docs/boards.md says that the store is */
+extern const uintptr_t store_address; /* where docs/reference/boards.md says that the store is */
 uint32_t bus_read(uintptr_t address, unsigned bytes);
 void bus_write(uintptr_t address, unsigned bytes, uint32_t value);
 wattle_storage chip_boot(void); /* reset the registers, and make the storage */

@@ -1,4 +1,6 @@
-"""The tables of docs/battery.md follow from the formula for airtime, and from the page's own assumptions."""
+"""The tables of docs/how-to/battery.md follow from the formula for airtime, and from the page's own
+assumptions.
+"""
 
 import math
 
@@ -7,7 +9,7 @@ import pytest
 from lab.bench.node import _airtime as lorawan_seconds
 from manual import pages
 
-PAGE = pages.read("docs/battery.md")
+PAGE = pages.read("docs/how-to/battery.md")
 READING, PIECE, PIECES = 11 + 16, 51, 32
 
 

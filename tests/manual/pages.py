@@ -8,7 +8,7 @@ from lab import ROOT
 
 PAGES = sorted(
     str(path.relative_to(ROOT))
-    for pattern in ("*.md", "docs/*.md", "lab/*.md")
+    for pattern in ("*.md", "docs/**/*.md", "lab/*.md")
     for path in ROOT.glob(pattern)
 )
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```\n", re.DOTALL | re.MULTILINE)

@@ -9,13 +9,13 @@ from lab import worktree
 from manual import pages
 from wattle import PrivateKey
 
-INSTALL = pages.claim("docs/c-interface.md", "sh")
+INSTALL = pages.claim("docs/reference/c-interface.md", "sh")
 PROGRAMS = {
-    name: pages.claim("docs/c-interface.md", "c", name)
+    name: pages.claim("docs/reference/c-interface.md", "c", name)
     for name in ("A shared secret", "Prepared keys", "Streaming")
 }
-PROGRAMS["The hybrid"] = pages.claim("docs/hybrid.md", "c")
-HPKE = pages.claim("docs/hpke.md", "c")
+PROGRAMS["The hybrid"] = pages.claim("docs/how-to/hybrid.md", "c")
+HPKE = pages.claim("docs/reference/hpke.md", "c")
 
 
 @pytest.mark.parametrize("name", PROGRAMS)

@@ -14,7 +14,7 @@ from manual import pages
 from manual.shell import read_lines
 from wattle.hazmat import scheme
 
-PAGE = "docs/firmware-projects.md"
+PAGE = "docs/how-to/firmware-projects.md"
 CMAKE, MAKEFILE = pages.claim(PAGE, "cmake"), pages.claim(PAGE, "make")
 *BUILD, EMULATE = pages.commands(pages.claim(PAGE, "sh"))
 

@@ -11,9 +11,9 @@ from manual.shell import assert_prints, steps
 from wattle import PrivateKey
 from wattle.link import Fleet, Gateway
 
-ADDING = pages.claim("docs/gateway.md", "console", "Adding nodes")
-THE_REST = pages.claim("docs/gateway.md", "console", "Joining", "Commands", "Watching it")
-ANSWERING = pages.claim("docs/gateway.md", "pycon", "Answering nodes")
+ADDING = pages.claim("docs/how-to/gateway.md", "console", "Adding nodes")
+THE_REST = pages.claim("docs/how-to/gateway.md", "console", "Joining", "Commands", "Watching it")
+ANSWERING = pages.claim("docs/how-to/gateway.md", "pycon", "Answering nodes")
 
 RANDOM = re.compile(r"\b\d{7,8}\b|\b[0-9A-Z]{4}-[0-9A-Z]{4}\b")  # ids and codes
 

@@ -17,7 +17,13 @@ BOARD = pages.claim(PAGE, "python", "A whole program")
 TOPIC = pages.claim(PAGE, "python", "The benchmark")
 COMMANDS = [
     command
-    for page in ("README.md", "docs/fpga.md", "docs/host.md", "docs/performance.md", PAGE)
+    for page in (
+        "README.md",
+        "docs/reference/fpga.md",
+        "docs/how-it-works/host.md",
+        "docs/how-it-works/performance.md",
+        PAGE,
+    )
     for command in pages.commands(pages.claim(page, "sh"))
 ]
 

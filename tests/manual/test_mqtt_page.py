@@ -14,9 +14,9 @@ from manual.shell import read_lines
 from wattle import PrivateKey
 from wattle.link import Fleet
 
-TTN = pages.claim("docs/mqtt.md", "sh", "From The Things Network")
-PUBLISHING = pages.claim("docs/mqtt.md", "sh", "Readings out")
-CONFIG = pages.claim("docs/gateway.md", "toml")
+TTN = pages.claim("docs/how-to/mqtt.md", "sh", "From The Things Network")
+PUBLISHING = pages.claim("docs/how-to/mqtt.md", "sh", "Readings out")
+CONFIG = pages.claim("docs/how-to/gateway.md", "toml")
 
 
 @pytest.fixture

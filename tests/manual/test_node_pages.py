@@ -12,12 +12,12 @@ from lab.line import Line
 from manual import pages
 from wattle._cli.header import c_header
 
-PAGE = "docs/arduino.md"
+PAGE = "docs/how-to/arduino.md"
 NODES = pages.claim(PAGE, "cpp", "Making a node")
 TURNS = pages.claim(PAGE, "cpp", "Readings and commands")
 STORES = pages.claim(PAGE, "cpp", "The store")
 README = pages.claim("README.md", "cpp")
-IN_C = pages.claim("docs/firmware-projects.md", "c")
+IN_C = pages.claim("docs/how-to/firmware-projects.md", "c")
 
 RADIO = """
 int toSerial(void *, const uint8_t *data, size_t len) { return Serial.write(data, len) != len; }

@@ -8,10 +8,10 @@ from rtl import model
 from rtl.design import Design
 from wattle import fpga
 
-PYTHON = pages.claim("docs/python.md", "pycon")
-COMMAND_LINE = pages.claim("docs/command-line.md", "console")
-TOY = pages.claim("docs/lattices.md", "pycon")
-DRIVER = pages.claim("docs/fpga.md", "python")
+PYTHON = pages.claim("docs/reference/python.md", "pycon")
+COMMAND_LINE = pages.claim("docs/how-to/command-line.md", "console")
+TOY = pages.claim("docs/how-it-works/lattices.md", "pycon")
+DRIVER = pages.claim("docs/reference/fpga.md", "python")
 
 
 def test_the_python_page(shell):

@@ -1,4 +1,4 @@
-"""The Core-SVP bits that users see follow from the formula in docs/sets.md."""
+"""The Core-SVP bits that users see follow from the formula in docs/reference/sets.md."""
 
 from math import e, log, pi, sqrt
 

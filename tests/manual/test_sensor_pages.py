@@ -19,12 +19,12 @@ from wattle import PrivateKey, PublicKey
 from wattle.link import Fleet, Gateway, SlipDecoder
 from wattle.link._frames import Cause
 
-DEVICES = pages.claim("docs/gateway.md", "console", "Devices", "Devices of the first link")
-SERIAL, UDP, PIPE = pages.commands(pages.claim("docs/gateway.md", "sh", "Receiving"))
-BACKUP = pages.claim("docs/gateway.md", "sh", "Backups")
-FROM_PYTHON = pages.claim("docs/gateway.md", "pycon", "From Python", "The whole service")
-LINKS = pages.claim("docs/first-link.md", "cpp")
-IN_C = pages.claim("docs/first-link.md", "c")
+DEVICES = pages.claim("docs/how-to/gateway.md", "console", "Devices", "Devices of the first link")
+SERIAL, UDP, PIPE = pages.commands(pages.claim("docs/how-to/gateway.md", "sh", "Receiving"))
+BACKUP = pages.claim("docs/how-to/gateway.md", "sh", "Backups")
+FROM_PYTHON = pages.claim("docs/how-to/gateway.md", "pycon", "From Python", "The whole service")
+LINKS = pages.claim("docs/reference/first-link.md", "cpp")
+IN_C = pages.claim("docs/reference/first-link.md", "c")
 
 
 @pytest.fixture
@@ -83,7 +83,7 @@ def test_receiving_from_python(frames):
 
 
 def test_every_cause_is_explained():
-    assert [cause for cause in Cause if f"`{cause.value}`" not in pages.prose("docs/gateway.md")] == []
+    assert [cause for cause in Cause if f"`{cause.value}`" not in pages.prose("docs/how-to/gateway.md")] == []
 
 
 SKETCH = """

@@ -22,12 +22,12 @@ from wattle import PrivateKey
 from wattle.link import Arrival, Fleet, Gateway
 from wattle.link._values import decode, make_spec
 
-VALUES = pages.claim("docs/values.md", "console")
-PAGE = pages.claim("docs/page.md", "console")
-HOME_ASSISTANT = pages.claim("docs/home-assistant.md", "sh")
-INSTALLING = pages.claim("docs/raspberry-pi.md", "sh", "Installing")
-SETTINGS = pages.claim("docs/raspberry-pi.md", "toml")
-USING = pages.claim("docs/raspberry-pi.md", "sh", "Using it")
+VALUES = pages.claim("docs/how-to/values.md", "console")
+PAGE = pages.claim("docs/how-to/page.md", "console")
+HOME_ASSISTANT = pages.claim("docs/how-to/home-assistant.md", "sh")
+INSTALLING = pages.claim("docs/how-to/raspberry-pi.md", "sh", "Installing")
+SETTINGS = pages.claim("docs/how-to/raspberry-pi.md", "toml")
+USING = pages.claim("docs/how-to/raspberry-pi.md", "sh", "Using it")
 
 
 def add_node(fleet, key, name):
@@ -45,7 +45,7 @@ def until_listening(process):
 
 def test_the_table_of_decoders():
     rows = re.findall(
-        r"^\| `(.*)` \| (hex )?`(.*)` \| `(.*)` \|$", pages.read("docs/values.md"), re.MULTILINE
+        r"^\| `(.*)` \| (hex )?`(.*)` \| `(.*)` \|$", pages.read("docs/how-to/values.md"), re.MULTILINE
     )
     assert len(rows) == 6
     for words, is_hex, reading, values in rows:
@@ -76,7 +76,7 @@ def test_the_page_and_its_list_of_metrics(shell):
             f"{line.split()[-1]}metrics"
         ) as answer:
             names = re.findall(r"# TYPE (\w+)", answer.read().decode())
-    assert sorted(names) == sorted(re.findall(r"`(wattle_\w+)`", pages.read("docs/page.md")))
+    assert sorted(names) == sorted(re.findall(r"`(wattle_\w+)`", pages.read("docs/how-to/page.md")))
 
 
 @pytest.mark.wide

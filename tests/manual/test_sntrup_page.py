@@ -4,7 +4,7 @@ import lab
 from families.sntrup import FAMILY
 from manual import pages
 
-EXAMPLE = pages.claim("docs/sntrup.md", "c")
+EXAMPLE = pages.claim("docs/how-it-works/sntrup.md", "c")
 
 
 def test_a_prepared_key_gives_the_vector_s_ciphertext_and_secret():

@@ -7,9 +7,9 @@ from manual import pages
 from manual.shell import assert_prints, read_lines, steps
 from wattle.link import Fleet
 
-PAGE, PORT, ID = "docs/tutorial.md", "/dev/ttyACM0", "4711042"
+PAGE, PORT, ID = "docs/start/tutorial.md", "/dev/ttyACM0", "4711042"
 INSTALL = pages.claim(PAGE, "sh")
-INSTALL_FOR_PYTHON = pages.claim("docs/python.md", "sh")
+INSTALL_FOR_PYTHON = pages.claim("docs/reference/python.md", "sh")
 MAKE_KEY = pages.claim(PAGE, "console", "2. Make the gateway's key")
 QUOTED = pages.claim(PAGE, "cpp")
 PROVISION = pages.claim(PAGE, "console", "4. Give the board its identity")

@@ -7,7 +7,7 @@ from lab.board import HZ
 from lab.cache import run_tool
 from manual import pages
 
-EXAMPLE = pages.claim("docs/watchdog.md", "c")
+EXAMPLE = pages.claim("docs/how-to/watchdog.md", "c")
 PROGRAM = """
 #include <avr/sleep.h>
 

@@ -1,4 +1,7 @@
-"""A device as docs/first-link.md describes it, over hashlib and PyPI's `cryptography`. SHAKE256 only."""
+"""A device as docs/reference/first-link.md describes it, over hashlib and PyPI's `cryptography`.
+
+SHAKE256 only.
+"""
 
 import hashlib
 import struct

@@ -111,7 +111,7 @@ class Model:
         return pk, b"".join(encode(each, 12) for each in s) + pk + hashlib.sha3_256(pk).digest() + seed[32:]
 
     def prepare(self, pk, secret_part=b""):
-        """The prepared key of docs/formats.md: public, or private if s and z are given."""
+        """The prepared key of docs/reference/formats.md: public, or private if s and z are given."""
         rows = [encode(self.entry(pk[-32:], j, i), 12) for i in range(self.k) for j in range(self.k)]
         header = b"P\1" + (0x40 + self.k - 2).to_bytes(2, "little")
         key = header + hashlib.sha3_256(pk).digest() + b"".join(rows) + pk[:-32] + secret_part

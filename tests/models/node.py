@@ -1,4 +1,4 @@
-"""A node as docs/protocol.md describes it, written from that page alone.
+"""A node as docs/how-it-works/protocol.md describes it, written from that page alone.
 
 It knows ML-KEM with SHAKE256, and no power cuts. It shares no code with the library.
 """

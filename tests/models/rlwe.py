@@ -1,4 +1,6 @@
-"""Ring-LWE as docs/rlwe.md defines it: slowly, with schoolbook products and none of the library's tables."""
+"""Ring-LWE as docs/how-it-works/rlwe.md defines it: slowly, with schoolbook products and none of the
+library's tables.
+"""
 
 import math
 from bisect import bisect_right

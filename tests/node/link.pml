@@ -1,4 +1,4 @@
-/* The states of the node link, for spin: joining, renewal and commands, as docs/protocol.md describes them.
+/* The states of the node link, for spin: joining, renewal and commands, as docs/how-it-works/protocol.md describes them.
  *
  * Cryptography is perfect, and a store or a commit is atomic: the power-cut tests show the first of those for
  * the journal. The air keeps every frame for ever, and delivers any of them any number of times or never,

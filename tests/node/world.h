@@ -63,7 +63,8 @@ int announce(void);
 /* The rest of a join or a renewal, without loss. */
 void finish_announcing(void);
 
-/* Give the gateway a root from `count` pieces, as docs/protocol.md says. Returns whether its greeting fits.
+/* Give the gateway a root from `count` pieces, as docs/how-it-works/protocol.md says. Returns whether its
+ * greeting fits.
  */
 int decode(uint8_t root[16], const frame *pieces, int count);
 

@@ -1,4 +1,4 @@
-"""The format of `wattle encrypt`, held to docs/formats.md by a second implementation."""
+"""The format of `wattle encrypt`, held to docs/reference/formats.md by a second implementation."""
 
 import base64
 import hashlib

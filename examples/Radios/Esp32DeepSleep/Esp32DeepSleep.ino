@@ -1,5 +1,6 @@
-// An ESP32 that joins by itself, and then reports to LoRaBridge between deep sleeps. See docs/radios.md.
-// Upload the same firmware to every board. Each prints a code: give that to `wattle node approve`.
+// An ESP32 that joins by itself, and then reports to LoRaBridge between deep sleeps. See
+// docs/how-to/radios.md. Upload the same firmware to every board. Each prints a code: give that to `wattle
+// node approve`.
 #include <LoRa.h>
 #include <esp_sleep.h>
 #include <wattle.h>

@@ -1,4 +1,4 @@
-// Carries frames both ways between LoRa nodes and `wattle gateway --serial PORT`. See docs/radios.md.
+// Carries frames both ways between LoRa nodes and `wattle gateway --serial PORT`. See docs/how-to/radios.md.
 // It holds no key. For any board with an SX1276: NSS on pin 10 and RESET on 9, or call LoRa.setPins.
 #include <LoRa.h>
 #include <wattle.h>

@@ -1,5 +1,6 @@
-// Wakes every ten minutes, and sends the soil's moisture and the weather to LoRaBridge. See docs/radios.md.
-// For an Uno, an SX1276 (NSS on pin 10, RESET on 9), a BME280, and a probe on A0 fed by pin 7.
+// Wakes every ten minutes, and sends the soil's moisture and the weather to LoRaBridge. See
+// docs/how-to/radios.md. For an Uno, an SX1276 (NSS on pin 10, RESET on 9), a BME280, and a probe on A0 fed
+// by pin 7.
 #include <Adafruit_BME280.h>
 #include <LoRa.h>
 #include <avr/sleep.h>

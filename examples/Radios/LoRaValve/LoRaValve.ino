@@ -1,4 +1,4 @@
-// A valve on pin 7 that reports to LoRaBridge twice a minute, and takes commands. See docs/radios.md.
+// A valve on pin 7 that reports to LoRaBridge twice a minute, and takes commands. See docs/how-to/radios.md.
 //     wattle node send ID "open 15" --ttl 5m      opens it for 15 minutes
 //     wattle node send ID close
 // A command can be lost or jammed, so the valve shuts by itself: when its time is up, and at any reset.

@@ -1,5 +1,5 @@
-// Sends A0 over LoRaWAN every 20 minutes, and takes the commands on, off and renew. See docs/radios.md.
-// For an SX1276 and a board with more room than an Uno, such as a Mega.
+// Sends A0 over LoRaWAN every 20 minutes, and takes the commands on, off and renew. See
+// docs/how-to/radios.md. For an SX1276 and a board with more room than an Uno, such as a Mega.
 #include <RadioLib.h>
 #include <wattle.h>
 
@@ -9,7 +9,8 @@
 const uint64_t JOIN_EUI = 0, DEV_EUI = 0;
 const uint8_t APP_KEY[16] = {0};
 
-const uint8_t DATA_RATE = 3, FRAME_PORT = 1, OUTPUT_PIN = 7; // docs/battery.md shows what each rate carries
+const uint8_t DATA_RATE = 3, FRAME_PORT = 1,
+              OUTPUT_PIN = 7; // docs/how-to/battery.md shows what each rate carries
 const uint32_t TURN_MS = 1200000, AIRTIME_MS_AN_HOUR = 1250; // 30 s a day
 
 SX1276 radio = new Module(10, 2, 9, 3); // NSS, DIO0, RESET, DIO1

@@ -1,5 +1,5 @@
-// Carries frames both ways between nRF24L01+ nodes and `wattle gateway --serial PORT`. See docs/radios.md.
-// It holds no key. For any board, with the radio's CE on pin 9 and CSN on 10.
+// Carries frames both ways between nRF24L01+ nodes and `wattle gateway --serial PORT`. See
+// docs/how-to/radios.md. It holds no key. For any board, with the radio's CE on pin 9 and CSN on 10.
 #include <RF24.h>
 #include <wattle.h>
 

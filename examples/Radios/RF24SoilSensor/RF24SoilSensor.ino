@@ -1,5 +1,6 @@
-// Wakes every ten minutes, and sends the soil's moisture and the weather to RF24Bridge. See docs/radios.md.
-// For an Uno, an nRF24L01+ (CE on pin 9, CSN on 10), a BME280, and a probe on A0 fed by pin 7.
+// Wakes every ten minutes, and sends the soil's moisture and the weather to RF24Bridge. See
+// docs/how-to/radios.md. For an Uno, an nRF24L01+ (CE on pin 9, CSN on 10), a BME280, and a probe on A0 fed
+// by pin 7.
 #include <Adafruit_BME280.h>
 #include <RF24.h>
 #include <avr/sleep.h>

@@ -1,4 +1,7 @@
-"""Encrypted files: age's format for X-Wing keys, and Wattle's own for the others. See docs/formats.md."""
+"""Encrypted files: age's format for X-Wing keys, and Wattle's own for the others.
+
+See docs/reference/formats.md.
+"""
 
 import collections
 from collections.abc import Iterator, Sequence

@@ -19,7 +19,7 @@ _POLL_SECONDS = 0.1
 
 _NO_STORE = (
     "this board has no store. Wattle has none built in for its chip, or the one that the sketch gives is too"
-    " small: see docs/arduino.md"
+    " small: see docs/how-to/arduino.md"
 )
 
 

@@ -1,4 +1,4 @@
-/* The first link as an Arduino class. docs/arduino.md is its manual.
+/* The first link as an Arduino class. docs/how-to/arduino.md is its manual.
  *
  *     WattleLink<GATEWAY_KEY_WORK> uplink(gateway_key, Serial);
  *     uplink.send("21.5");

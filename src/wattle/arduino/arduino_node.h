@@ -1,4 +1,4 @@
-/* The node link as an Arduino class. docs/arduino.md is its manual.
+/* The node link as an Arduino class. docs/how-to/arduino.md is its manual.
  *
  *     WattleNode<GATEWAY_KEY_WORK> node(gateway_key, Serial);
  *     node.send("21.5");
@@ -89,7 +89,7 @@ class WattleNodeBase : public WattleDevice
     template <size_t BYTES = WATTLE_BOARD_STORAGE_BYTES> void useStorage()
     {
         static_assert(BYTES != 0, "this board has no built-in store: give the node a wattle_storage as its "
-                                  "last argument, as docs/arduino.md shows");
+                                  "last argument, as docs/how-to/arduino.md shows");
 #if WATTLE_BOARD_EEPROM_BYTES
         useEeprom(config_.storage, 0);
         config_.storage.len = BYTES;
@@ -133,7 +133,8 @@ class WattleNodeBase : public WattleDevice
  * joins. A reading holds FRAME_BYTES - 16 bytes, and a command FRAME_BYTES - 24.
  *
  * The calls give node.h's results. The KEM's workspace lies on the stack, and is given back before the radio
- * is called. On the boards of docs/boards.md a call returns WATTLE_ERR_MEMORY rather than overflow it. */
+ * is called. On the boards of docs/reference/boards.md a call returns WATTLE_ERR_MEMORY rather than overflow
+ * it. */
 template <size_t KEM_WORK = 0, size_t FRAME_BYTES = 51>
 class WattleNode
     : public WattleNodeBase,

@@ -1,4 +1,5 @@
-/* The 32-bit chips that have an adapter. board.h explains the macros, and docs/boards.md each choice.
+/* The 32-bit chips that have an adapter. board.h explains the macros, and docs/reference/boards.md each
+ * choice.
  *
  * A chip's name does not say who else uses its flash. So a sketch gets an adapter only on the cores named
  * here, and a system with a flash map of its own gets none.

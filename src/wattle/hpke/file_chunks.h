@@ -1,6 +1,6 @@
 /* The chunks of an encrypted file, many at a call, for the Python package. These calls keep no state, so
- * threads may share a key. They are exported, but are not part of the public interface. docs/formats.md has
- * the bytes. */
+ * threads may share a key. They are exported, but are not part of the public interface.
+ * docs/reference/formats.md has the bytes. */
 #ifndef WATTLE_FILE_CHUNKS_H
 #define WATTLE_FILE_CHUNKS_H
 

@@ -1,4 +1,4 @@
-/* The layout of frames, as docs/first-link.md gives it. */
+/* The layout of frames, as docs/reference/first-link.md gives it. */
 #ifndef WATTLE_FRAME_H
 #define WATTLE_FRAME_H
 

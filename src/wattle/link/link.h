@@ -1,5 +1,5 @@
 /* A sensor's side of the first link: readings go one way, to a gateway, over frames that may be lost,
- * repeated, reordered or forged. docs/first-link.md has the bytes.
+ * repeated, reordered or forged. docs/reference/first-link.md has the bytes.
  *
  *     wattle_link link;
  *     wattle_link_init(&link, &config);

@@ -1,5 +1,5 @@
 /* The device's store: an identity, then a ring of records of which the newest holds the next seed.
- * docs/first-link.md has the format, and the reason that no power cut can repeat a session. */
+ * docs/reference/first-link.md has the format, and the reason that no power cut can repeat a session. */
 #ifndef WATTLE_STORE_H
 #define WATTLE_STORE_H
 

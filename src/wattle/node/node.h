@@ -1,6 +1,6 @@
 /* The node link: a sensor that may lose its RAM between any two calls sends readings and takes commands.
  * No call touches the radio: each turns a reading into a frame, or a frame into a command.
- * docs/protocol.md has the bytes.
+ * docs/how-it-works/protocol.md has the bytes.
  *
  *     wattle_node node;
  *     int rc = wattle_node_begin(&node, &config);

@@ -1,4 +1,5 @@
-/* The layout of the node link's frames, as docs/protocol.md gives it, and how they are sealed. */
+/* The layout of the node link's frames, as docs/how-it-works/protocol.md gives it, and how they are sealed.
+ */
 #ifndef WATTLE_NODE_FRAMES_H
 #define WATTLE_NODE_FRAMES_H
 

@@ -1,5 +1,5 @@
 /* The cryptography of the gateway's side, for the Python package. These calls keep no state. They are
- * exported, but are not part of the public interface. docs/protocol.md has the bytes. */
+ * exported, but are not part of the public interface. docs/how-it-works/protocol.md has the bytes. */
 #ifndef WATTLE_NODE_GATEWAY_H
 #define WATTLE_NODE_GATEWAY_H
 

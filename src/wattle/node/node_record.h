@@ -1,4 +1,5 @@
-/* The node's stored state: its ratchet, and how it is loaded and saved. docs/protocol.md has the rules. */
+/* The node's stored state: its ratchet, and how it is loaded and saved. docs/how-it-works/protocol.md has the
+ * rules. */
 #ifndef WATTLE_NODE_RECORD_H
 #define WATTLE_NODE_RECORD_H
 

@@ -1,5 +1,5 @@
 /* A power-safe journal: it keeps one record, and writes each new value to the next slot of a ring.
- * docs/protocol.md has the format, and says why no power cut can hurt.
+ * docs/how-it-works/protocol.md has the format, and says why no power cut can hurt.
  *
  * A wattle_journal lives for one operation: open it, change slot.record, append it, and wipe it. The record
  * may be secret; its length may not. All of an operation's variables lie in the structure, the small ones

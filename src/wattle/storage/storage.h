@@ -1,4 +1,5 @@
-/* Memory that survives a power cut, as the application describes it. docs/protocol.md has the format. */
+/* Memory that survives a power cut, as the application describes it. docs/how-it-works/protocol.md has the
+ * format. */
 #ifndef WATTLE_STORAGE_H
 #define WATTLE_STORAGE_H
 

@@ -1,1 +1,1 @@
-"""The gateway's side of the node link. docs/protocol.md has the bytes."""
+"""The gateway's side of the node link. docs/how-it-works/protocol.md has the bytes."""

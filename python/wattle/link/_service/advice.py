@@ -21,7 +21,7 @@ _ADVICE = {
     Cause.BAD_TAG: "a reading did not open: noise, a radio that pads frames, a database older than the node's"
     " last renewal, or first-link firmware with another key or KDF than this gateway",
     Cause.NO_STORE: "a board has no store. Wattle has none built in for its chip, or the one that the sketch"
-    " gives is too small: see docs/arduino.md",
+    " gives is too small: see docs/how-to/arduino.md",
     Cause.BLANK_NODE: "a node has no identity yet; let it join, or stop the gateway and run"
     " `wattle node add --serial`",
     Cause.PADDED: "a radio pads frames to a fixed size; turn on its dynamic lengths, or send the length too",
