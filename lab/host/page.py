@@ -31,7 +31,7 @@ def main(results: Path) -> None:
     subjects = itertools.groupby(document["rows"], lambda row: str(row["subject"]))
     text = table(HEADER, (line(subject, list(rows)) for subject, rows in subjects), text_columns=2)
     replace_part(
-        ROOT / "docs" / "how-it-works/host.md", "peers", f"Measured on: {document['machine']}.\n\n{text}"
+        ROOT / "docs/how-it-works/host.md", "peers", f"Measured on: {document['machine']}.\n\n{text}"
     )
 
 

@@ -23,7 +23,7 @@ def test_cycles_meet_their_targets(design):
 
 
 def test_the_manual_gives_the_recorded_figures():
-    figures, manual = recorded(), " ".join((ROOT / "docs" / "reference/fpga.md").read_text().split())
+    figures, manual = recorded(), " ".join((ROOT / "docs/reference/fpga.md").read_text().split())
     rows = [(each.set_name, f"`{each.configuration}`", figures[str(each)]) for each in DESIGNS]
     rows += [(set_name, "published", row) for set_name, row in PUBLISHED.items()]
     for set_name, design, row in rows:

@@ -9,8 +9,8 @@ from models import node as model
 
 PATH = ROOT / "tests" / "vectors" / "node.json"
 SOURCE = (
-    "Made by tests/models/node.py, a model of docs/how-it-works/protocol.md; tests hold the C node and the
-gateway to it."
+    "Made by tests/models/node.py, a model of docs/how-it-works/protocol.md; tests hold the C node and"
+    " the gateway to it."
     " Bytes are in hex. The suite is ML-KEM-768 with SHAKE256, and the private key is its 64-byte seed."
     " `frames` is one node's life, in order; `reboot` says that its RAM was lost before that frame."
     " It is provisioned and renews. Another node then joins, and is given the same id."
