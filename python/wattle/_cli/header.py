@@ -19,18 +19,20 @@ def _identifier(context: click.Context, parameter: click.Parameter, name: str) -
     return name
 
 
-def flash_array(name: str, data: bytes) -> str:
+def flash_array(name: str, data: bytes, *, aligned: bool = False) -> str:
     rows = "\n".join(
         "    " + " ".join(f"0x{byte:02x}," for byte in data[start : start + _BYTES_IN_A_LINE])
         for start in range(0, len(data), _BYTES_IN_A_LINE)
     )
-    return f"static const uint8_t {name}[{len(data)}] WATTLE_FLASH({name}) = {{\n{rows}\n}};"
+    array = f"WATTLE_WORKSPACE({name}, {len(data)})" if aligned else f"uint8_t {name}[{len(data)}]"
+    return f"static const {array} WATTLE_FLASH({name}) = {{\n{rows}\n}};"
 
 
 def c_header(key: PublicKey, kdf: str, name: str, *, prepared: bool = False) -> str:
     form, data = key.set_name, key.to_bytes()
     if prepared:
         form, data = _prepared.name_of(form), _prepared.prepare(form, "public", data)
+    aligned = prepared and key.set_name == "xwing"  # the comb then reads its table by words
     command = "wattle header --prepared" if prepared else "wattle header"
     return f"""\
 /* A gateway's {key.set_name} public key, written by `{command}`. It holds no secret.
@@ -42,7 +44,7 @@ def c_header(key: PublicKey, kdf: str, name: str, *, prepared: bool = False) -> 
 
 #define {name.upper()}_WORK WATTLE_{form.upper()}_STREAM_WORK
 
-{flash_array(f"{name}_bytes", data)}
+{flash_array(f"{name}_bytes", data, aligned=aligned)}
 
 static const wattle_link_gateway {name} = {{
     &wattle_hpke_{form}_sender,

@@ -14,7 +14,8 @@ typedef struct wattle_xwing_set wattle_xwing_set;
 WATTLE_API const wattle_xwing_set wattle_xwing;
 
 /* The same set for prepared keys, which are longer and about twice as fast. Every call but key generation
- * takes it, and gives the ciphertexts and secrets of the plain set. */
+ * takes it, and gives the ciphertexts and secrets of the plain set. A public key is read faster from an
+ * address that is a multiple of 4. */
 WATTLE_API const wattle_xwing_set wattle_xwing_prepared;
 
 #define WATTLE_XWING_SEED_BYTES   32
