@@ -22,9 +22,9 @@
 /* 320 bytes, and a start for each term of the secret, multiplied out. The closest fit in a padded polynomial
  * is ees443ep1's: 298 starts, and 960 bytes. */
 typedef struct WATTLE_MAY_ALIAS {
-    uint32_t plus[NTRU_PAGE_WORDS], minus[NTRU_PAGE_WORDS];
-    uint32_t counts[NTRU_PAGE_WORDS][8]; /* byte b of counts[k][i] belongs to bit 8b + i of word k */
-    uint16_t starts[];
+    wattle_u32 plus[NTRU_PAGE_WORDS], minus[NTRU_PAGE_WORDS];
+    wattle_u32 counts[NTRU_PAGE_WORDS][8]; /* byte b of counts[k][i] belongs to bit 8b + i of word k */
+    wattle_u16 starts[];
 } workshop;
 
 /* 2^(index % 32). Not every processor shifts by a variable amount in constant time. */

@@ -43,8 +43,8 @@ end_routine wattle_ntru_make_page
 
 /* uint16_t wattle_ntru_test_and_set(u32 *bitmap, size_t pages, uint16_t index, uint16_t keep)
  *
- * Registers  r4-r7  half a page    r8  its first word's number, up to r1    r9  selects a word    r10  the bit
- *            r12  the old word
+ * Registers  r4-r7  half a page    r8  its first word's number, up to r1    r9  selects a word
+ *            r10  the bit    r12  the old word
  * Stack      32 bytes.
  * Cycles     78 a page, and 30.
  */
@@ -103,8 +103,8 @@ end_routine wattle_ntru_test_and_set
 
 /* void wattle_ntru_hankel6(u16 *result, const u16 *row, const u16 *weights, size_t size)
  *
- * Registers  r4-r9  six sums    r1  walks the row, with three words in r10-r12    r2  walks the weights, up to
- *            r0, with two in r3 and lr
+ * Registers  r4-r9  six sums    r1  walks the row, with three words in r10-r12
+ *            r2  walks the weights, up to r0, with two in r3 and lr
  * Stack      52 bytes.
  * Cycles     for each six results, 5.5 size and about 38.
  */

@@ -127,8 +127,8 @@ routine wattle_ntru_gather
     .irp k, 4, 5, 6, 7, 8, 9
     ldr     r\k, [r1, #4 * (\k - 4)]
     .endr
-    ldr.w   r1, [r2, #-8]
-    ldr.w   r2, [r2, #-4]
+    ldr     r1, [r2, #-8]
+    ldr     r2, [r2, #-4]
     mov     r12, #0x80008000
     .irp sum, r4, r5, r6, r7, r8, r9
     mls     \sum, \sum, r10, r12

@@ -7,7 +7,7 @@
 #if WATTLE_ARMV7M
 #include "armv7m.inc"
 
-/* One round, 20 cycles. `old` holds b ^ c, and `new` receives a ^ b. The new a replaces h, and the new e d. */
+/* One round, 20 cycles. `old` holds b ^ c, and `new` receives a ^ b. The new a and e replace h and d. */
 .macro round i, a, b, d, e, f, g, h, old, new
     ldr.w   r2, [r0, #4 * \i]
     ldr.w   \new, [r1, #4 * \i]

@@ -8,9 +8,9 @@
 
 .macro load_bytes bytes, to, at, step
     .if \bytes == 1
-    ldrb.w  \to, [r1, #\at]\step
+    ldrb    \to, [r1, #\at]\step
     .elseif \bytes == 2
-    ldrh.w  \to, [r1, #2 * \at]\step
+    ldrh    \to, [r1, #2 * \at]\step
     .endif
 .endm
 
@@ -29,8 +29,8 @@
 
 /* The two entries that lie `skip` further down. A `step` of ! moves the pointers past them. */
 .macro split_two bytes, skip, step
-    ldrh.w  r7, [r3, #-2 * (\skip + 1)]
-    ldrh.w  r9, [r3, #-2 * (\skip + 2)]\step
+    ldrh    r7, [r3, #-2 * (\skip + 1)]
+    ldrh    r9, [r3, #-2 * (\skip + 2)]\step
     load_bytes \bytes, r8, (-\skip - 1)
     load_bytes \bytes, lr, (-\skip - 2), \step
     split_entry \bytes, r7, r8

@@ -26,8 +26,8 @@
     str     \y, [r1, #\at]
 .endm
 
-/* void wattle_sntrup_eliminate(wattle_u16 *x_out, wattle_u16 *y_out, const wattle_u16 *x, const wattle_u16 *y,
- *                              uint16_t count, const sntrup_divstep *step)
+/* void wattle_sntrup_eliminate(u16 *x_out, u16 *y_out, const u16 *x, const u16 *y, uint16_t count,
+ *                              const sntrup_divstep *step)
  *
  * Secret     the coefficients, the factors and the swap, which steer no branch and no address.
  * Registers  r0-r3  walk the rows    r4  both factors    r5  q, and -1 / q above it    r6  2^16 q

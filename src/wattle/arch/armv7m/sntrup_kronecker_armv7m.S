@@ -10,8 +10,9 @@
     add.w   \word, \word, \temp, lsr #4
 .endm
 
-/* Add word i of a, times the four of b, to the sums under way. The old sum enters as `carry`, which then starts
- * a new one, and s0 is complete. That of the step before is stored from `done`. 7 cycles, or 10 to shrink. */
+/* Add word i of a, times the four of b, to the sums under way. The old sum enters as `carry`, which then
+ * starts a new one, and s0 is complete. That of the step before is stored from `done`. 7 cycles, or 10 to
+ * shrink. */
 .macro step i, shrinks, s0, s1, s2, s3, carry, done
     .if \i == 11
     ldr     r3, [r1, #48]!

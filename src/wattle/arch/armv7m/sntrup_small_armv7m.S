@@ -86,8 +86,8 @@ end_routine wattle_sntrup_check_smalls
 /* void wattle_sntrup_force_short(uint8_t *r, uint16_t p, uint16_t w)
  *
  * Needs      r word-aligned, with room up to a multiple of 4 bytes.
- * Registers  r3  walks r, up to its last word at r12    r5  the zeros so far    r7  the last word's unused bits
- *            the GE flags  the weight is right
+ * Registers  r3  walks r, up to its last word at r12    r5  the zeros so far
+ *            r7  the last word's unused bits    the GE flags  the weight is right
  * Stack      20 bytes.
  * Cycles     about 1.6 p.
  */

@@ -63,18 +63,18 @@
     .if \at < 4096
     str.w   \word, [r0, #\at]
     .else
-    add.w   r0, #4096
+    add     r0, r0, #4096
     str.w   \word, [r0, #\at - 4096]
-    sub.w   r0, #4096
+    sub     r0, r0, #4096
     .endif
 .endm
 
-/* With r0 = out, r1 = in - out and the matrices at r2: the second input lies `apart` from the first, and
- * difference i goes to `first` + i `stride`. For each pair of columns, the first matrix leaves its results where
- * the sums go. Those of the second are then added and subtracted. */
     .set TO_IN, 256                 /* the frame: the matrices, in - out, and where r0 stops */
     .set END, 260
 
+/* Apply the two matrices at r2, with r0 = out and r1 = in - out. The second input lies `apart` from the
+ * first, and difference i goes to `first` + i `stride`. For each pair of columns, the first matrix leaves its
+ * results where the sums go, and those of the second are then added and subtracted. */
 .macro apply apart, first, stride
     add     r3, r0, #BLOCK
     push    {r1, r3-r11, lr}
@@ -129,8 +129,8 @@
     pop     {r4-r11, pc}
 .endm
 
-/* void wattle_sntrup<p>_evaluate(i16 *out, const i16 *in, const sntrup_rows *matrices, const sntrup_toom *toom)
- * void wattle_sntrup<p>_interpolate(i16 *blocks, const sntrup_rows *matrices, const sntrup_toom *toom)
+/* void wattle_sntrup<p>_evaluate(i16 *out, const i16 *in, const sntrup_rows *matrices, const sntrup_toom *)
+ * void wattle_sntrup<p>_interpolate(i16 *blocks, const sntrup_rows *matrices, const sntrup_toom *)
  *
  * Registers  as above; r0 walks the output.
  * Stack      300 bytes.
@@ -205,7 +205,7 @@ end_routine wattle_sntrup\p\()_interpolate
     .endr
 .endm
 
-/* void wattle_sntrup<p>_multiply_at(i16 *a, i16 *b, uint32_t fraction, const sntrup_toom *toom)
+/* void wattle_sntrup<p>_multiply_at(i16 *a, i16 *b, uint32_t fraction, const sntrup_toom *)
  *
  * Does       puts the row c a, a in its frame, and slides b along it. A sum of m terms, each below
  *            q^2 (1 + q / 2^14), fits 32 bits up to p = 857. For larger sets both operands are centred first.
@@ -214,8 +214,8 @@ end_routine wattle_sntrup\p\()_interpolate
  * Cycles     about 3.4 m^2 + 18 m.
  */
 .macro multiply_at p
-    .set WRAPPED, 2 * BLOCK         /* the frame: the row, and c b[m - 1] in a top half; then what is public */
-    .set LAST, WRAPPED + 4          /* the last value of r2 */
+    .set WRAPPED, 2 * BLOCK         /* the frame: the row, and c b[m - 1] in a top half */
+    .set LAST, WRAPPED + 4          /* of r2. From here on, all is public. */
     .set AT_Q, WRAPPED + 8
     .set B_END, WRAPPED + 12
     .set AT_INVERSE, WRAPPED + 16
@@ -283,7 +283,7 @@ routine wattle_sntrup\p\()_multiply_at
     str.w   r6, [r0, #4]
     str.w   r8, [r0, #8]
     str.w   r4, [r0], #12
-    add.w   r2, #12
+    add.w   r2, r2, #12
     bne     2b
 
     ldr     r2, [sp, #FRACTION]
@@ -360,8 +360,8 @@ routine wattle_sntrup_separate
     pop     {r4-r11, pc}
 end_routine wattle_sntrup_separate
 
-/* Make four pairs of coefficients from `both`, whose halves start at the digits 0 and 1. r12 is 1 in each half,
- * and lr is 3. */
+/* Make four pairs of coefficients from `both`, whose halves start at the digits 0 and 1. r12 is 1 in each
+ * half, and lr is 3. */
 .macro lift_eight both, a, b, c, d
     and     \a, lr, \both
     and     \b, lr, \both, lsr #4
@@ -423,8 +423,8 @@ routine wattle_sntrup_centre
     bx      lr
 end_routine wattle_sntrup_centre
 
-/* Add to the pair `low` its terms from the pair `top`, which starts at x^(p + 1), and make values of it. All are
- * added as fractions: r5 has that of the term below `top`, and r10 that of the one below that. 9 cycles. */
+/* Add to the pair `low` its terms from the pair `top`, which starts at x^(p + 1), and make values of it.
+ * All are added as fractions: r5 has that of the term below `top`, and r10 that of the next. 9 cycles. */
 .macro fold_pair low, top
     add.w   r10, r10, r5
     smlawb  lr, r3, \low, r10
@@ -437,7 +437,7 @@ end_routine wattle_sntrup_centre
 
 /* void wattle_sntrup_remainder(i16 *product, uint16_t p, uint16_t q, uint32_t reciprocal)
  *
- * Does       as the twin. Three fractions are off by less than 3.6 / 2^16, which q < 2^13 cannot raise to a half.
+ * Does       as the twin. Three fractions are off by less than 3.6 / 2^16, and so the value by under a half.
  * Registers  r0  walks the product, up to r12    r1  walks it from x^(p + 1)    r4  2^15 + 2^16 (q - 1) / 2
  * Stack      32 bytes.
  * Cycles     about 7 p.
