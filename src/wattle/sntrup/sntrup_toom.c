@@ -212,6 +212,7 @@ int wattle_sntrup_read_prepared(const sntrup_call *call, const sntrup_code *code
 
     (void)code;
     WATTLE_TRY(wattle_sntrup_read_coefficients(a, out, piece, p));
+    out[p] = 0;
     /* In pairs. From q / 2 + 1 on, a half reaches 2^15 in `over`, and takes 2^16 - q without a carry. */
     for (wattle_u32 *pair = (wattle_u32 *)(void *)out, *end = pair + (p + 1) / 2; pair != end; pair++) {
         const uint32_t ones = 0x00010001, own = *pair & 0x7fff * ones;
