@@ -36,6 +36,13 @@ def add_node(fleet, key, name):
     return node
 
 
+def fetch(output, path):
+    """From the page whose address the gateway has printed."""
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with opener.open(re.search(r"http://\S+", output)[0] + path) as answer:
+        return answer.read().decode()
+
+
 def until_listening(process):
     output = ""
     while "listening on" not in output:
@@ -72,10 +79,7 @@ def test_the_page_and_its_list_of_metrics(shell):
     with shell.start(command.replace("8080", "0")) as process:
         line = read_lines(process, 1)
         assert_prints(expected.replace("8080", "..."), line)
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
-            f"{line.split()[-1]}metrics"
-        ) as answer:
-            names = re.findall(r"# TYPE (\w+)", answer.read().decode())
+        names = re.findall(r"# TYPE (\w+)", fetch(line, "metrics"))
     assert sorted(names) == sorted(re.findall(r"`(wattle_\w+)`", pages.read("docs/how-to/page.md")))
 
 
@@ -125,7 +129,7 @@ def test_the_raspberry_pi(shell):
             re.findall(r"^(\w+)=(.*)", rooted(Path("etc/systemd/system/wattle.service").read_text()), re.M)
         )
         with shell.start(f"{unit['Environment']} {unit['ExecStart']}", "/") as process:
-            assert "secret" not in until_listening(process)
+            output = until_listening(process)
             shell.run(rooted(USING).replace("-u wattle ", ""))
             with Fleet("var/lib/wattle/fleet.db", create=False) as fleet:
                 node = add_node(fleet, PrivateKey.load("gateway.key"), "shed")
@@ -133,4 +137,6 @@ def test_the_raspberry_pi(shell):
             message = {"end_device_ids": {"device_id": "shed"}, "uplink_message": uplink}
             client.publish("v3/farm@ttn/devices/shed/up", json.dumps(message))
             assert client.next().payload == b"21.5"
+            shown = output + "".join(fetch(output, path) for path in ("", "metrics", f"device/{node.id}"))
+            assert "wattle_connected{" in shown and "secret" not in shown
     assert len(list(Path("var/lib/wattle").glob("fleet-*.db"))) == 1
