@@ -13,7 +13,7 @@ NO_HANGING := -o faulthandler_timeout=600 -o faulthandler_exit_on_timeout=true
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
 .PHONY: help setup demo demo-ntru test test-all lint bench report audit fuzz bench-host report-host self-test clean
-.PHONY: demo-microbit test-wide test-pythons lint-software wheels
+.PHONY: reference demo-microbit test-wide test-pythons lint-software wheels
 .NOTPARALLEL:
 
 help:
@@ -29,6 +29,7 @@ help:
 	@echo "make lint         formatting, static analysis, compiler warnings and types"
 	@echo "make bench        cycles, RAM and flash against their musts; TOPICS=ntru picks some"
 	@echo "make report       the benchmark and the papers' studies, written into the manual with charts"
+	@echo "make reference    the comments of the public headers and modules, written into the manual"
 	@echo "make audit        constant time, wiping and the kernels' heads, under many compilers and flags"
 	@echo "make fuzz         fuzz every parser with fresh randomness, for FUZZ_SECONDS each"
 	@echo "make bench-host   the host's speed beside other libraries; SETS=mlkem768 picks some"
@@ -110,6 +111,9 @@ bench: setup
 report: override TOPICS :=
 report: need-report bench
 	$(PYTHON) -m lab.report build/bench.json
+
+reference: need-tests
+	$(PYTHON) -m tools.reference
 
 audit: setup
 	$(PYTEST) --slow tests/audit tests/schemes/test_secrets.py tests/schemes/test_planted_faults.py

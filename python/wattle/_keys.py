@@ -70,6 +70,7 @@ class _Key:
         return self._material.data
 
     def to_pem(self) -> str:
+        """The key as PEM text. An X-Wing key gives its DER form, which age does not read."""
         return _keyfile.to_pem(self._material)
 
     def save(self, path: _keyfile.Path) -> None:
@@ -113,6 +114,7 @@ class PrivateKey(_Key):
 
     @classmethod
     def generate(cls, set_name: str = _sets.DEFAULT, *, allow_legacy: bool = False) -> "PrivateKey":
+        """Make a new key pair. Its other half is `public_key`."""
         return cls._adopt(Material.generate(_sets.find_secure(set_name, allow_legacy)), allow_legacy)
 
     @property

@@ -12,6 +12,7 @@ PAGES = sorted(
     for path in ROOT.glob(pattern)
 )
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```\n", re.DOTALL | re.MULTILINE)
+GENERATED = re.compile(r"<!-- generated: .*?<!-- end -->", re.DOTALL)
 DIAGRAMS = ("text", "mermaid")
 
 
@@ -31,7 +32,8 @@ def prose(page):
 
 
 def _examples(page):
-    text = read(page)
+    """A generated part holds declarations, not examples."""
+    text = GENERATED.sub("", read(page))
     for block in FENCED.finditer(text):
         if block[1] not in DIAGRAMS:
             headings = re.findall(r"^#+ (.*)", FENCED.sub("", text[: block.start()]), re.MULTILINE)

@@ -11,9 +11,10 @@ from wattle import PrivateKey
 
 INSTALL = pages.claim("docs/reference/c-interface.md", "sh")
 PROGRAMS = {
-    name: pages.claim("docs/reference/c-interface.md", "c", name)
-    for name in ("A shared secret", "Prepared keys", "Streaming")
+    name: pages.claim("docs/reference/c-schemes.md", "c", name)
+    for name in ("A shared secret", "A short message")
 }
+PROGRAMS["Prepared keys"] = pages.claim("docs/reference/c-interface.md", "c")
 PROGRAMS["The hybrid"] = pages.claim("docs/how-to/hybrid.md", "c")
 HPKE = pages.claim("docs/reference/hpke.md", "c")
 
@@ -30,7 +31,7 @@ def test_installing_the_library(shell):
     """The system's folders are stood in for by one of the test's own."""
     for name in ("CMakeLists.txt", "cmake", "src"):
         (shell.folder / name).symlink_to(lab.ROOT / name)
-    (shell.folder / "example.c").write_text(PROGRAMS["A shared secret"])
+    (shell.folder / "example.c").write_text(PROGRAMS["Prepared keys"])
     shell.variables["DESTDIR"] = shell.folder / "system"
     shell.provide("sudo", 'exec "$@"')
     shell.provide("ldconfig", 'ln -s "$DESTDIR"/usr/local/lib* found')

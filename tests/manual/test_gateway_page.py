@@ -13,7 +13,7 @@ from wattle.link import Fleet, Gateway
 
 ADDING = pages.claim("docs/how-to/gateway.md", "console", "Adding nodes")
 THE_REST = pages.claim("docs/how-to/gateway.md", "console", "Joining", "Commands", "Watching it")
-ANSWERING = pages.claim("docs/how-to/gateway.md", "pycon", "Answering nodes")
+ANSWERING = pages.claim("docs/reference/python-gateway.md", "pycon", "Answering nodes")
 
 RANDOM = re.compile(r"\b\d{7,8}\b|\b[0-9A-Z]{4}-[0-9A-Z]{4}\b")  # ids and codes
 

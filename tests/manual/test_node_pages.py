@@ -1,6 +1,5 @@
 """The examples of a node on the Arduino page and on the firmware page."""
 
-import re
 
 import pytest
 from link.rig import Rig, data_of, store_of_image
@@ -17,7 +16,7 @@ NODES = pages.claim(PAGE, "cpp", "Making a node")
 TURNS = pages.claim(PAGE, "cpp", "Readings and commands")
 STORES = pages.claim(PAGE, "cpp", "The store")
 README = pages.claim("README.md", "cpp")
-IN_C = pages.claim("docs/how-to/firmware-projects.md", "c")
+IN_C = pages.claim("docs/reference/c-node.md", "c")
 
 RADIO = """
 int toSerial(void *, const uint8_t *data, size_t len) { return Serial.write(data, len) != len; }
@@ -58,14 +57,6 @@ def test_a_radio_that_takes_turns(rig):
 
 def test_the_stores_compile():
     arduino.check_sketch("#include <wattle.h>\n" + STORES)
-
-
-def test_the_page_has_all_the_words():
-    source = (lab.ROOT / "src" / "wattle" / "arduino" / "arduino_device.cpp").read_text()
-    assert re.findall(r'"(.*)\\0"', source) == sorted(
-        re.findall(r"^\| (?:`WATTLE_\w+` \| -?\d|\|) \| (.*?) \|", pages.read(PAGE), re.MULTILINE),
-        key=lambda words: "no store" in words,
-    )
 
 
 # Flash of two pages, and a radio whose last frame each way lies in RAM.

@@ -19,10 +19,12 @@ from wattle import PrivateKey, PublicKey
 from wattle.link import Fleet, Gateway, SlipDecoder
 from wattle.link._frames import Cause
 
-DEVICES = pages.claim("docs/how-to/gateway.md", "console", "Devices", "Devices of the first link")
+DEVICES = pages.claim("docs/reference/first-link.md", "console")
 SERIAL, UDP, PIPE = pages.commands(pages.claim("docs/how-to/gateway.md", "sh", "Receiving"))
 BACKUP = pages.claim("docs/how-to/gateway.md", "sh", "Backups")
-FROM_PYTHON = pages.claim("docs/how-to/gateway.md", "pycon", "From Python", "The whole service")
+FROM_PYTHON = pages.claim(
+    "docs/reference/python-gateway.md", "pycon", "Receiving readings", "The whole service"
+)
 LINKS = pages.claim("docs/reference/first-link.md", "cpp")
 IN_C = pages.claim("docs/reference/first-link.md", "c")
 

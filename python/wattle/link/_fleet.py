@@ -84,6 +84,7 @@ class Fleet:
     # Both links
 
     def devices(self) -> Iterator[Device]:
+        """The devices of both links."""
         query = f"SELECT {_DEVICE} FROM {_DEVICES} {_PAGE_OF_DEVICES}"
         return map(Device._make, self._database.pages(query, 0))
 
@@ -190,9 +191,11 @@ class Fleet:
             return registry.provision(sql, public_key, names, time.time())
 
     def nodes(self) -> Iterator[Node]:
+        """Every node, revoked ones too."""
         return self._nodes(0, MAX_ID)
 
     def node(self, device: int) -> Node:
+        """The node with this id."""
         node = next(self._nodes(device - 1, device), None) if 0 < device <= MAX_ID else None
         if node is None:
             if 0 < device <= MAX_ID and self._database.rows("SELECT 1 FROM devices WHERE id = ?", device):

@@ -19,6 +19,8 @@ class Arrival:
 
 
 class Reading(NamedTuple):
+    """One stored reading, as a named tuple."""
+
     id: int  # rises with each reading stored
     time: float  # when its frame arrived
     device: int
@@ -29,6 +31,8 @@ class Reading(NamedTuple):
 
 
 class Device(NamedTuple):
+    """A device of either link, as a named tuple."""
+
     id: int
     name: str | None
     kem: str
@@ -64,6 +68,8 @@ class Reply:
 
 @dataclass(frozen=True)
 class Node:
+    """A node, as `wattle node show` prints it."""
+
     id: int
     name: str | None
     kem: str
@@ -96,6 +102,8 @@ class Join:
 
 @dataclass(frozen=True)
 class Command:
+    """A command for a node, and how far it has come."""
+
     id: int
     device: int
     number: int  # as the node knows it

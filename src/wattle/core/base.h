@@ -27,13 +27,15 @@
 #define WATTLE_MUST_CHECK
 #endif
 
+/* What a call returns. A KEM does not refuse a forged ciphertext: it gives an unrelated secret. After
+ * WATTLE_ERR_IO, discard what the sink has received. */
 enum {
     WATTLE_OK = 0,
     WATTLE_ERR_SIZE = -1,    /* a wrong length, too little room, or a short or misaligned workspace */
     WATTLE_ERR_KEY = -2,     /* a malformed key, or one of another set */
     WATTLE_ERR_DECRYPT = -3, /* the ciphertext was refused; the reason stays secret */
-    WATTLE_ERR_RNG = -4,     /* the generator failed */
-    WATTLE_ERR_IO = -5,      /* a source or a sink failed */
+    WATTLE_ERR_RNG = -4,     /* the generator failed, or is stuck or NULL */
+    WATTLE_ERR_IO = -5,      /* a source or a sink failed, or is NULL */
     WATTLE_ERR_FLASH = -6,   /* AVR: the library's tables were linked beyond the first 64 KB of flash */
     WATTLE_ERR_STORE = -7,   /* the device's store is blank or damaged, or did not keep a write */
     WATTLE_ERR_LIMIT = -8,   /* a counter has run out */
@@ -73,7 +75,7 @@ typedef struct {
 #define WATTLE_WORKSPACE(name, bytes) uint8_t name[bytes] __attribute__((aligned(WATTLE_WORK_ALIGN)))
 #endif
 
-/* Keep the constant `name` in flash, within reach of wattle_flash_read:
+/* Keep the constant `name` in flash, within reach of wattle_flash_read. It stands after the name.
  *
  *     static const uint8_t key[] WATTLE_FLASH(key) = {...};
  *

@@ -71,8 +71,7 @@ WATTLE_API void wattle_link_init(wattle_link *link, const wattle_link_config *co
  *   WATTLE_ERR_KEY    the gateway's key is malformed or missing
  *   WATTLE_ERR_RNG    `entropy` failed
  *   WATTLE_ERR_FLASH  as in base.h; nothing was done
- *   WATTLE_ERR_IO     `frames` or the key's source failed or is NULL; the next call carries on in the same
- * session
+ *   WATTLE_ERR_IO     `frames` or the key's source failed or is NULL; the session goes on
  */
 WATTLE_API WATTLE_MUST_CHECK int wattle_link_send(wattle_link *link, const uint8_t *reading, size_t len,
                                                   void *work, size_t work_len);

@@ -36,10 +36,9 @@
 typedef struct {
     wattle_storage storage;
     const wattle_link_gateway *gateway; /* as `wattle header` writes it; NULL: neither joins nor renews */
-    wattle_rng entropy; /* asked for 32 bytes to join or renew, which give WATTLE_ERR_RNG without `fill` */
-    wattle_sink
-        heartbeat;      /* `write` may be NULL; empty writes, all through long calls. Its result is unused. */
-    size_t frame_bytes; /* the size of an announcement's frames, from 32 */
+    wattle_rng entropy;    /* asked for 32 bytes to join or renew, which give WATTLE_ERR_RNG without `fill` */
+    wattle_sink heartbeat; /* empty writes, all through long calls; its result is unused. May be NULL. */
+    size_t frame_bytes;    /* the size of an announcement's frames, from 32 */
 } wattle_node_config;
 
 /* Secret, and its members are private. It may lie in RAM that survives deep sleep.

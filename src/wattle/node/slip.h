@@ -4,14 +4,14 @@
 
 #include "../core/base.h"
 
-/* A ready-made `frames` callback for a serial line. It passes each frame, in SLIP, to another sink:
+/* A ready-made `frames` callback for a serial line. It passes each frame, in SLIP, to another sink.
  *
  *     wattle_sink uart = {uart_write, NULL};
  *     config.frames = (wattle_sink){wattle_slip_write, &uart};
  */
 WATTLE_API int wattle_slip_write(void *sink, const uint8_t *frame, size_t len);
 
-/* Collects frames from a serial line, as wattle_slip_write sends them:
+/* Collects frames from a serial line, as wattle_slip_write sends them.
  *
  *     wattle_slip_reader reader = {frame, sizeof frame, 0, 0};
  */

@@ -60,7 +60,7 @@ WATTLE_API const wattle_rlwe_set wattle_rlwe512_vartime;
 #define WATTLE_RLWE512_VARTIME_DECRYPT_WORK      WATTLE_RLWE512_DECRYPT_WORK
 #define WATTLE_RLWE512_VARTIME_STREAM_WORK       WATTLE_RLWE512_STREAM_WORK
 
-/* The value of one of the macros above, or 0 if `what` names none. */
+/* The value of one of the set's macros, or 0 if `what` names none. */
 WATTLE_API size_t wattle_rlwe_size(const wattle_rlwe_set *set, wattle_size what);
 
 /* Make a key pair from 32 random bytes.

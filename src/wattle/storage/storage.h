@@ -32,8 +32,8 @@ typedef struct {
     int (*erase)(void *ctx, size_t offset); /* one page; NULL where any byte can be rewritten */
     void *ctx;
     size_t len;
-    size_t page_bytes,
-        unit_bytes; /* with `erase`: writes are whole aligned units, each once between erases */
+    size_t page_bytes;
+    size_t unit_bytes; /* with `erase`: writes are whole aligned units, each once between erases */
 } wattle_storage;
 
 #endif

@@ -14,7 +14,7 @@ typedef struct {
 /* The seed must be secret and uniformly random, and must never be used again, not even after a reset. */
 WATTLE_API void wattle_drbg_init(wattle_drbg *drbg, const uint8_t seed[WATTLE_DRBG_SEED_BYTES]);
 
-/* wattle_rng rng = {wattle_drbg_fill, &drbg};
+/* The generator itself: `wattle_rng rng = {wattle_drbg_fill, &drbg};`
  *
  * Each call takes the ChaCha20 stream of the key under a zero nonce: 32 bytes become the next key, and the
  * `len` after them are the output. A captured state therefore reveals no earlier output. Returns 0, or

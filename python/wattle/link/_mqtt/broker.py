@@ -52,6 +52,8 @@ def _tls_context(authority: str | os.PathLike[str] | None = None) -> ssl.SSLCont
 
 @dataclass
 class Broker:
+    """An MQTT broker, and how to log in to it."""
+
     host: str
     port: int
     tls: ssl.SSLContext | None = None
