@@ -3,8 +3,9 @@
 import pytest
 
 import lab
+from families import all_families
 from lab import build as builder
-from schemes.harness import Build, Rig, all_families, check_case, every, rig_for
+from schemes.harness import Build, Rig, check_case, every, rig_for
 
 FLAG = "-mno-unaligned-access"
 
