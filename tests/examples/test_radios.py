@@ -14,6 +14,10 @@ pytestmark = [pytest.mark.wide, pytest.mark.usefixtures("package")]
 
 RADIOS = {"LoRa": {"seconds_a_byte": 0.002, "depth": 1}, "RF24": {"seconds_a_byte": 0, "depth": 2}}
 WEATHER = bytes.fromhex("0102 03ff  0267 ffd3  0368 a3")  # a probe at 5 V, -4.5 °C and 81.5%
+UNO_FLASH = 32_256
+# Measured with the versions of docs/radios.md: what the real libraries add to the stand-ins' flash, and the
+# sketch's variables and heap with them.
+REAL_LIBRARIES_FLASH, REAL_RAM = 7_218, 705
 SMCR, POWER_DOWN, ADCSRA, ADEN = 0x53, 0b0101, 0x7A, 0x80
 
 
@@ -49,6 +53,12 @@ def test_the_soil_sensor_sleeps_with_everything_off_and_wakes_without_a_write(ri
     assert (data_of(air.readings), len(air.frames), node.board.eeprom) == ([WEATHER] * 2, 2, eeprom)
 
 
+def test_the_lora_sensor_leaves_an_uno_the_room_for_the_real_libraries(rig):
+    program = soil_sensor(rig, "LoRa")[0].node.board.program
+    assert program.flash + REAL_LIBRARIES_FLASH <= UNO_FLASH
+    assert program.static_ram >= REAL_RAM  # or the renewals below would have more stack than a real one
+
+
 @pytest.mark.parametrize("radio", ["LoRa", pytest.param("RF24", marks=pytest.mark.slow)])
 def test_a_command_does_not_wait_for_a_renewal(rig, radio):
     air, device = soil_sensor(rig, radio)
@@ -59,6 +69,7 @@ def test_a_command_does_not_wait_for_a_renewal(rig, radio):
     assert any(map(is_piece, air.frames))
     assert not rig.fleet.node(device).renewed
     assert air.node.printed == status(device)
+    assert air.node.board.untouched_ram >= 24  # for an interrupt at the KEM's deepest point
 
 
 @pytest.mark.slow
