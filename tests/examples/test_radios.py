@@ -15,8 +15,8 @@ pytestmark = [pytest.mark.wide, pytest.mark.usefixtures("package")]
 RADIOS = {"LoRa": {"seconds_a_byte": 0.002, "depth": 1}, "RF24": {"seconds_a_byte": 0, "depth": 2}}
 WEATHER = bytes.fromhex("0102 03ff  0267 ffd3  0368 a3")  # a probe at 5 V, -4.5 °C and 81.5%
 UNO_FLASH = 32_256
-# Measured with the versions of docs/radios.md: what the real libraries add to the stand-ins' flash, and the
-# sketch's variables and heap with them.
+# Measured with the versions of docs/how-to/radios.md: what the real libraries add to the stand-ins' flash,
+# and the sketch's variables and heap with them.
 REAL_LIBRARIES_FLASH, REAL_RAM = 7_218, 705
 SMCR, POWER_DOWN, ADCSRA, ADEN = 0x53, 0b0101, 0x7A, 0x80
 
