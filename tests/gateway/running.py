@@ -49,7 +49,7 @@ def stored(field, count):
 
 @contextlib.contextmanager
 def another_program(field, *statements):
-    with contextlib.closing(sqlite3.connect(field.database, PATIENCE, isolation_level=None)) as other:
+    with contextlib.closing(sqlite3.connect(field.database, timeout=PATIENCE, isolation_level=None)) as other:
         for statement in statements:
             other.execute(statement).fetchall()
         yield

@@ -108,6 +108,7 @@ def ids_until(consumer, last):
     return ids[1:]
 
 
+@pytest.mark.filterwarnings("ignore:invalid character .* in URL-safe Base64")  # protobuf, on Python 3.15
 @pytest.mark.parametrize("network", SERVERS)
 def test_a_node_joins_reports_and_takes_a_command_beside_a_device_of_the_first_link(
     field, mosquitto, network
@@ -361,6 +362,7 @@ def guarded(tmp_path):
         yield mosquitto
 
 
+@pytest.mark.wide
 def test_tls_with_passwords_from_a_file_and_the_environment_which_nothing_shows(field, guarded, monkeypatch):
     url, node = f"mqtts://farm@ttn@127.0.0.1:{guarded.port}", field.node()
     (field.folder / "password").write_text(PASSWORD + "\r\n", "utf-8-sig")

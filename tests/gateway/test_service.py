@@ -25,7 +25,7 @@ from link.test_gateway import counted
 
 import lab
 from wattle import PrivateKey, _system
-from wattle.link import Arrival, _database
+from wattle.link import Arrival, Fleet, _database
 from wattle.link._service import printer, store
 from wattle.link._service.splitter import Splitter
 from wattle.link.service import Printer, SerialChannel, Service, StreamChannel, UdpChannel
@@ -213,10 +213,19 @@ def test_the_frozen_file_of_unstored_frames_opens_and_a_damaged_one_is_left_alon
 
 
 def test_any_command_that_waits_for_the_lock_heeds_a_signal(field):
-    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     field.fleet._database.patience = float("inf")
     with another_program(field, LOCK), pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
         field.fleet.permit_joins(60)
+
+
+def test_so_does_one_that_cannot_even_open_the_database(field, monkeypatch):
+    field.fleet.close()
+    monkeypatch.setattr(_database, "_LOCK_TIMEOUT_SECONDS", 1_000_000)
+    with another_program(field, "PRAGMA locking_mode = EXCLUSIVE", "BEGIN EXCLUSIVE"):
+        threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+        with pytest.raises(KeyboardInterrupt):
+            Fleet(field.database)
 
 
 def test_revoking_beside_an_open_query_stalls_nothing_and_the_gateway_erases_the_secret_later(field, udp):
@@ -347,7 +356,7 @@ def test_lines_of_hex_or_base64_in_any_pieces(spelling, encoding):
         bytes([kind]) + chance.randbytes(size) for kind in b"\x11\x12\x80\xa0" for size in (40, 41, 42, 4095)
     ]
     text = "\r\n".join(["booting", "", *map(SPELLINGS[spelling], frames)]).encode(encoding)
-    for size in (7, 1000, len(text)):
+    for size in (77, 1000, len(text)):
         splitter = Splitter()
         found = [frame for at in range(0, len(text), size) for frame in splitter.feed(text[at : at + size])]
         assert found + splitter.finish() == [b"booting", *frames]

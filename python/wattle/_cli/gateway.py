@@ -147,7 +147,7 @@ def _limit(flag: str, metavar: str, least: int, text: str) -> Callable[[_Command
     type=_brokers.prefix,
     default="wattle",
     show_default=True,
-    help="Of those topics.",
+    help="What those topics begin with.",
 )
 @click.option("--home-assistant", is_flag=True, help="Announce the devices and their values there.")
 @click.option("--allow-commands", is_flag=True, help="Queue each message to PREFIX/ID/command for that node.")

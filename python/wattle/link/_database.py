@@ -66,7 +66,7 @@ class Database:
                 raise
 
     def _prepare(self, create: bool) -> None:
-        self.sql.execute("PRAGMA synchronous = FULL")
+        self._execute_when_free("PRAGMA synchronous = FULL")  # which reads the schema
         self.sql.execute("PRAGMA secure_delete = ON")
         self.sql.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
         version = self._version(create)
@@ -78,7 +78,7 @@ class Database:
                 return
             self._migrate(create)
         if self._is_writable:
-            self.sql.execute("PRAGMA journal_mode = WAL")
+            self._execute_when_free("PRAGMA journal_mode = WAL")
 
     def _version(self, create: bool) -> int:
         # Only an empty file is new. To SQLite a file of one byte is new too, and so is one without tables.
@@ -124,19 +124,19 @@ class Database:
         """Hold the write lock; then commit durably, or leave no trace."""
         with self.named_errors():
             try:
-                self._lock()
+                self._execute_when_free("BEGIN IMMEDIATE")
                 yield self.sql
                 self.sql.execute("COMMIT")
             finally:
                 if self.sql.in_transaction:
                     self.sql.execute("ROLLBACK")
 
-    def _lock(self) -> None:
+    def _execute_when_free(self, statement: str) -> None:
         deadline = time.monotonic() + self.patience
         with self._short_waits():
             while True:
                 try:
-                    self.sql.execute("BEGIN IMMEDIATE")
+                    self.sql.execute(statement).fetchall()
                     return
                 except sqlite3.OperationalError as error:
                     if "database is locked" not in str(error):  # Python 3.10 gives no code

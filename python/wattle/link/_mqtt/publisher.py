@@ -181,6 +181,5 @@ class Publisher(Client, Outlet):
     def close(self) -> None:
         with self._hub.open_database() as database:
             if (behind := last_id(database) - self._hub.cursors[self._name]) > 0 and self._hub.ended.is_set():
-                self._hub.warn(
-                    f"{self.broker} has yet to get {behind:,} reading{'s' * (behind > 1)}; it will next time"
-                )
+                readings = f"{behind:,} reading{'s' * (behind > 1)}"
+                self._hub.warn(f"{self.broker} has yet to get {readings}; the next start catches up")

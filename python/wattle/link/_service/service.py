@@ -21,9 +21,9 @@ from .store import Store
 _LOG = logging.getLogger("wattle")
 
 _CHANNEL_SECONDS = 0.25  # after a stop, for the channels to hand over what they have
-_STORE_SECONDS = 0.5  # after a stop, for that to be stored
-_OUTLET_SECONDS = 0.4  # and then for the outlets to catch up
-_LAST_SECONDS = 0.3  # and then for every thread to end
+_STORE_SECONDS = 0.4  # after a stop, for that to be stored
+_OUTLET_SECONDS = 0.3  # and then for the outlets to catch up
+_LAST_SECONDS = 0.3  # and then for the other threads to end
 
 
 class Service:
@@ -77,7 +77,8 @@ class Service:
             finally:
                 for event in (hub.stopping, hub.ended, hub.closed):
                     event.set()
-                self._join(Part, _LAST_SECONDS)
+                self._join(Outlet, TICK_SECONDS)  # one may be stuck in a write
+                self._join(Part, _LAST_SECONDS, but=Outlet)
         if self._failures:
             raise self._failures[0]
 
@@ -91,10 +92,10 @@ class Service:
     def _any_runs(self, kind: type[object]) -> bool:
         return any(thread.is_alive() for part, thread in self._threads.items() if isinstance(part, kind))
 
-    def _join(self, kind: type[object], seconds: float) -> None:
+    def _join(self, kind: type[object], seconds: float, but: type[object] | tuple[()] = ()) -> None:
         deadline = time.monotonic() + seconds
         for part, thread in self._threads.items():
-            if isinstance(part, kind):
+            if isinstance(part, kind) and not isinstance(part, but):
                 thread.join(max(0, deadline - time.monotonic()))
 
     def _serve(self, database: Database) -> None:

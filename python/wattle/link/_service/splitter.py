@@ -9,12 +9,13 @@ from .._slip import SlipDecoder
 _SLIP_END = b"\xc0"  # occurs in no text
 _LONGEST_LINE = 16 * MAX_FRAME_BYTES
 _MARKS_AND_SPACE = b"\xef\xbb\xbf\xff\xfe \t\r"  # byte order marks
+_FROM_URL_ALPHABET = bytes.maketrans(b"-_", b"+/")
 _HEX_PUNCTUATION = re.compile(rb"0[xX]|[\s:,-]")
 
 
 def from_base64(text: bytes) -> bytes:
     """In either alphabet, with or without its padding. Raises ValueError."""
-    return base64.b64decode(text + b"=" * (-len(text) % 4), b"-_", validate=True)
+    return base64.b64decode(text.translate(_FROM_URL_ALPHABET) + b"=" * (-len(text) % 4), validate=True)
 
 
 def _frame_in(line: bytes) -> bytes | None:
