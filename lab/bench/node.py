@@ -72,13 +72,13 @@ class _WatchedNode(ChipNode):
         machine = lab.machine(target, chip_roots(SET, kdf))
         super().__init__(machine, key_of(SET).public_key, kdf=kdf, entropy=lambda: bytes(32))
         self.results: list[lab.Result] = []
-        self.beats: list[int] = []
-        call, beat = machine.call, machine.callback(lambda *_: self.beats.append(machine.cycles))
+        self.heartbeats: list[int] = []
+        call, callback = machine.call, machine.callback(lambda *_: self.heartbeats.append(machine.cycles))
         heartbeat = self._settings + machine.constant("offsetof(wattle_node_config, heartbeat)")
-        heartbeat.write(machine.encode("size", [beat]))
+        heartbeat.write(machine.encode("size", [callback]))
 
         def watched(*arguments: Any, **options: Any) -> lab.Result:
-            self.beats.clear()
+            self.heartbeats.clear()
             self.results.append(call(*arguments, **options, profile=profile))
             return self.results[-1]
 
@@ -105,7 +105,9 @@ def _piece(bench: Bench, target: str, kdf: str) -> None:
             raise lab.LabError("the node gave no piece")
     subject, piece = f"node/piece_{SET}{'' if kdf == 'shake256' else '_hkdf'}/{target}", node.results[-1]
     bench.record_call(subject, piece)
-    bench.record(f"{subject}/gap", max(b - a for a, b in itertools.pairwise([0, *node.beats, piece.cycles])))
+    bench.record(
+        f"{subject}/gap", max(b - a for a, b in itertools.pairwise([0, *node.heartbeats, piece.cycles]))
+    )
 
 
 def _flash(bench: Bench) -> None:

@@ -17,9 +17,9 @@ module wattle_erasable_ram #(
     output logic [   Width-1:0] read_data_o
 );
 
-  logic [AddrBits-1:0] sweep_q;
+  logic [AddrBits-1:0] erase_addr_q;
 
-  always_ff @(posedge clk_i) sweep_q <= erase_i ? sweep_q + 1'b1 : '0;
+  always_ff @(posedge clk_i) erase_addr_q <= erase_i ? erase_addr_q + 1'b1 : '0;
 
   wattle_ram #(
       .Width(Width),
@@ -28,7 +28,7 @@ module wattle_erasable_ram #(
   ) u_ram (
       .clk_i,
       .write_i(write_i | {Parts{erase_i}}),
-      .write_addr_i(erase_i ? sweep_q : write_addr_i),
+      .write_addr_i(erase_i ? erase_addr_q : write_addr_i),
       .write_data_i(erase_i ? {Width{1'b0}} : write_data_i),
       .read_i,
       .read_addr_i,

@@ -131,7 +131,7 @@ bool sendFrame(const uint8_t *frame, size_t len) {
   Serial.write(len);
   return Serial.write(frame, len) == len;
 }
-unsigned beats;
+unsigned heartbeats;
 int noise(void *, uint8_t *out, size_t) { return *out = 1, 0; }
 WattleLink<GATEWAY_KEY_WORK, 32> uplink(gateway_key, sendFrame);
 void setup() {
@@ -139,14 +139,14 @@ void setup() {
   uplink.useStore(uplink.eeprom(300, 237));
   uplink.repeatEvery(2);
   uplink.useEntropy({noise, nullptr});
-  uplink.onHeartbeat([] { beats++; });
+  uplink.onHeartbeat([] { heartbeats++; });
   wdt_enable(WDTO_30MS);
   int results[] = {uplink.send("7 bytes"), uplink.send("a"), uplink.send("b"), uplink.send("c"),
                    uplink.start(), uplink.repeat(), uplink.send("d")};
   wdt_disable();
   Serial.write(0);
   for (int result : results) Serial.print(result);
-  Serial.print(beats > 4 * 55 ? F(" fed ") : F(" starved "));
+  Serial.print(heartbeats > 4 * 55 ? F(" fed ") : F(" starved "));
   Serial.print(uplink.id());
   Serial.print(F(" done"));
 }"""

@@ -16,7 +16,7 @@ FORMS = r"""
 WattleLink<GATEWAY_KEY_WORK> uplink(gateway_key, Serial);
 struct Label { operator const char *() const { return "label"; } };
 uint32_t last, longest;
-void beat() {
+void heartbeat() {
   uint32_t now = micros();
   longest = max(longest, now - last);
   last = now;
@@ -30,9 +30,9 @@ void say(int result) {
 }
 void setup() {
   Serial.begin(115200);
-  uplink.onHeartbeat(beat);
+  uplink.onHeartbeat(heartbeat);
   say(uplink.send(F("hello"), 5));
-  beat();
+  heartbeat();
   Serial.print(F("gap "));
   Serial.print(longest);
   Serial.print(F(" took "));

@@ -47,7 +47,7 @@ ECHO = r"""
 #include <avr/wdt.h>
 __attribute__((section(".noinit"))) WattleNode<> node(Serial);
 uint32_t last, longest;
-void beat() {
+void heartbeat() {
   uint32_t now = micros();
   longest = max(longest, now - last);
   last = now;
@@ -57,7 +57,7 @@ void say(int result) {
 }
 void setup() {
   Serial.begin(115200);
-  node.onHeartbeat(beat);
+  node.onHeartbeat(heartbeat);
   wdt_enable(WDTO_30MS);
   say(node.provision(Serial, 2000));
   say(node.send(F("boot")));

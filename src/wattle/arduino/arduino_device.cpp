@@ -19,7 +19,7 @@ WATTLE_NOINLINE bool WattleDevice::windowIsOpen() const
     return static_cast<int8_t>((millis() - window_end_) >> 24) < 0;
 }
 
-WATTLE_NOINLINE void WattleDevice::beat() const
+WATTLE_NOINLINE void WattleDevice::sendHeartbeat() const
 {
     WATTLE_BOARD_FEED();
     if (heartbeat_ != nullptr) {
@@ -33,7 +33,7 @@ int WattleDevice::readEeprom(void *self, uint8_t *out, size_t offset, size_t len
     const WattleDevice *device = static_cast<WattleDevice *>(self);
 
     wattle_eeprom_read(nullptr, out, device->eeprom_start_ + offset, len);
-    device->beat();
+    device->sendHeartbeat();
     return 0;
 }
 
@@ -43,7 +43,7 @@ int WattleDevice::writeEeprom(void *self, const uint8_t *data, size_t offset, si
 
     for (offset += device->eeprom_start_; len != 0; len--) {
         wattle_eeprom_put(offset++, *data++);
-        device->beat();
+        device->sendHeartbeat();
     }
     return 0;
 }
@@ -54,7 +54,7 @@ WATTLE_NOINLINE bool WattleDevice::put(Print &line, uint8_t byte) const
 {
     bool taken = static_cast<uint8_t>(line.write(byte));
 
-    beat();
+    sendHeartbeat();
     return taken;
 }
 
@@ -123,7 +123,7 @@ bool WattleDevice::transmit(const uint8_t *frame, size_t len) const
 
 int WattleDevice::writeHeartbeat(void *self, const uint8_t *, size_t)
 {
-    static_cast<WattleDevice *>(self)->beat();
+    static_cast<WattleDevice *>(self)->sendHeartbeat();
     return 0;
 }
 

@@ -96,12 +96,12 @@ class WattleDevice
      * arriving by then is heard out. */
     size_t readSlip(Stream &line, uint8_t *frame, size_t cap) const;
 
-    void beat() const;
+    void sendHeartbeat() const;
 
     /* The same while waiting, when the core's own tasks may run too. */
     void idle() const
     {
-        beat();
+        sendHeartbeat();
         yield();
     }
 

@@ -34,7 +34,7 @@ int WattleLinkBase::writeFrame(void *self, const uint8_t *frame, size_t len)
 {
     const WattleLinkBase *link = static_cast<WattleLinkBase *>(self);
 
-    link->beat();
+    link->sendHeartbeat();
     return len != 0 && !link->transmit(frame, len);
 }
 

@@ -22,7 +22,7 @@
 #define WATTLE_UNKNOWN_ARM 0
 #endif
 
-/* A Cortex-M0 or M0+, or a core that the user vouches for as one: RAM has no cache. */
+/* A Cortex-M0 or M0+, or a larger core built with -DWATTLE_USE_ARMV6M: RAM has no cache. */
 #if defined(__ARM_ARCH_6M__) || (defined(WATTLE_USE_ARMV6M) && defined(__thumb__)) || WATTLE_UNKNOWN_ARM
 #define WATTLE_CPU_ARMV6M 1
 #else

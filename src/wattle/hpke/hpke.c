@@ -106,9 +106,9 @@ static int check_schedule(const wattle_hpke *ctx, const wattle_hpke_inputs *in, 
     return wattle_check_work(WATTLE_HPKE_KDF_WORK, work, work_len);
 }
 
-int wattle_hpke_schedule_beating(const wattle_hpke_kdf *kdf, wattle_hpke *ctx, wattle_hpke_exporter *exporter,
-                                 const wattle_hpke_inputs *inputs, const wattle_sink *heartbeat, void *work,
-                                 size_t work_len)
+int wattle_hpke_schedule_with_heartbeat(const wattle_hpke_kdf *kdf, wattle_hpke *ctx,
+                                        wattle_hpke_exporter *exporter, const wattle_hpke_inputs *inputs,
+                                        const wattle_sink *heartbeat, void *work, size_t work_len)
 {
     uint8_t suite[HPKE_SUITE_BYTES];
     wattle_hpke_kdf chosen;
@@ -135,7 +135,7 @@ int wattle_hpke_schedule_beating(const wattle_hpke_kdf *kdf, wattle_hpke *ctx, w
 int wattle_hpke_schedule(const wattle_hpke_kdf *kdf, wattle_hpke *ctx, wattle_hpke_exporter *exporter,
                          const wattle_hpke_inputs *inputs, void *work, size_t work_len)
 {
-    return wattle_hpke_schedule_beating(kdf, ctx, exporter, inputs, NULL, work, work_len);
+    return wattle_hpke_schedule_with_heartbeat(kdf, ctx, exporter, inputs, NULL, work, work_len);
 }
 
 /* The nonce of the message whose number is the 8 bytes at `seq`. */

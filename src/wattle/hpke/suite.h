@@ -56,10 +56,11 @@ WATTLE_MUST_CHECK int wattle_hpke_check_sender_work(const wattle_hpke_sender_kem
                                                     const void *work, size_t work_len);
 
 /* wattle_hpke_schedule with heartbeats. `heartbeat` may be NULL. */
-WATTLE_MUST_CHECK int wattle_hpke_schedule_beating(const wattle_hpke_kdf *kdf, wattle_hpke *ctx,
-                                                   wattle_hpke_exporter *exporter,
-                                                   const wattle_hpke_inputs *inputs,
-                                                   const wattle_sink *heartbeat, void *work, size_t work_len);
+WATTLE_MUST_CHECK int wattle_hpke_schedule_with_heartbeat(const wattle_hpke_kdf *kdf, wattle_hpke *ctx,
+                                                          wattle_hpke_exporter *exporter,
+                                                          const wattle_hpke_inputs *inputs,
+                                                          const wattle_sink *heartbeat, void *work,
+                                                          size_t work_len);
 
 /* The mode's byte: 0 for base, 1 for PSK. */
 WATTLE_INLINE uint8_t wattle_hpke_mode(const wattle_hpke_inputs *inputs)

@@ -122,8 +122,9 @@ WATTLE_NOINLINE static int schedule(wattle_link *link, schedule_scratch *scratch
     if (result == WATTLE_OK) {
         wattle_rom_copy(scratch->info, label, LABEL_BYTES);
         memcpy(scratch->info + LABEL_BYTES, link->address, LINK_ADDRESS_BYTES);
-        result = wattle_hpke_schedule_beating(link->config->gateway->kdf, &link->hpke, NULL, &inputs,
-                                              &link->config->frames, scratch->kdf, sizeof scratch->kdf);
+        result =
+            wattle_hpke_schedule_with_heartbeat(link->config->gateway->kdf, &link->hpke, NULL, &inputs,
+                                                &link->config->frames, scratch->kdf, sizeof scratch->kdf);
     }
     wattle_wipe(scratch, sizeof *scratch);
     return result;

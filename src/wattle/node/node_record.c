@@ -34,7 +34,7 @@ WATTLE_NOINLINE static void descend(uint8_t *lower, uint8_t *upper)
 
 WATTLE_NOINLINE void wattle_node_take(node_record *record, uint8_t *key)
 {
-    wattle_journal_beat(wattle_node_journal(record));
+    wattle_journal_heartbeat(wattle_node_journal(record));
     if (record->stage[2] == 0) {
         if (record->stage[1] == 0) {
             descend(record->middle, record->top);
@@ -72,7 +72,7 @@ WATTLE_NOINLINE void wattle_node_adopt(node_record *record, const uint8_t *id)
     memcpy(record->top, record->root, NODE_KEY_BYTES);
     for (uint8_t left = record->stage[0]; left != 0; left--) {
         wattle_node_advance(record->top);
-        wattle_journal_beat(wattle_node_journal(record));
+        wattle_journal_heartbeat(wattle_node_journal(record));
     }
     uint8_t leaps = record->stage[1], takes = record->stage[2];
     record->stage[1] = record->stage[2] = 0;

@@ -85,7 +85,7 @@ WATTLE_NOINLINE uint8_t WATTLE_TWIN(wattle_journal_stamp)(uint8_t check[JOURNAL_
 
 /* The slot in hand. Each function that talks to the medium returns whether it succeeded. */
 
-WATTLE_NOINLINE void wattle_journal_beat(const wattle_journal *journal)
+WATTLE_NOINLINE void wattle_journal_heartbeat(const wattle_journal *journal)
 {
     (void)wattle_heartbeat(journal->heartbeat);
 }
@@ -120,7 +120,7 @@ static void erase_page(const wattle_journal *journal, size_t page)
     const wattle_storage *storage = journal->storage;
 
     for (size_t done = 0; done < PAGE_BYTES(journal); done += storage->page_bytes) {
-        wattle_journal_beat(journal);
+        wattle_journal_heartbeat(journal);
         (void)storage->erase(storage->ctx, page + done);
     }
 }
@@ -307,7 +307,7 @@ WATTLE_NOINLINE static void overwrite(const wattle_journal *journal)
     do {
         uint8_t len = journal->reach - from;
 
-        wattle_journal_beat(journal);
+        wattle_journal_heartbeat(journal);
         (void)write_slot(journal, filler, from, len < sizeof filler ? len : sizeof filler);
         from += sizeof filler;
     } while (from < journal->reach);
@@ -362,7 +362,7 @@ WATTLE_NOINLINE static uint8_t write_record(wattle_journal *journal)
     count(journal->generation);
     wattle_journal_copy(slot->generation, journal->generation);
     (void)stamp(slot);
-    wattle_journal_beat(journal);
+    wattle_journal_heartbeat(journal);
 
     uint8_t len = JOURNAL_HEAD_BYTES + slot->length;
     if (IS_FLASH(journal)) {

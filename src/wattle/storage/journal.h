@@ -69,7 +69,7 @@ WATTLE_MUST_CHECK wattle_outcome wattle_journal_purge(wattle_journal *journal);
 /* After an opening that found damage: try to make the storage blank. A cut may leave any record. */
 void wattle_journal_clear(wattle_journal *journal);
 
-void wattle_journal_beat(const wattle_journal *journal);
+void wattle_journal_heartbeat(const wattle_journal *journal);
 
 /* Whether a > b, for public big-endian numbers of JOURNAL_NUMBER_BYTES. */
 uint8_t wattle_journal_above(const uint8_t *a, const uint8_t *b);

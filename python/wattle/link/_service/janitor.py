@@ -10,7 +10,7 @@ from .._ledger import Ledger, write_refusals
 from .hub import Hub, Part
 
 _ROUND_SECONDS = 1
-_LONGEST_SWEEP_INTERVAL = 3600
+_MOST_SECONDS_BETWEEN_DELETIONS = 3600
 _PAUSE_SECONDS = 0.03  # between transactions, so that frames get their turn
 _DEVICES, _READINGS = 2000, 2000  # to a transaction
 
@@ -25,23 +25,23 @@ class Janitor(Part):
         if retention is not None and not retention > 0:
             raise InputError("a retention period must be longer than 0 seconds")
         self._retention = retention
-        self._next_sweep = 0.0
+        self._next_deletion = 0.0
 
     def run(self, hub: Hub) -> None:
         with hub.open_database() as database:
             while True:
                 with contextlib.suppress(LockedError):
                     database.erase_log(patience=0)
-                    if self._retention is not None and time.monotonic() >= self._next_sweep:
-                        _sweep(hub, database, time.time() - self._retention)
-                        self._next_sweep = time.monotonic() + min(
-                            self._retention / 10, _LONGEST_SWEEP_INTERVAL
+                    if self._retention is not None and time.monotonic() >= self._next_deletion:
+                        _delete_old_readings(hub, database, time.time() - self._retention)
+                        self._next_deletion = time.monotonic() + min(
+                            self._retention / 10, _MOST_SECONDS_BETWEEN_DELETIONS
                         )
                 if hub.stopping.wait(_ROUND_SECONDS):
                     return
 
 
-def _sweep(hub: Hub, database: Database, before: float) -> None:
+def _delete_old_readings(hub: Hub, database: Database, before: float) -> None:
     """It spares what this process has yet to publish."""
     published, after = min(hub.cursors.copy().values(), default=2**63 - 1), 0
     while (last := database.value(_LAST_OF_GROUP, after, _DEVICES)) is not None:

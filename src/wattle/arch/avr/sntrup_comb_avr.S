@@ -102,7 +102,7 @@ end_routine wattle_sntrup_tabulate
 
 /* Add one row to the seven sums under way, oldest first. Each addition moves a sum on by one pair of
  * registers, and the oldest is complete. 69 cycles. */
-.macro sweep_step
+.macro add_row
     ld      r0, -X
     select_row
     load16  20, Z, (2 * 7)
@@ -132,17 +132,17 @@ routine wattle_sntrup_add_rows
     add16   Y_, 20
     movw    r24, r20
 #if WATTLE_SMALL
-1:  sweep_step
+1:  add_row
     sbiw    r24, 1
     brne    1b
 #else
     shift_right 2, r25, r24             /* all but seven steps: one, and then turns of four */
     dec     r24
     rjmp    2f
-1:  sweep_step
-    sweep_step
-    sweep_step
-2:  sweep_step
+1:  add_row
+    add_row
+    add_row
+2:  add_row
     repeat_from 1b, r24
     .irp sum, 2, 4, 6, 8, 10, 12, 14    /* the seven zero patterns */
     retire  \sum
