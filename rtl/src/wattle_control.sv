@@ -298,6 +298,44 @@ module wattle_control #(
     has_private_q <= has_private_d;
   end
 
+`ifdef FORMAL
+  // The protocol, from the first reset on, whatever the phases report. These registers watch the buses.
+  logic was_reset_q = 1'b0;
+  logic busy_q, replied_q;  // an instruction awaits its status; a reply's header has gone
+  logic [13:0] owed_q;  // words that the header on PDI announced, and that have not been taken
+  logic taken, sent, in_segment, computing;
+
+  assign taken = pdi_valid_i && pdi_ready_o;
+  assign sent = do_valid_o && do_ready_i;
+  assign in_segment = state_q == Polynomial || state_q == Text || state_q == Skip;
+  assign computing = state_q >= Salt && state_q <= Send;
+
+  always_ff @(posedge clk_i) begin
+    was_reset_q <= was_reset_q || rst_i;
+    if (taken) busy_q <= 1'b1;
+    if (taken && busy_q) owed_q <= state_q == Header ? 14'((announced + 17'd7) >> 3) : owed_q - 1'b1;
+    if (sent) replied_q <= 1'b1;
+    if (rst_i || (sent && do_last_o)) {busy_q, replied_q, owed_q} <= '0;
+
+    if (was_reset_q) begin
+      one_status_each : assert (state_q == Idle ? !busy_q && !do_valid_o : busy_q || !(do_valid_o || taken));
+      takes_no_more_than_announced : assert (!(in_segment && taken) || owed_q != '0);
+      takes_all_before_answering : assert (!do_valid_o || owed_q == '0);
+      failure_is_a_status_alone : assert (!do_last_o || replied_q == (!failed_q && (encrypt || decrypt_o)));
+      zero_between_words : assert (do_valid_o || do_data_o == '0);
+      sdi_only_for_a_private_key : assert (!sdi_ready_o || (busy_q && command_q == LoadPrivate));
+
+      // What induction needs to know of each state.
+      assert (state_q <= Status);
+      assert (busy_q == (state_q == Erase ? command_q == EraseKeys : state_q > Idle));
+      assert (owed_q == (in_segment ? 14'((left_q + 17'd7) >> 3) : '0));
+      assert (state_q == Status || replied_q == (state_q == Send && !failed_q));
+      assert (state_q != KeyTerms || command_q == LoadPrivate);
+      assert (!computing || decrypt_o || (encrypt && state_q != Check && !(send_o && failed_q)));
+    end
+  end
+`endif
+
 endmodule
 
 `default_nettype wire

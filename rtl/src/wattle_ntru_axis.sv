@@ -60,6 +60,20 @@ module wattle_ntru_axis #(
       .do_last_o(m_axis_do_tlast)
   );
 
+`ifdef FORMAL
+  // AXI4-Stream's rules for a transmitter, from the first reset on.
+  logic was_reset_q = 1'b0;
+
+  always_ff @(posedge aclk) begin
+    was_reset_q <= was_reset_q || !aresetn;
+    if (was_reset_q && (!aresetn || !$past(aresetn))) begin
+      quiet_in_reset : assert (!m_axis_do_tvalid);
+    end else if (was_reset_q && $past(m_axis_do_tvalid && !m_axis_do_tready)) begin
+      holds_a_stalled_word : assert (m_axis_do_tvalid && $stable({m_axis_do_tlast, m_axis_do_tdata}));
+    end
+  end
+`endif
+
 endmodule
 
 `default_nettype wire

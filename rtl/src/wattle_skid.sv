@@ -29,6 +29,29 @@ module wattle_skid #(
     if (!stalled) out_data_o <= spare_valid_q ? spare_q : in_data_i;
   end
 
+`ifdef FORMAL
+  // From the first reset on, this is a queue of two words: none is lost, repeated, changed or overtaken.
+  logic was_reset_q = 1'b0;
+  logic [1:0] held_q, kept;
+  logic [Width-1:0] first_q, second_q;
+
+  assign kept = held_q - 2'(out_valid_o && out_ready_i);
+
+  always_ff @(posedge clk_i) begin
+    was_reset_q <= was_reset_q || rst_i;
+    held_q <= rst_i ? '0 : kept + 2'(in_valid_i && in_ready_o);
+    if (kept == 2'd0) first_q <= in_data_i;
+    else if (kept != held_q) first_q <= second_q;
+    if (kept == 2'd1) second_q <= in_data_i;
+
+    if (was_reset_q) begin
+      offers_the_first : assert (out_valid_o == (held_q != 2'd0) && (!out_valid_o || out_data_o == first_q));
+      keeps_the_second : assert (spare_valid_q == (held_q == 2'd2) && (!spare_valid_q || spare_q == second_q));
+      ready_unless_full : assert (held_q <= 2'd2 && in_ready_o == (!$past(rst_i) && held_q != 2'd2));
+    end
+  end
+`endif
+
 endmodule
 
 `default_nettype wire

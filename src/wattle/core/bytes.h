@@ -4,6 +4,8 @@
 
 #include "compiler.h"
 
+/*@ requires \valid_read(in + (0 .. 3));
+    assigns \nothing; */
 WATTLE_INLINE uint32_t wattle_load32_le(const uint8_t *in)
 {
     return in[0] | (uint32_t)in[1] << 8 | (uint32_t)in[2] << 16 | (uint32_t)in[3] << 24;
@@ -14,6 +16,8 @@ WATTLE_INLINE uint32_t wattle_load32_be(const uint8_t *in)
     return (uint32_t)in[0] << 24 | (uint32_t)in[1] << 16 | (uint32_t)in[2] << 8 | in[3];
 }
 
+/*@ requires \valid(out + (0 .. 3));
+    assigns out[0 .. 3]; */
 WATTLE_INLINE void wattle_store32_le(uint8_t *out, uint32_t x)
 {
     out[0] = (uint8_t)x;

@@ -53,6 +53,7 @@ WATTLE_INLINE int32_t wattle_ntt_times(int32_t x, uint32_t k)
 #if WATTLE_8_BIT
     WATTLE_OPAQUE(x);
 #endif
+    //@ split x < 0;
     return (int32_t)((uint32_t)x * k);
 #endif
 }
@@ -60,6 +61,7 @@ WATTLE_INLINE int32_t wattle_ntt_times(int32_t x, uint32_t k)
 /* x >> 16, which avr-gcc would compile with a skip on the sign. */
 WATTLE_INLINE int16_t wattle_ntt_high(int32_t x)
 {
+    //@ split x < 0;
     return (int16_t)((uint32_t)x >> 16);
 }
 

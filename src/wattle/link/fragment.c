@@ -62,6 +62,7 @@ int wattle_fragment_write(void *fragmenter, const uint8_t *data, size_t len)
     if (len < full - out->len) {
         WATTLE_TRY(wattle_heartbeat(&out->config->frames));
     }
+    //@ split out->len;
     while (len != 0) {
         size_t piece = len < full - out->len ? len : full - out->len;
 

@@ -19,6 +19,9 @@ WATTLE_INLINE int16_t montgomery(int32_t t)
 }
 
 /* x times a 12-bit field. In decryption that comes from the ciphertext, so it may not steer time either. */
+/*@ requires -MLKEM_ANY_FIELD < x < MLKEM_ANY_FIELD;
+    assigns \result \from x, field;
+    ensures \result == x * field; */
 WATTLE_INLINE int32_t times_field(int32_t x, uint16_t field)
 {
 #if WATTLE_NO_MULTIPLIER
@@ -35,6 +38,9 @@ WATTLE_INLINE int32_t times_field(int32_t x, uint16_t field)
 }
 
 /* Add (a0 + a1 x) times the pair at b to pair `i` of the sum, modulo x^2 - zeta. */
+/*@ requires i < MLKEM_N / 2 && a1 < MLKEM_ANY_FIELD;
+    requires \valid(sum + (0 .. MLKEM_N - 1)) && \valid_read(b + (0 .. 2));
+    assigns sum[2 * i .. 2 * i + 1] \from sum[2 * i .. 2 * i + 1], b[0 .. 2], a0, a1; */
 WATTLE_INLINE void multiply_pair(wattle_i16 *sum, const uint8_t *b, unsigned i, uint16_t a0, uint16_t a1)
 {
     uint32_t zeta = wattle_rom_u32(&wattle_ntt3329_moduli[i]);
@@ -46,14 +52,27 @@ WATTLE_INLINE void multiply_pair(wattle_i16 *sum, const uint8_t *b, unsigned i, 
 }
 
 #if WATTLE_NEEDS_TWIN(wattle_mlkem_multiply)
+/*@ requires \valid(product) && product->count < MLKEM_N && limit <= MLKEM_ANY_FIELD;
+    requires len > 0 && len % 3 == 0 && \valid_read(stream + (0 .. len - 1));
+    requires \valid_read(b + (0 .. \min(len, MLKEM_ENCODED_BYTES - product->count / 2 * 3) - 1));
+    assigns product->count, product->pending, product->sum[0 .. MLKEM_N - 1] \from *product;
+    ensures \old(product->count) <= product->count <= MLKEM_N; */
 void WATTLE_TWIN(wattle_mlkem_multiply)(wattle_mlkem_product *product, const uint8_t *b,
                                         const uint8_t *stream, size_t len, uint16_t limit)
 {
     unsigned count = product->count;
     uint16_t pending = product->pending;
 
+    /*@ loop invariant \let used = stream - \at(stream, Pre); stream == \at(stream, Pre) + used &&
+            0 <= used <= len && used % 3 == 0 && count <= product->count + used / 3 * 2;
+        loop invariant product->count <= count <= MLKEM_N;
+        loop invariant b == \at(b, Pre) + 3 * (count / 2 - product->count / 2);
+        loop assigns stream, b, count, pending, product->sum[0 .. MLKEM_N - 1]; */
     for (const uint8_t *end = stream + len; stream < end && count < MLKEM_N; stream += 3) {
         uint16_t field = wattle_mlkem_first_field(stream);
+        /*@ loop invariant 0 <= half <= 2 && count <= MLKEM_N && 0 <= count - \at(count, LoopEntry) <= half;
+            loop invariant b == \at(b, Pre) + 3 * (count / 2 - product->count / 2);
+            loop assigns half, field, b, count, pending, product->sum[0 .. MLKEM_N - 1]; */
         for (int half = 0; half < 2 && count < MLKEM_N; half++, field = wattle_mlkem_second_field(stream)) {
             if (field >= limit) {
                 continue;

@@ -36,8 +36,10 @@ void wattle_mlkem_multiply_entry(wattle_mlkem_product *product, const uint8_t *e
 WATTLE_INLINE void wattle_mlkem_multiply_entry(wattle_mlkem_product *product, const uint8_t *entry,
                                                const uint8_t *stream, size_t len, uint16_t limit)
 {
-    const uint8_t *b = entry + product->count / 2 * 3;
+    const uint8_t *b;
 
+    //@ split product->count;
+    b = entry + product->count / 2 * 3;
     if (limit == MLKEM_ANY_FIELD) {
         wattle_mlkem_multiply_encoded(product, b, stream, len);
     } else {

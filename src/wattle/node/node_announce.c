@@ -318,6 +318,7 @@ int wattle_node_announce_several(wattle_node *node, uint8_t *frames, size_t fram
 {
     uint8_t most = 0;
 
+    //@ loop unroll MOST_AT_ONCE;
     for (size_t room = frames_cap;
          wattle_node_wants_to_announce(node) && most != MOST_AT_ONCE && room >= node->config->frame_bytes;
          most++) {

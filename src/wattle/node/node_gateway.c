@@ -156,8 +156,8 @@ int wattle_node_gateway_decode(uint8_t *message, const uint8_t *pieces, size_t c
             }
         }
     }
-    for (size_t point = count - 1; point-- != 0;) { /* multiply Newton's form out */
-        uint8_t factor = x[point * piece_len];
+    for (size_t point = count - 1; point != 0;) { /* multiply Newton's form out */
+        uint8_t factor = x[--point * piece_len];
 
         for (size_t i = point; factor != 0 && i < count - 1; i++) {
             uint8_t *block = last - i * width;

@@ -36,7 +36,7 @@ void WATTLE_TWIN(wattle_node_encode)(wattle_node_coder *coder, const uint8_t *da
     for (; len != 0; len--, data++) {
         uint8_t *sum = coder->frames + NODE_HEADER_BYTES + coder->column;
 
-        for (uint8_t i = 0; i != coder->count; i++) {
+        for (uint8_t i = 0; i < coder->count; i++) {
             size_t at = i * (coder->width + WATTLE_NODE_OVERHEAD_BYTES);
 
             sum[at] = wattle_node_multiply(sum[at], (uint8_t)(coder->x + i)) ^ *data;

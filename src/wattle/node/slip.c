@@ -32,6 +32,9 @@ int wattle_slip_write(void *sink, const uint8_t *frame, size_t len)
 /* wattle_slip_reader.state */
 enum { PLAIN = 0, ESCAPED, DROPPING };
 
+/*@ requires \valid(reader) && \valid(reader->frame + (0 .. reader->cap - 1)) && reader->len <= reader->cap;
+    assigns reader->len, reader->state, reader->frame[0 .. reader->cap - 1], \result \from byte, reader->len;
+    ensures reader->len <= reader->cap && \result <= reader->cap; */
 size_t wattle_slip_read(wattle_slip_reader *reader, uint8_t byte)
 {
     uint8_t state = reader->state;

@@ -130,7 +130,7 @@ WATTLE_NOINLINE static uint8_t holds(wattle_journal *journal, uint8_t len, uint8
 {
     uint8_t differences = 0;
 
-    for (uint8_t i = 0; i != len; i++) {
+    for (uint8_t i = 0; i < len; i++) {
         uint8_t within = i % READ_AT_ONCE;
 
         if (within == 0 && !read_slot(journal, journal->chunk, i, READ_AT_ONCE)) {
@@ -152,12 +152,14 @@ WATTLE_NOINLINE static uint8_t stamp(wattle_journal_slot *slot)
 /* Reading a record takes two steps, so that the search can skip the second. */
 WATTLE_NOINLINE static uint8_t read_head(wattle_journal *journal)
 {
-    return read_slot(journal, &journal->slot, 0, JOURNAL_HEAD_BYTES) && journal->slot.version == VERSION &&
-           journal->slot.length <= JOURNAL_RECORD_BYTES;
+    return read_slot(journal, &journal->slot, 0, JOURNAL_HEAD_BYTES) && journal->slot.version == VERSION;
 }
 
 WATTLE_NOINLINE static uint8_t read_record(wattle_journal *journal)
 {
+    if (journal->slot.length > JOURNAL_RECORD_BYTES) {
+        return 0;
+    }
     return read_slot(journal, journal->slot.record, JOURNAL_HEAD_BYTES, journal->slot.length)
                ? stamp(&journal->slot)
                : 0;
@@ -357,7 +359,9 @@ WATTLE_NOINLINE static uint8_t write_record(wattle_journal *journal)
 {
     wattle_journal_slot *slot = &journal->slot;
 
+    //@ split slot->length;
     memset(slot->record + slot->length, FILLER, (uint8_t)(JOURNAL_RECORD_BYTES - slot->length));
+    //@ merge slot->length;
     slot->version = VERSION;
     count(journal->generation);
     wattle_journal_copy(slot->generation, journal->generation);

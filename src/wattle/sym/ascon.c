@@ -48,14 +48,27 @@ void wattle_ascon_start(wattle_ascon *ascon, const uint8_t key[WATTLE_ASCON_KEY_
     permute_under_key(ascon, 1);
 }
 
+/* Words for the proof of duplex: what it may change, and how far it has come. */
+#define STATE   ascon->state.bytes[0 .. WATTLE_ASCON_STATE_BYTES - 1]
+#define ALL_OUT \at(out, Pre)[0 .. \at(len, Pre) - 1]
+#define MOVED_BY(n)                                                                                          \
+    (in == \at(in, Pre) + (n) && (\at(out, Pre) == \null ? out == \null : out == \at(out, Pre) + (n)))
+
 /* out = in ^ rate, unless `out` is NULL. The rate takes on the ciphertext, which is `in` if `decrypting`, and
  * then the padding. */
+/*@ requires \valid(ascon) && \valid_read(in + (0 .. len - 1));
+    requires out == \null || \valid(out + (0 .. len - 1));
+    assigns STATE, out[0 .. len - 1] \from ascon->state, in[0 .. len - 1]; */
 static void duplex(wattle_ascon *ascon, uint8_t *out, const uint8_t *in, size_t len, uint8_t decrypting)
 {
     uint8_t *rate = ascon->state.bytes;
 
 #if WATTLE_UNALIGNED_WORDS && !WATTLE_SMALL
+    /*@ loop invariant len <= \at(len, Pre) && MOVED_BY(\at(len, Pre) - len);
+        loop assigns len, in, out, STATE, ALL_OUT; */
     for (; len >= WATTLE_ASCON_RATE; len -= WATTLE_ASCON_RATE) {
+        /*@ loop invariant at <= WATTLE_ASCON_RATE && at % 4 == 0 && MOVED_BY(\at(len, Pre) - len + at);
+            loop assigns at, in, out, STATE, ALL_OUT; */
         for (size_t at = 0; at < WATTLE_ASCON_RATE; at += 4, in += 4) {
             const uint32_t given = wattle_load32_le(in), made = wattle_load32_le(rate + at) ^ given;
 
@@ -68,6 +81,9 @@ static void duplex(wattle_ascon *ascon, uint8_t *out, const uint8_t *in, size_t 
         wattle_ascon_permute(&ascon->state, BLOCK_ROUNDS);
     }
 #endif
+    /*@ loop invariant len <= \at(len, Pre) && MOVED_BY(\at(len, Pre) - len);
+        loop invariant \subset(rate, &ascon->state.bytes[0 .. WATTLE_ASCON_RATE - 1]);
+        loop assigns len, in, out, rate, STATE, ALL_OUT; */
     for (; len != 0; len--) {
         uint8_t given = *in++, made = *rate ^ given;
 

@@ -33,6 +33,8 @@ typedef struct WATTLE_MAY_ALIAS {
 } wattle_ascon;
 
 /* Kernel: the permutation's last `rounds` rounds, from 1 to 12. */
+/*@ requires \valid(state) && 1 <= rounds <= 12;
+    assigns state->bytes[0 .. WATTLE_ASCON_STATE_BYTES - 1] \from *state, rounds; */
 void wattle_ascon_permute(wattle_ascon_state *state, uint8_t rounds);
 
 /* Where the caller puts the nonce. The same 16 bytes end as the tag. */

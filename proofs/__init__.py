@@ -1,0 +1,1 @@
+"""Machine-checked proofs: `make prove`. README.md says what each one shows."""
