@@ -13,7 +13,7 @@ NO_HANGING := -o faulthandler_timeout=600 -o faulthandler_exit_on_timeout=true
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
 .PHONY: help setup demo demo-ntru test test-all lint bench report audit fuzz bench-host report-host self-test clean
-.PHONY: reference demo-microbit test-wide test-pythons lint-software wheels
+.PHONY: reference demo-microbit test-wide test-pythons lint-software wheels prove prove-quick
 .NOTPARALLEL:
 
 help:
@@ -31,12 +31,13 @@ help:
 	@echo "make report       the benchmark and the papers' studies, written into the manual with charts"
 	@echo "make reference    the comments of the public headers and modules, written into the manual"
 	@echo "make audit        constant time, wiping and the kernels' heads, under many compilers and flags"
+	@echo "make prove        the proofs, and that each finds a planted fault; prove-quick is CI's part"
 	@echo "make fuzz         fuzz every parser with fresh randomness, for FUZZ_SECONDS each"
 	@echo "make bench-host   the host's speed beside other libraries; SETS=mlkem768 picks some"
 	@echo "make report-host  the same for every set, written into docs/how-it-works/host.md"
 	@echo "make self-test    refresh the simulated cycles in the self-test sketch"
 
-# Each name is a pair of lists in requirements/. `setup` has all that CI needs.
+# Each name is a pair of lists in requirements/. `setup` has all that CI needs, but the provers.
 setup:
 	@tools/need.sh $(VENV) base python arduino tests rtl lint
 
@@ -117,6 +118,13 @@ reference: need-tests
 
 audit: setup
 	$(PYTEST) --slow tests/audit tests/schemes/test_secrets.py tests/schemes/test_planted_faults.py
+
+prove: need-prove need-tests
+	$(PYTEST) --slow proofs tests/node/test_model_check.py
+
+# The tests already run spin's quick part.
+prove-quick: need-prove need-tests
+	$(PYTEST) $(NO_HANGING) proofs
 
 fuzz: setup
 	WATTLE_FUZZ_SECONDS=$(FUZZ_SECONDS) $(PYTHON) -m pytest --slow tests/fuzz

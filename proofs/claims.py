@@ -35,7 +35,8 @@ GATEWAY = Eva(
     covers="node/node_gateway node/slip sym/ascon*",
     uses="node/node_frames core/callback core/ct",
     contracts="duplex wattle_slip_read",
-    unrolled=f"{ASCON} fill_field wattle_slip_write wattle_node_multiply find_stage_key wattle_node_reply_key",
+    unrolled=f"{ASCON} fill_field wattle_slip_write wattle_node_multiply find_stage_key "
+    "wattle_node_reply_key",
     options="-eva-domains=octagon",
 )
 LINK = Eva(
@@ -57,7 +58,8 @@ DECODERS = Eva(
     "decoders",
     uses="sntrup/sntrup_codec sntrup/sntrup_sets ntru/ntru_codec rlwe/rlwe_chunk core/callback",
     reaches="wattle_sntrup_decode wattle_sntrup_split wattle_sntrup_small_unpack wattle_sntrup_check_smalls "
-    "wattle_ntru_unpack wattle_ntru_digits wattle_ntru_take_message wattle_bits_get unpack wattle_rlwe_decode",
+    "wattle_ntru_unpack wattle_ntru_digits wattle_ntru_take_message wattle_bits_get unpack "
+    "wattle_rlwe_decode",
     options="-eva-min-loop-unroll=2000 -eva-split-return=auto",
 )
 MLKEM_DECODERS = Eva(
@@ -91,15 +93,9 @@ def large(proof: Eva) -> Eva:
     return replace(proof, flags="-DLARGE")
 
 
-def every_length(name: str, proof: Eva, reaches: str) -> dict[str, Eva]:
-    """From 0 to beyond 4,096, in several runs: Eva slows down with each buffer that it has seen."""
-    return {f"{name}-from-{n}": in_part(proof, reaches, f"-DFIRST_LENGTH={n}") for n in range(0, 4097, 513)}
-
-
-NODE_LENGTHS = every_length("node", NODE, "take_command confirm")
-GATEWAY_LENGTHS = every_length("gateway", GATEWAY, "find_stage_key")
 MLKEM_SETS = {
-    f"mlkem{size}": replace(MLKEM, flags=f"-DSET=wattle_mlkem{size} -DWIDE_POINTERS") for size in (512, 768, 1024)
+    f"mlkem{size}": replace(MLKEM, flags=f"-DSET=wattle_mlkem{size} -DWIDE_POINTERS")
+    for size in (512, 768, 1024)
 }
 
 PROOFS: dict[str, Eva | Wp | EveryInput | Smtbmc] = {
@@ -107,11 +103,12 @@ PROOFS: dict[str, Eva | Wp | EveryInput | Smtbmc] = {
     "journal-without-flash": in_part(JOURNAL, "wattle_journal_open find_newest overwrite"),
     "node": NODE,
     "node-large": large(NODE),
-    **NODE_LENGTHS,
+    "node-lengths": in_part(NODE, "take_command confirm", "-DEVERY_LENGTH"),
     "gateway": GATEWAY,
-    **GATEWAY_LENGTHS,
+    "gateway-lengths": in_part(GATEWAY, "find_stage_key", "-DEVERY_LENGTH"),
     "link": LINK,
     "link-large": large(LINK),
+    "link-lengths": in_part(LINK, "wattle_link_check_fragment", "-DEVERY_LENGTH"),
     "crc32": Wp("core/crc32", "wattle_crc32", "-wp-model=Typed+cast"),
     "duplex": Wp("sym/ascon", "duplex wattle_load32_le wattle_store32_le"),
     "slip": Wp("node/slip", "wattle_slip_read"),
@@ -149,6 +146,5 @@ RUNS = [
     *on("int16 int32", "node-large", "link-large", "mlkem-kernels", "mlkem-sampling"),
     *on("int32", "decoders-large"),
     *on("gcc", "every-input"),
-    *on("int16 int32", *MLKEM_SETS, *NODE_LENGTHS),
-    *on("int32", *GATEWAY_LENGTHS),
+    *on("int16 int32", *MLKEM_SETS, "node-lengths", "gateway-lengths", "link-lengths"),
 ]

@@ -13,6 +13,10 @@ class EveryInput:
     def objections(self, root: Path, scratch: Path, compiler: str) -> list[str]:
         program = str(scratch / "every_input")
         sources = ["proofs/c/every_input.c", "src/wattle/core/ntt.c", "src/wattle/core/ntt_tables.c"]
-        run([compiler, "-O2", "-Isrc", "-DWATTLE_PORTABLE", self.flags, *sources, "-o", program], root, scratch)
+        run(
+            [compiler, "-O2", "-Isrc", "-DWATTLE_PORTABLE", self.flags, *sources, "-o", program],
+            root,
+            scratch,
+        )
         verdict = run([program], root, scratch, may_fail=True)
         return [] if verdict == "every input passes\n" else [verdict]

@@ -33,7 +33,17 @@ class Smtbmc:
         ]
         run(["yosys", "-p", "; ".join(script)], root, scratch)
         for step in ([], ["-i"]):
-            command = ["yosys-smtbmc", "-s", "z3", "--unroll", "--noprogress", "-t", str(DEPTH), *step, str(model)]
+            command = [
+                "yosys-smtbmc",
+                "-s",
+                "z3",
+                "--unroll",
+                "--noprogress",
+                "-t",
+                str(DEPTH),
+                *step,
+                str(model),
+            ]
             log = run(command, root, scratch, may_fail=True)
             if "Status: PASSED" not in log:
                 return re.findall(r"Assert failed.*", log) or [log]

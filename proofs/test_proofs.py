@@ -1,4 +1,4 @@
-"""Each proof holds, and fails once a fault is planted. `make prove` also runs tests/node/test_model_check.py."""
+"""Each proof holds, and fails once a fault is planted. tests/node/test_model_check.py runs spin."""
 
 import shutil
 
@@ -20,7 +20,10 @@ def test_it_holds(name, machine, tmp_path):
 
 @pytest.mark.parametrize(
     "fault",
-    [pytest.param(each, id=name, marks=[] if each.quick else [pytest.mark.slow]) for name, each in FAULTS.items()],
+    [
+        pytest.param(each, id=name, marks=[] if each.quick else [pytest.mark.slow])
+        for name, each in FAULTS.items()
+    ],
 )
 def test_a_planted_fault_is_found(fault, tmp_path):
     tree = tmp_path / "tree"
@@ -32,4 +35,6 @@ def test_a_planted_fault_is_found(fault, tmp_path):
 
 
 def test_every_fault_has_its_place():
-    assert not [name for name, each in FAULTS.items() if (ROOT / each.file).read_text().count(each.sound) != 1]
+    assert not [
+        name for name, each in FAULTS.items() if (ROOT / each.file).read_text().count(each.sound) != 1
+    ]

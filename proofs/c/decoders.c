@@ -70,7 +70,8 @@ int main(void)
     (void)wattle_rlwe12289_unpack((wattle_i16 *)WORDS(RLWE_CHUNK), buffer(RLWE_CHUNK * 14 / 8));
     wattle_rlwe_decode(buffer(32), coefficients(256, 7681 + 7681 / 4), 256, 7681);
 #ifdef LARGE
-    static const uint16_t degrees[] = {439, 443, 449, 541, 587, 593, 613, 659, 677, 743, 761, 887, 1087, 1171, 1499};
+    static const uint16_t degrees[] = {439, 443, 449, 541, 587,  593,  613, 659,
+                                       677, 743, 761, 887, 1087, 1171, 1499};
     for (size_t i = 0; i < sizeof degrees / sizeof *degrees; i++) {
         ntru(degrees[i]);
     }

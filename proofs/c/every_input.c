@@ -52,7 +52,8 @@ WATTLE_INLINE void plantard(uint16_t q)
     for (int32_t w = q - 1; w >= 0; w -= CONSTANT_STEP) {
         const uint32_t ratio = WATTLE_NTT_FRACTION(w, q);
 
-        FOR_ALL(b, -(1 << 18), 1 << 18, stands_for(wattle_ntt_multiply(b, ratio, q), 1, (int64_t)b * w, q, q / 2 + 1))
+        FOR_ALL(b, -(1 << 18), 1 << 18,
+                stands_for(wattle_ntt_multiply(b, ratio, q), 1, (int64_t)b * w, q, q / 2 + 1))
     }
 }
 

@@ -22,7 +22,7 @@ static void handle(size_t len)
 
     (void)wattle_node_gateway_open(text, key, any_int() ? memo : NULL, frame, len);
     (void)wattle_node_gateway_check_piece(key, frame, len);
-#ifndef FIRST_LENGTH
+#ifndef EVERY_LENGTH
     decode(2, len);
     (void)wattle_node_gateway_reply(frame, len, key);
     (void)wattle_node_gateway_unwrap(text, key, nonce, frame, len);
@@ -51,7 +51,7 @@ int main(void)
     for (size_t i = 0; i < LENGTH_COUNT; i++) {
         handle(LENGTH(i));
     }
-#ifndef FIRST_LENGTH
+#ifndef EVERY_LENGTH
     (void)wattle_node_gateway_open(NULL, key, memo, NULL, any(4097, SIZE_MAX));
     (void)wattle_node_gateway_check_piece(key, NULL, any(4097, SIZE_MAX));
     (void)wattle_node_gateway_reply(NULL, any(4097, SIZE_MAX), key);

@@ -125,7 +125,7 @@ int main(void)
         (void)wattle_link_check_fragment(psk, frame, LENGTH(i));
         free(frame);
     }
-#ifndef FIRST_LENGTH
+#ifndef EVERY_LENGTH
     other_calls();
 #endif
 }

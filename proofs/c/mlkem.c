@@ -86,7 +86,8 @@ static const wattle_sink sink = {any_write, NULL};
 static void in_memory(void)
 {
     (void)wattle_mlkem_keygen(&SET, SIZED(PK), SIZED(SK), &rng, SIZED(SIZE(KEYGEN_WORK)));
-    (void)wattle_mlkem_keygen_from_seed(&SET, SIZED(PK), SIZED(SK), buffer(WATTLE_MLKEM_SEED_BYTES), SIZED(SIZE(KEYGEN_WORK)));
+    (void)wattle_mlkem_keygen_from_seed(&SET, SIZED(PK), SIZED(SK), buffer(WATTLE_MLKEM_SEED_BYTES),
+                                        SIZED(SIZE(KEYGEN_WORK)));
     (void)wattle_mlkem_encaps(&SET, SIZED(CT), SECRET, SIZED(PK), &rng, SIZED(SIZE(ENCRYPT_WORK)));
     (void)wattle_mlkem_decaps(&SET, SECRET, SIZED(CT), SIZED(SK), SIZED(SIZE(DECRYPT_WORK)));
 }

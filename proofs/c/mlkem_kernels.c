@@ -8,8 +8,8 @@
 #define Q MLKEM_Q
 
 /* With a 32-bit int no sum of two coefficients overflows, so any will do. */
-#define ANY         ((int16_t *)buffer(2 * MLKEM_N))
-#define ADDEND      (INT_BITS == 32 ? ANY : coefficients(MLKEM_N, 8 * Q))
+#define ANY    ((int16_t *)buffer(2 * MLKEM_N))
+#define ADDEND (INT_BITS == 32 ? ANY : coefficients(MLKEM_N, 8 * Q))
 
 static void all_within(const int16_t *a, int32_t least, int32_t most)
 {
@@ -71,7 +71,8 @@ static void others(void)
     wattle_mlkem_add_noise(ADDEND, buffer(128));
     wattle_mlkem_add_message(ADDEND, buffer(32));
     wattle_mlkem_subtract(INT_BITS == 32 ? ANY : coefficients(MLKEM_N, Q), ADDEND);
-    multiply_pair(ADDEND, buffer(3), any(0, MLKEM_N / 2 - 1), any(0, UINT16_MAX), any(0, MLKEM_ANY_FIELD - 1));
+    multiply_pair(ADDEND, buffer(3), any(0, MLKEM_N / 2 - 1), any(0, UINT16_MAX),
+                  any(0, MLKEM_ANY_FIELD - 1));
     wattle_keccak_permute(buffer(sizeof(wattle_keccak_state)));
 }
 

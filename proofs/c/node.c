@@ -46,7 +46,7 @@ static void open_frame(size_t len)
 
     if (room != 0) {
         (void)wattle_node_open(any_node(), frame + len, any(0, room - 1), &len_out, frame, len);
-#ifndef FIRST_LENGTH
+#ifndef EVERY_LENGTH
         (void)wattle_node_open(any_node(), frame + WATTLE_NODE_COMMAND_OFFSET, room, &len_out, frame, len);
 #endif
     }
@@ -147,11 +147,11 @@ int main(void)
     configure();
     for (size_t i = 0; i < LENGTH_COUNT; i++) {
         open_frame(LENGTH(i));
-#ifndef FIRST_LENGTH
+#ifndef EVERY_LENGTH
         seal(LENGTH(i));
 #endif
     }
-#ifndef FIRST_LENGTH
+#ifndef EVERY_LENGTH
     other_calls();
 #endif
     (void)any_node();

@@ -17,20 +17,23 @@ static void plantard(uint16_t q)
 {
     const int32_t reach = q / 2 + 1;
 
-    within(wattle_ntt_multiply(any32(-262144, 262144), (uint32_t)any32(INT32_MIN, INT32_MAX), q), -reach, reach);
+    within(wattle_ntt_multiply(any32(-262144, 262144), (uint32_t)any32(INT32_MIN, INT32_MAX), q), -reach,
+           reach);
 }
 
 static void rlwe(uint16_t q, int32_t field)
 {
     within(reduce(any16(), q), 0, q - 1);
-    within(montgomery((int16_t)any32(0, field), (int16_t)any32(0, field), (int16_t)any32(0, field), q), -16383, 16383);
+    within(montgomery((int16_t)any32(0, field), (int16_t)any32(0, field), (int16_t)any32(0, field), q),
+           -16383, 16383);
 }
 
 static void sntrup(uint16_t m)
 {
     within(sntrup_reduce_once((uint16_t)any32(0, m - 1), m), 0, m - 1);
     within(sntrup_reduce_once((uint16_t)any32(m, 2 * m - 1), m), 0, m - 1);
-    (void)sntrup_reduce((uint32_t)any32(0, 0x3ffffff), m, (uint16_t)(0x10000000 / m)); /* every_input.c has its range */
+    (void)sntrup_reduce((uint32_t)any32(0, 0x3ffffff), m,
+                        (uint16_t)(0x10000000 / m)); /* every_input.c has its range */
 }
 
 static void mlkem(void)

@@ -46,7 +46,8 @@ module wattle_skid #(
 
     if (was_reset_q) begin
       offers_the_first : assert (out_valid_o == (held_q != 2'd0) && (!out_valid_o || out_data_o == first_q));
-      keeps_the_second : assert (spare_valid_q == (held_q == 2'd2) && (!spare_valid_q || spare_q == second_q));
+      keeps_the_second :
+      assert (spare_valid_q == (held_q == 2'd2) && (!spare_valid_q || spare_q == second_q));
       ready_unless_full : assert (held_q <= 2'd2 && in_ready_o == (!$past(rst_i) && held_q != 2'd2));
     end
   end

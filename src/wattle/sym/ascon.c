@@ -49,10 +49,14 @@ void wattle_ascon_start(wattle_ascon *ascon, const uint8_t key[WATTLE_ASCON_KEY_
 }
 
 /* Words for the proof of duplex: what it may change, and how far it has come. */
+/* clang-format off */
+#ifdef __FRAMAC__
 #define STATE   ascon->state.bytes[0 .. WATTLE_ASCON_STATE_BYTES - 1]
 #define ALL_OUT \at(out, Pre)[0 .. \at(len, Pre) - 1]
 #define MOVED_BY(n)                                                                                          \
     (in == \at(in, Pre) + (n) && (\at(out, Pre) == \null ? out == \null : out == \at(out, Pre) + (n)))
+#endif
+/* clang-format on */
 
 /* out = in ^ rate, unless `out` is NULL. The rate takes on the ciphertext, which is `in` if `decrypting`, and
  * then the padding. */
