@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from . import _native, _prepared
 from ._errors import DecryptionError, Error, InputError
 from ._native import Bytes, new_bytes, readable, snapshot
-from ._scheme import Workspace, scheme_of
+from ._scheme import Workspace, private_key_failure, public_key_failure, scheme_of
 
 __all__ = [
     "KDF_IDS",
@@ -33,7 +33,7 @@ _MOST_EXPORT_BYTES = {"shake256": 65535, "hkdf_sha256": 255 * 32}
 _MOST_INPUT_BYTES = 65535
 _LEAST_PSK_BYTES = 32
 
-# Room for a wattle_hpke and for a wattle_hpke_exporter.
+# Room for a wattle_hpke and for a wattle_hpke_exporter. tests/package/test_layouts.py holds these to C's.
 _State = c_char * 64
 _Exporter = c_char * 80
 
@@ -50,7 +50,7 @@ class _Inputs(Structure):
 
 
 class _Source(Structure):
-    _fields_ = (("read", c_void_p), ("data", c_char_p), ("len", c_size_t))
+    _fields_ = (("read", c_void_p), ("ctx", c_char_p), ("len", c_size_t))
 
 
 class _Buffer(Structure):
@@ -182,10 +182,10 @@ def encapsulate(setup: Setup, public_key: bytes) -> tuple[bytes, Sender]:
     buffer = _Buffer(enc, len(enc), 0)
     sink = (c_void_p * 2)(setup.buffer_write, addressof(buffer))
     source = _Source(setup.ram_read, public_key, len(public_key))
-    code = setup.encap(setup.sender_kem, sender._state, sink, byref(source),
+    code = setup.encap(setup.sender_kem, state_of(sender), sink, byref(source),
                        setup.rng, setup.work.memory, setup.work_len)
     if code:
-        raise setup.scheme._public_failure(code, public_key)
+        raise public_key_failure(setup.scheme, code, public_key)
     return enc, sender
 
 
@@ -193,17 +193,18 @@ def decapsulate(setup: Setup, private_key: bytes, enc: bytes, prepared: bytes | 
     """A recipient that `schedule` must finish."""
     recipient = Recipient(setup)
     kem, key = setup.prepared_recipient_kem if prepared else setup.recipient_kem, prepared or private_key
-    code = setup.decap(kem, recipient._state, enc, c_size_t(len(enc)),
+    code = setup.decap(kem, state_of(recipient), enc, c_size_t(len(enc)),
                        key, c_size_t(len(key)), setup.work.memory, setup.work_len)
     if code:
-        raise setup.scheme._private_failure(code, private_key, enc)
+        raise private_key_failure(setup.scheme, code, private_key, enc)
     return recipient
 
 
 def schedule(context: Sender | Recipient, info: Bytes, psk: Bytes = b"", psk_id: Bytes = b"") -> None:
-    setup, info, psk, psk_id = context._setup, snapshot(info), snapshot(psk), snapshot(psk_id)
+    setup, exporter = context._setup, context._exporter  # noqa: SLF001
+    info, psk, psk_id = snapshot(info), snapshot(psk), snapshot(psk_id)
     inputs = _Inputs(info, len(info), psk, len(psk), psk_id, len(psk_id))
-    code = setup.schedule(setup.kdf, context._state, context._exporter, byref(inputs),
+    code = setup.schedule(setup.kdf, state_of(context), exporter, byref(inputs),
                           setup.work.memory, setup.work_len)
     if code:
         raise _bad_inputs(info, psk, psk_id) or _native.failure(code)
@@ -211,7 +212,7 @@ def schedule(context: Sender | Recipient, info: Bytes, psk: Bytes = b"", psk_id:
 
 def state_of(context: Sender | Recipient) -> object:
     """Its wattle_hpke, as an argument for C."""
-    return context._state
+    return context._state  # noqa: SLF001
 
 # fmt: on
 

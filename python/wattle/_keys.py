@@ -32,7 +32,7 @@ class _Key:
     def _adopt(cls: type[_AnyKey], material: Material, allow_legacy: bool) -> _AnyKey:
         _sets.find_secure(material.parameters.name, allow_legacy)
         key = cls.__new__(cls)
-        key._material = material
+        key._material = material  # noqa: SLF001
         return key
 
     @classmethod
@@ -119,7 +119,7 @@ class PrivateKey(_Key):
 
     @property
     def public_key(self) -> PublicKey:
-        return PublicKey._adopt(self._material.public_half(), allow_legacy=True)
+        return public_key_of(self._material.public_half(), allow_legacy=True)
 
     def decrypt(self, data: Bytes) -> bytes:
         """Open what `PublicKey.encrypt` or `wattle encrypt` made, or raise DecryptionError."""
@@ -135,12 +135,12 @@ class PrivateKey(_Key):
 
 
 def material_of(key: PublicKey | PrivateKey) -> Material:
-    return key._material
+    return key._material  # noqa: SLF001
 
 
 def public_key_of(material: Material, allow_legacy: bool) -> PublicKey:
-    return PublicKey._adopt(material, allow_legacy)
+    return PublicKey._adopt(material, allow_legacy)  # noqa: SLF001
 
 
 def private_key_of(material: Material, allow_legacy: bool) -> PrivateKey:
-    return PrivateKey._adopt(material, allow_legacy)
+    return PrivateKey._adopt(material, allow_legacy)  # noqa: SLF001

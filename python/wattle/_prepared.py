@@ -4,7 +4,7 @@ from ctypes import c_int, c_size_t, c_void_p
 
 from . import _native, _sets
 from ._errors import InputError, InvalidKeyError
-from ._scheme import scheme_of
+from ._scheme import scheme_of, workspace_of
 
 __all__ = ["LazyPrivateKey", "name_of", "prepare"]
 
@@ -27,7 +27,7 @@ def prepare(set_name: str, kind: str, key: bytes) -> bytes:
     size = _native.bind(f"wattle_{scheme.family}_size", c_size_t, c_void_p, c_int)(form, _KEY_BYTES[kind])
     prepared = _native.new_bytes(None, size)
     code = _native.bind(f"wattle_{scheme.family}_prepare_{kind}_key", c_int)(
-        form, prepared, c_size_t(size), key, c_size_t(len(key)), scheme._work.memory, scheme._work_len
+        form, prepared, c_size_t(size), key, c_size_t(len(key)), *workspace_of(scheme)
     )
     if code == _native.ERR_KEY:  # of a checked key, only X-Wing's point can fail
         raise InvalidKeyError(f"this {set_name} key cannot be prepared: its X25519 point is not on the curve")

@@ -10,7 +10,15 @@ from . import _native, _ntru_blob, _sets
 from ._errors import DecryptionError, Error, InputError, InvalidKeyError
 from ._native import Bytes, new_bytes, snapshot
 
-__all__ = ["SEED_BYTES", "Scheme", "Workspace", "scheme_of"]
+__all__ = [
+    "SEED_BYTES",
+    "Scheme",
+    "Workspace",
+    "private_key_failure",
+    "public_key_failure",
+    "scheme_of",
+    "workspace_of",
+]
 
 SEED_BYTES = 64
 _SECRET_BYTES = 32
@@ -102,7 +110,7 @@ class Scheme:
                           message, c_size_t(len(message)), public_key, c_size_t(len(public_key)),
                           self._rng, self._work.memory, self._work_len)
         if code:
-            raise self._public_failure(code, public_key)
+            raise public_key_failure(self, code, public_key)
         return ciphertext
 
     def decrypt(self, private_key: Bytes, ciphertext: Bytes) -> bytes:
@@ -115,7 +123,7 @@ class Scheme:
                             ciphertext, c_size_t(len(ciphertext)), private_key, c_size_t(len(private_key)),
                             self._work.memory, self._work_len)
         if code:
-            raise self._private_failure(code, private_key, ciphertext)
+            raise private_key_failure(self, code, private_key, ciphertext)
         return message[: length.value]
 
     def encaps(self, public_key: Bytes) -> tuple[bytes, bytes]:
@@ -128,7 +136,7 @@ class Scheme:
                           public_key, c_size_t(len(public_key)),
                           self._rng, self._work.memory, self._work_len)
         if code:
-            raise self._public_failure(code, public_key)
+            raise public_key_failure(self, code, public_key)
         return ciphertext, secret
 
     def decaps(self, private_key: Bytes, ciphertext: Bytes) -> bytes:
@@ -145,7 +153,7 @@ class Scheme:
                             ciphertext, c_size_t(len(ciphertext)), private_key, c_size_t(len(private_key)),
                             self._work.memory, self._work_len)
         if code:
-            raise self._private_failure(code, private_key, ciphertext)
+            raise private_key_failure(self, code, private_key, ciphertext)
         return secret
 
     def _make_pair(self, function: Callable[..., Any], source: object) -> tuple[bytes, bytes]:
@@ -167,37 +175,47 @@ class Scheme:
             return self._make_pair(self._expand, private_key)[1]
         return private_key
 
-    def _public_failure(self, code: int, key: bytes) -> Error:
-        if len(key) != self.public_key_bytes or code == _native.ERR_KEY:
-            return self._bad_key("public", key, self.public_key_bytes)
-        return _native.failure(code)
 
-    def _private_failure(self, code: int, key: bytes, ciphertext: bytes) -> Error:
-        if code == _native.ERR_DECRYPT:
-            return DecryptionError("decryption failed: the ciphertext is damaged, or is for another key")
-        if code != _native.ERR_KEY and len(ciphertext) != self.ciphertext_bytes:
-            fault = "cut short" if len(ciphertext) < self.ciphertext_bytes else "too long"
-            return DecryptionError(
-                f"the ciphertext is {fault}: it has {len(ciphertext)} bytes,"
-                f" and {self.name} takes {self.ciphertext_bytes}"
-            )
-        if code == _native.ERR_KEY or len(key) != self.private_key_bytes:
-            return self._bad_key("private", key, self.private_key_bytes)
-        return _native.failure(code)
+def workspace_of(scheme: Scheme) -> tuple[object, c_size_t]:
+    """This thread's `work` and `work_len`, as arguments for C."""
+    return scheme._work.memory, scheme._work_len  # noqa: SLF001
 
-    def _bad_key(self, kind: str, key: bytes, size: int) -> InvalidKeyError:
-        if self.family == "ntru":
-            if _ntru_blob.is_libntru(key):
-                return InvalidKeyError(_ntru_blob.LIBNTRU)
-            named = _ntru_blob.set_of(key)
-            if named is not None and named.name != self.name:
-                return InvalidKeyError(f"the key belongs to {named.name}, not {self.name}")
-        if len(key) == size:
-            return InvalidKeyError(f"the {self.name} {kind} key is malformed")
-        if len(key) in (self.public_key_bytes, self.private_key_bytes):
-            other = "public" if kind == "private" else "private"
-            return InvalidKeyError(f"this has the length of a {other} key, where a {kind} key belongs")
-        return InvalidKeyError(f"the {kind} key has {len(key)} bytes, and {self.name} takes {size}")
+
+def public_key_failure(scheme: Scheme, code: int, key: bytes) -> Error:
+    """The exception for the result code of a call that took this public key."""
+    if len(key) != scheme.public_key_bytes or code == _native.ERR_KEY:
+        return _bad_key(scheme, "public", key, scheme.public_key_bytes)
+    return _native.failure(code)
+
+
+def private_key_failure(scheme: Scheme, code: int, key: bytes, ciphertext: bytes) -> Error:
+    """Likewise for a private key and a ciphertext."""
+    if code == _native.ERR_DECRYPT:
+        return DecryptionError("decryption failed: the ciphertext is damaged, or is for another key")
+    if code != _native.ERR_KEY and len(ciphertext) != scheme.ciphertext_bytes:
+        fault = "cut short" if len(ciphertext) < scheme.ciphertext_bytes else "too long"
+        return DecryptionError(
+            f"the ciphertext is {fault}: it has {len(ciphertext)} bytes,"
+            f" and {scheme.name} takes {scheme.ciphertext_bytes}"
+        )
+    if code == _native.ERR_KEY or len(key) != scheme.private_key_bytes:
+        return _bad_key(scheme, "private", key, scheme.private_key_bytes)
+    return _native.failure(code)
+
+
+def _bad_key(scheme: Scheme, kind: str, key: bytes, size: int) -> InvalidKeyError:
+    if scheme.family == "ntru":
+        if _ntru_blob.is_libntru(key):
+            return InvalidKeyError(_ntru_blob.LIBNTRU)
+        named = _ntru_blob.set_of(key)
+        if named is not None and named.name != scheme.name:
+            return InvalidKeyError(f"the key belongs to {named.name}, not {scheme.name}")
+    if len(key) == size:
+        return InvalidKeyError(f"the {scheme.name} {kind} key is malformed")
+    if len(key) in (scheme.public_key_bytes, scheme.private_key_bytes):
+        other = "public" if kind == "private" else "private"
+        return InvalidKeyError(f"this has the length of a {other} key, where a {kind} key belongs")
+    return InvalidKeyError(f"the {kind} key has {len(key)} bytes, and {scheme.name} takes {size}")
 
 
 @functools.cache

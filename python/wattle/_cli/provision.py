@@ -83,6 +83,7 @@ def add(
     """Add devices for the gateway whose public key is KEY, and deliver each one's secrets."""
     from ..link import Fleet, Identity
     from ..link._cable import open_cable
+    from ..link._fleet import check_room, database_of
 
     if sum(way is not None for way in (port, image, folder)) != 1:
         raise click.UsageError("give one of --serial, --image and --images")
@@ -107,7 +108,7 @@ def add(
         return write_secret(path, identity.intel_hex(records, address).encode())
 
     with Fleet(db) as fleet:
-        fleet._check_room(count)
+        check_room(database_of(fleet), count)
         groups = (fleet.add(key, len(group), name=name, kdf=kdf) for group in in_groups(range(count)))
         if port is not None:
             with open_cable(port, baud, timeout) as cable:

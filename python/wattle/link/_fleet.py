@@ -55,6 +55,17 @@ def check_name(name: str | None) -> None:
             raise InputError("a device's name must be valid Unicode")
 
 
+def check_room(database: Database, count: int) -> int:
+    """The first link's last id, if `count` more are left."""
+    last = int(database.value(LAST_FIRST_LINK_ID))
+    left = MAX_ID - last
+    if last + count >= registry.LOWEST_ID:
+        left -= database.value("SELECT count(*) FROM nodes WHERE id > ?", last)
+    if count > left:
+        raise Error(f"{database.name}: only {left:,} device ids are left")
+    return last
+
+
 def _check_seconds(seconds: float, what: str) -> None:
     if not (math.isfinite(seconds) and 0 <= seconds <= _MAX_SECONDS):
         raise InputError(f"{what} must be a time from 0 to 100 years")
@@ -151,7 +162,7 @@ class Fleet:
         check_name(name)
         identities: list[Identity] = []
         with self._database.transaction() as sql:
-            device = self._check_room(count)
+            device = check_room(self._database, count)
             while len(identities) < count:
                 device += 1
                 identity = Identity(device, os.urandom(PSK_BYTES), os.urandom(SEED_BYTES))
@@ -162,16 +173,6 @@ class Fleet:
                 ).rowcount:
                     identities.append(identity)
         return identities
-
-    def _check_room(self, count: int) -> int:
-        """The first link's last id, if `count` more are left."""
-        last = int(self._database.value(LAST_FIRST_LINK_ID))
-        left = MAX_ID - last
-        if last + count >= registry.LOWEST_ID:
-            left -= self._database.value("SELECT count(*) FROM nodes WHERE id > ?", last)
-        if count > left:
-            raise Error(f"{self._path}: only {left:,} device ids are left")
-        return last
 
     # The node link
 
@@ -291,3 +292,7 @@ class Fleet:
             total += moved
         self._database.erase_log()
         return total
+
+
+def database_of(fleet: Fleet) -> Database:
+    return fleet._database  # noqa: SLF001

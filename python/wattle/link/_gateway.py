@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from .. import PrivateKey
 from ._first import waiting
-from ._fleet import Fleet
+from ._fleet import Fleet, database_of
 from ._ledger import Ledger, write_refusals
 from ._node.joins import DEFAULT_MAX_JOINS
 from ._node.replies import Outbox
@@ -33,7 +33,7 @@ class Gateway:
         max_joins: int = DEFAULT_MAX_JOINS,
     ) -> None:
         self._verifier = Verifier(keys, waiting_bytes, max_joins)
-        self._database = fleet._database
+        self._database = database_of(fleet)
         self._outbox = Outbox(self._database)
         self.refused = Counter()
         self.cloned = set()

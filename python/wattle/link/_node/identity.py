@@ -20,7 +20,7 @@ class _Storage(ctypes.Structure):
         ("read", _Access),
         ("write", _Access),
         ("erase", c_void_p),
-        ("context", c_void_p),
+        ("ctx", c_void_p),
         ("len", c_size_t),
         ("page_bytes", c_size_t),
         ("unit_bytes", c_size_t),

@@ -9,7 +9,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from .. import _history, _standing
-from .._fleet import Fleet
+from .._fleet import Fleet, database_of
 from .._lines import last_id
 from .._node import commands
 from .._values import Decoders
@@ -42,7 +42,7 @@ def _family(name: str, help_text: str, labels: Sequence[str], rows: Iterable[Seq
 
 class _Snapshot(Collector):
     def __init__(self, fleet: Fleet, connected: Mapping[str, bool]) -> None:
-        self._fleet, self._database, self._connected = fleet, fleet._database, dict(connected)
+        self._fleet, self._database, self._connected = fleet, database_of(fleet), dict(connected)
         self._now = time.time()
 
     def collect(self) -> Iterator[Metric]:

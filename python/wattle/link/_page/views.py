@@ -11,7 +11,7 @@ from werkzeug.exceptions import HTTPException
 
 from ... import Error
 from .. import _history, _standing
-from .._fleet import Fleet
+from .._fleet import Fleet, database_of
 from .._frames import MAX_ID
 from .._lines import Entry
 from .._node import commands
@@ -96,7 +96,7 @@ def _hub() -> Hub:
 @contextlib.contextmanager
 def _reading() -> Iterator[Fleet]:
     with _hub().open_fleet() as fleet:
-        fleet._database.rows("PRAGMA query_only = ON")
+        database_of(fleet).rows("PRAGMA query_only = ON")
         yield fleet
 
 
@@ -108,7 +108,7 @@ def overview() -> str:
     if group not in ("", "revoked", *_standing.GROUPS) or not 1 <= page <= _LAST_PAGE:
         flask.abort(404)
     with _reading() as fleet:
-        database, most = fleet._database, page * _ROWS + 1
+        database, most = database_of(fleet), page * _ROWS + 1
         if text:
             ids = _standing.search(database, text, most)
         elif group:
@@ -149,7 +149,7 @@ def overview() -> str:
 def device(device: int) -> str:
     span, now = flask.request.args.get("span", ""), time.time()
     with _reading() as fleet:
-        database = fleet._database
+        database = database_of(fleet)
         standing = _standing.standing_of(database, device)
         if standing is None or span not in ("", *_SPANS):
             flask.abort(404)

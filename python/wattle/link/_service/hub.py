@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from .._database import Database
-from .._fleet import Fleet
+from .._fleet import Fleet, database_of
 from .._frames import Cause
 from .inbox import DEFAULT_QUEUE_BYTES, Inbox
 
@@ -56,7 +56,7 @@ class Hub:
     def open_fleet(self) -> Fleet:
         """Likewise."""
         fleet = Fleet(self.path, create=False)
-        fleet._database.patience = TICK_SECONDS
+        database_of(fleet).patience = TICK_SECONDS
         return fleet
 
     def warn(self, text: str) -> None:
