@@ -12,13 +12,14 @@ SHARED = [HERE / "world.c", lab.ROOT / "tests" / "storage" / "medium.c"]
 def program(name, target="host", change=None, flags=()):
     """`change` is a file under src/wattle, some text that occurs once in it, and what to put there.
 
+    The program is every C file here whose name starts with `name`.
     `flags` are for the node, its journal and the program.
     """
     chosen = lab.TARGETS[target]
     own = [each for each in build.library_sources() if each.parent.name in ("node", "storage")]
     usual = [build.compile_file("gcc", chosen.flags, each) for each in own]
     objects = [each for each in build.compile_library(chosen) if each not in usual]
-    for source in (*own, HERE / f"{name}.c", *SHARED):
+    for source in (*own, *sorted(HERE.glob(f"{name}*.c")), *SHARED):
         objects.append(build.compile_file("gcc", (*chosen.flags, *flags), source))
     if change:
         source, old, new = lab.ROOT / "src" / "wattle" / change[0], *change[1:]

@@ -1,6 +1,7 @@
 """The device's promises and traps on models of storage, and that each check fails without its guard."""
 
 import re
+from pathlib import Path
 
 import pytest
 from node.programs import HERE, program, run
@@ -8,7 +9,8 @@ from node.programs import HERE, program, run
 import lab
 from lab.sensor import descriptors
 
-CHECKS = re.findall(r"CHECK\((\w+)\),", (HERE / "promises.c").read_text())
+CHECKS = re.findall(r"PROMISE\((\w+)\)", "".join(map(Path.read_text, sorted(HERE.glob("promises_*.c")))))
+assert len(CHECKS) > 30
 QUICK = ["eeprom", "small-pages"]
 OTHERS = ["eeprom-384", "stm32l0-eeprom", "stm32l0", "samd21", "rp2040", "stm32l4", "nrf51", "nrf52", "esp32"]
 GEOMETRIES = [*QUICK, *OTHERS, "tiny-pages"]
