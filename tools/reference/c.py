@@ -5,6 +5,8 @@ import textwrap
 
 from lab import ROOT
 
+PUBLIC_MARK = "/* Public header. */\n"
+
 _BLOCK = re.compile(r"(?:/\*(?P<comment>.*?)\*/\n)?(?P<code>(?:[^\n]+\n)*)\n?", re.DOTALL)
 _DEFINE = re.compile(r"#define (\w+)(\(.*?\))? *(.*?) *(/\*.*\*/)?")
 _OF_ONE_SET = re.compile(r"WATTLE_(MLKEM\d|XWING_\w*(KEY_BYTES|TEXT_BYTES|WORK)|SNTRUP\d|EES\d|RLWE\d)")
@@ -16,7 +18,8 @@ _TERM = re.compile(r" *\S+  +")
 
 def render(name: str) -> str:
     (path,) = (ROOT / "src").rglob(name)
-    head, *blocks = _BLOCK.finditer(path.read_text().replace("\\\n", ""))
+    text = path.read_text().removeprefix(PUBLIC_MARK)
+    head, *blocks = _BLOCK.finditer(text.replace("\\\n", ""))
     parts = [_prose(head["comment"])]
     for block in blocks:
         if code := _declarations(block["code"], block["comment"] or ""):

@@ -1,3 +1,4 @@
+/* Public header. */
 /* What WattleNode and WattleLink share: the line or the radio, the store, the heartbeat, and the words. */
 #ifndef WATTLE_ARDUINO_DEVICE_H
 #define WATTLE_ARDUINO_DEVICE_H

@@ -1,3 +1,4 @@
+/* Public header. */
 /* The first link as an Arduino class. docs/how-to/arduino.md is its manual.
  *
  *     WattleLink<GATEWAY_KEY_WORK> uplink(gateway_key, Serial);

@@ -1,3 +1,4 @@
+/* Public header. */
 /* The node link as an Arduino class. docs/how-to/arduino.md is its manual.
  *
  *     WattleNode<GATEWAY_KEY_WORK> node(gateway_key, Serial);

@@ -1,3 +1,4 @@
+/* Public header. */
 /* The forms of `send`, for a class with `int sendBytes(reading, len, in_flash)` and readings of at most
  * MOST_BYTES. Arduino compiles with -fpermissive, which would let a number or an array of bytes pass for
  * text, and F() for bytes in RAM. So each has an overload of its own. */

@@ -1,3 +1,4 @@
+/* Public header. */
 /* What the chip itself offers. Each family of chips has a header here that defines the macros below, and
  * source files that guard themselves. All other chips get the defaults.
  *

@@ -1,3 +1,4 @@
+/* Public header. */
 /* What every Wattle call shares: result codes, callbacks, workspaces and sizes.
  *
  * Byte buffers may have any alignment and must not overlap. A `_cap` is room, at least the set's size; the

@@ -1,3 +1,4 @@
+/* Public header. */
 /* Ready-made callbacks for sources, sinks and generators. */
 #ifndef WATTLE_IO_H
 #define WATTLE_IO_H

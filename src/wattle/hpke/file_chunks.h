@@ -1,3 +1,4 @@
+/* Header for the Python package alone. */
 /* The chunks of an encrypted file, many at a call, for the Python package. These calls keep no state, so
  * threads may share a key. They are exported, but are not part of the public interface.
  * docs/reference/formats.md has the bytes. */

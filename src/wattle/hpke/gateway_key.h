@@ -1,3 +1,4 @@
+/* Public header. */
 /* What firmware knows of its gateway. */
 #ifndef WATTLE_GATEWAY_KEY_H
 #define WATTLE_GATEWAY_KEY_H

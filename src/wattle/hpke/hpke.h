@@ -1,3 +1,4 @@
+/* Public header. */
 /* HPKE (RFC 9180 with draft-ietf-hpke-pq-04) in base and PSK mode, with ChaCha20-Poly1305.
  *
  *     sender      wattle_hpke_encap, wattle_hpke_schedule, then wattle_hpke_seal for each message

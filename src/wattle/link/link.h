@@ -1,3 +1,4 @@
+/* Public header. */
 /* A sensor's side of the first link: readings go one way, to a gateway, over frames that may be lost,
  * repeated, reordered or forged. docs/reference/first-link.md has the bytes.
  *

@@ -1,3 +1,4 @@
+/* Public header. */
 /* ML-KEM (FIPS 203), the standard key encapsulation. Choose mlkem768 unless you have a reason not to.
  *
  * Time depends on the set and the public key only. Every call wipes the workspace that it used. On AVR any

@@ -1,3 +1,4 @@
+/* Public header. */
 /* The node link: a sensor that may lose its RAM between any two calls sends readings and takes commands.
  * No call touches the radio: each turns a reading into a frame, or a frame into a command.
  * docs/how-it-works/protocol.md has the bytes.

@@ -1,3 +1,4 @@
+/* Header for the Python package alone. */
 /* The cryptography of the gateway's side, for the Python package. These calls keep no state. They are
  * exported, but are not part of the public interface. docs/how-it-works/protocol.md has the bytes. */
 #ifndef WATTLE_NODE_GATEWAY_H

@@ -1,3 +1,4 @@
+/* Public header. */
 /* Frames on a serial line. */
 #ifndef WATTLE_SLIP_H
 #define WATTLE_SLIP_H

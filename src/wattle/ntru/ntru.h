@@ -1,3 +1,4 @@
+/* Public header. */
 /* NTRUEncrypt SVES as EESS #1 v3.1 has it, byte-compatible with Security Innovation's reference.
  *
  * `set` is the address of a constant in ntru_sets.h, which also has the sizes. `work` is wiped before

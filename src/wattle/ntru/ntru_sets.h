@@ -1,3 +1,4 @@
+/* Public header. */
 /* The 18 NTRUEncrypt sets and their sizes. Macros whose names end in an underscore are internal. */
 #ifndef WATTLE_NTRU_SETS_H
 #define WATTLE_NTRU_SETS_H

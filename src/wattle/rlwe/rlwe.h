@@ -1,3 +1,4 @@
+/* Public header. */
 /* Ring-LWE encryption (Liu et al., "Efficient Ring-LWE Encryption on 8-bit AVR Processors").
  *
  * For study only. It is not CCA-secure: whoever can submit ciphertexts and learn how they decrypt recovers

@@ -1,3 +1,4 @@
+/* Public header. */
 /* Streamlined NTRU Prime (round 3), a CCA-secure KEM. sntrup761 is the set that OpenSSH uses.
  *
  * Every call returns WATTLE_ERR_SIZE for a wrong length, too little room, or a short or misaligned

@@ -1,3 +1,4 @@
+/* Public header. */
 /* Memory that survives a power cut, as the application describes it. docs/how-it-works/protocol.md has the
  * format. */
 #ifndef WATTLE_STORAGE_H

@@ -1,3 +1,4 @@
+/* Public header. */
 /* A ChaCha20 generator with fast key erasure, for chips that have no generator of their own. */
 #ifndef WATTLE_DRBG_H
 #define WATTLE_DRBG_H

@@ -1,3 +1,4 @@
+/* Public header. */
 /* X-Wing (MLKEM768-X25519), the hybrid key encapsulation: its secret is safe while either ML-KEM-768 or
  * X25519 is unbroken.
  *
