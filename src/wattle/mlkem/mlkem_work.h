@@ -100,6 +100,7 @@ WATTLE_INLINE size_t wattle_mlkem_piece(const wattle_source *source, size_t len,
     return len < room || wattle_in_memory(source) != NULL ? len : room;
 }
 
+/* As wattle_set_size, but inline and unchecked: of a set out of reach, it gives any value. */
 WATTLE_INLINE size_t wattle_mlkem_set_size(const wattle_mlkem_set *set, wattle_size what)
 {
     return wattle_rom_word(size_t, &set->sizes.of[what]);
