@@ -29,7 +29,7 @@ static void enter(wattle_journal *journal, uint8_t phase)
     journal->is_flash = phase;
 #endif
     reads(journal->storage, sizeof *journal->storage);
-    wattle_journal_beat(journal);
+    wattle_journal_heartbeat(journal);
 }
 
 static void expect(const wattle_journal *journal, uint8_t least)
