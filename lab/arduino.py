@@ -35,13 +35,6 @@ def example(name: str, key: PublicKey | None = None) -> dict[str, str]:
     return files
 
 
-def read_image(path: Path) -> bytes:
-    """The bytes of an Intel HEX file, from its lowest address, as binutils reads them."""
-    binary = path.with_suffix(".bin")
-    run_tool(["objcopy", "-I", "ihex", "-O", "binary", path, binary])
-    return binary.read_bytes()
-
-
 def compile_sketch(files: Mapping[str, str], target: str = "atmega328p") -> Path:
     """The ELF file of a sketch with one .ino file. A warning outside Arduino's core is an error."""
     library = [(path.name, path.read_bytes()) for path in sorted((ROOT / "src").rglob("*.*"))]

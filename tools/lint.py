@@ -11,8 +11,16 @@ from pathlib import Path
 from lab import ROOT, TARGETS, BuildError, build
 from lab.cache import cached, run_tool, source_digest, tool_identity
 
-LIBRARY_TARGETS = ("host", "host-portable", "host-indexing", "atmega1284", "avr-nomul", "cortex-m0")
-LIBRARY_TARGETS += ("cortex-m4", "rv32imc")
+LIBRARY_TARGETS = (
+    "host",
+    "host-portable",
+    "host-indexing",
+    "atmega1284",
+    "avr-nomul",
+    "cortex-m0",
+    "cortex-m4",
+    "rv32imc",
+)
 SUPPORT_TARGETS = ("host", "cortex-m0", "atmega1284")
 FROZEN = "tests/release/*/*"  # what was released stays as it was, whatever today's tools think of it
 

@@ -1,8 +1,8 @@
 """`wattle encrypt` and `wattle decrypt` of 1 GB in both formats, beside age: speed, and peak memory.
 
-`time_over_age` is by the clock, start-up included: the best of three runs, taken in turns, from file to file in
-a folder in RAM. On a disk the ratio would measure the disk, because Wattle waits until its output is there and
-age does not. `mb_per_second` counts the command's processor time instead.
+`time_over_age` is by the clock, start-up included: the best of three runs, taken in turns, from file to file
+in a folder in RAM. On a disk the ratio would measure the disk, because Wattle waits until its output is there
+and age does not. `mb_per_second` counts the command's processor time instead.
 """
 
 import os

@@ -64,9 +64,7 @@ def parse(text: str) -> list[Material]:
     if _SSH_KEY.search(text):
         raise InvalidKeyError(f"the file holds an SSH key, a classical recipient; {_HOW_TO_MAKE}")
     if not keys:
-        raise (
-            foreign[0] if foreign else InvalidKeyError("the file has no key outside its comments")
-        )
+        raise (foreign[0] if foreign else InvalidKeyError("the file has no key outside its comments"))
     if any(key.kind == "public" for key in keys) and any(map(_PIECE_OF_A_KEY.search, leftovers)):
         raise InvalidKeyError("a recipient in the file is damaged: it does not begin with age1pq1")
     return keys

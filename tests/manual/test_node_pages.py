@@ -1,6 +1,5 @@
 """The examples of a node on the Arduino page and on the firmware page."""
 
-
 import pytest
 from link.rig import Rig, data_of, store_of_image
 from link.sketches import sketch

@@ -92,7 +92,8 @@ def test_aead_in_one_pass(build, size):
         with m.scope():
             text = m.buffer(msg + bytes(16), odd=True)
             m.call("wattle_aead_seal", text, text, size, aad, len(aad), key, nonce)
-            assert (ct := text.read()) == ChaCha20Poly1305(key).encrypt(nonce, msg, aad)
+            ct = text.read()
+            assert ct == ChaCha20Poly1305(key).encrypt(nonce, msg, aad)
             assert m.call("wattle_aead_open_or_wipe", text, text, size, aad, len(aad), key, nonce).value == 0
             assert text.read()[:size] == msg
 
