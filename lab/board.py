@@ -21,7 +21,7 @@ class Board:
     """A crash or a watchdog reset raises Fault; a stack that meets static data raises DoesNotFit."""
 
     def __init__(self, elf: Path, target: str = "atmega328p", eeprom: bytes = b"") -> None:
-        self.program = build.load(elf)
+        self.program = build.load(elf.resolve())
         self._target = TARGETS[target]
         self._boot(eeprom)
 

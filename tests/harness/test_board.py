@@ -1,6 +1,7 @@
 """A whole AVR program with its peripherals."""
 
 import os
+from pathlib import Path
 
 import pytest
 
@@ -44,9 +45,10 @@ int main(void)
 
 
 @pytest.fixture
-def board(tmp_path):
+def board(tmp_path, monkeypatch):
     run_tool(["avr-gcc", "-mmcu=atmega328p", "-Os", lab.c_source(FIRMWARE), "-o", tmp_path / "echo.elf"])
-    return lab.Board(tmp_path / "echo.elf", eeprom=b"!")
+    monkeypatch.chdir(tmp_path)  # a relative path is the caller's, though tools run at the root
+    return lab.Board(Path("echo.elf"), eeprom=b"!")
 
 
 def test_a_long_input_is_echoed_whole(board):
