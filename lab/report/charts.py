@@ -11,6 +11,7 @@ from matplotlib.ticker import EngFormatter, LogLocator, NullFormatter
 from lab.scheme import family_of
 
 from .figures import CHIPS, Figures, natural, verbs
+from .steps import OTHER, cycles_by_step
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#bbbbbb")
 FAMILIES = ("mlkem", "sntrup", "ntru", "rlwe", "xwing")
@@ -26,6 +27,17 @@ SHOWN = (
     "rlwe512",
 )
 PROFILED = ("mlkem768", "sntrup653", "ees743ep1", "rlwe256")
+OPERATIONS = {
+    "keygen": "key generation",
+    "encaps": "encapsulation",
+    "decaps": "decapsulation",
+    "encrypt": "encryption",
+    "decrypt": "decryption",
+}
+FPGA_CAVEAT = (
+    "Not like with like: the paper's area is its multiplier alone, by the vendor's tools.\n"
+    "Wattle's is the whole core, by Yosys, and its cycles are simulated."
+)
 
 mpl.rcParams.update(
     {
@@ -62,17 +74,25 @@ def logarithmic(panel: Axes, which: str, steps: Sequence[float]) -> None:
 
 
 def cycles_by_set(figures: Figures, path: Path) -> None:
-    subjects = {key.partition("/")[0] for key in figures if "/keygen/" in key}
+    """The sets that are measured on both chips. Each operation has its own height, so that none hides another."""
+    subjects = set.intersection(
+        *(
+            {key.partition("/")[0] for key in figures if key.endswith(f"/keygen/{chip}/cycles")}
+            for chip in CHIPS
+        )
+    )
     sets = sorted(subjects, key=lambda name: (FAMILIES.index(family_of(name)), natural(name)))
     figure, axes = panels(8, share_y=True)
     labels = ("key generation", "encrypt or encapsulate", "decrypt or decapsulate")
     for target, panel in axes.items():
         for which, (label, marker) in enumerate(zip(labels, "so^", strict=True)):
-            keys = [f"{name}/{verbs(name)[which]}/{target}/cycles" for name in sets]
-            points = [(figures[key]["measured"], at) for at, key in enumerate(keys) if key in figures]
-            cycles, lines = zip(*points, strict=True)
-            panel.scatter(cycles, lines, s=22, marker=marker, color=COLOURS[which], label=label)
+            cycles = [figures[f"{name}/{verbs(name)[which]}/{target}/cycles"]["measured"] for name in sets]
+            lines = [at + 0.26 * (which - 1) for at in range(len(sets))]
+            panel.scatter(cycles, lines, s=18, marker=marker, color=COLOURS[which], label=label)
         logarithmic(panel, "x", [1])
+        panel.grid(visible=False, axis="y")
+        for at in range(0, len(sets), 2):
+            panel.axhspan(at - 0.5, at + 0.5, color="#f3f3f3", zorder=0)
         panel.set_xlabel("cycles")
         panel.set_yticks(range(len(sets)), sets)
         panel.set_ylim(len(sets) - 0.4, -0.6)
@@ -108,25 +128,23 @@ def profiles(costs: Mapping[str, Mapping[str, Sequence[int]]], target: str, path
     figure = Figure(figsize=(9.5, 6.4), layout="constrained")
     for name, row in zip(PROFILED, figure.subplots(len(PROFILED), 3), strict=True):
         for verb, panel in zip(verbs(name), row, strict=True):
-            own = {function: cost[0] for function, cost in costs[f"{name}/{verb}/{target}"].items()}
-            total, top = sum(own.values()), sorted(own, key=lambda function: -own[function])[:5]
-            shares = [100 * own[function] / total for function in top]
-            prefix = f"{family_of(name)}_"
-            names = [f.partition(".")[0].removeprefix("wattle_").removeprefix(prefix) for f in top]
+            steps = cycles_by_step(costs[f"{name}/{verb}/{target}"])
+            top = [step for step, _ in steps.most_common() if step != OTHER][:4]
+            shares = [100 * steps[step] / steps.total() for step in top]
             colours = [COLOURS[FAMILIES.index(family_of(name))]] * len(top) + [COLOURS[-1]]
             bars = panel.barh(range(len(top) + 1), [*shares, 100 - sum(shares)], color=colours)
             panel.bar_label(bars, fmt="%.0f%%", padding=2, fontsize=8)
-            panel.set_yticks(range(len(top) + 1), [*names, "the rest"], fontsize=8)
+            panel.set_yticks(range(len(top) + 1), [*top, OTHER], fontsize=8)
             panel.set(xlim=(0, 110), xticks=[], ylim=(len(top) + 0.6, -0.6))
-            panel.set_title(f"{name} {verb}", fontsize=9, loc="left")
+            panel.set_title(f"{name}: {OPERATIONS[verb]}", fontsize=9, loc="left")
             panel.spines["bottom"].set_visible(False)
-    figure.suptitle(f"Share of cycles by function: {CHIPS[target]}")
+    figure.suptitle(f"Share of cycles by step: {CHIPS[target]}")
     save(figure, path)
 
 
 def area_against_latency(points: Mapping[str, tuple[float, float, float]], path: Path) -> None:
     """Each design's LUTs, and its cycles to encrypt and to decrypt."""
-    figure = Figure(figsize=(6.5, 3.8), layout="constrained")
+    figure = Figure(figsize=(6.5, 4.2), layout="constrained")
     panel = figure.subplots()
     for which, (label, marker) in enumerate((("encrypt", "o"), ("decrypt", "^")), 1):
         luts, cycles = ([point[i] for point in points.values()] for i in (0, which))
@@ -142,4 +160,5 @@ def area_against_latency(points: Mapping[str, tuple[float, float, float]], path:
     panel.xaxis.set_major_formatter(EngFormatter(sep=""))
     panel.grid(visible=True)
     panel.legend(framealpha=1)
+    figure.supxlabel(FPGA_CAVEAT, fontsize=8)
     save(figure, path)

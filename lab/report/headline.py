@@ -7,9 +7,9 @@ from lab.scheme import PREPARED
 
 from .figures import verbs
 
-SETS = ("mlkem768", "sntrup653", "ees743ep1", "ees443ep1")
-PREPARED_SETS = ("mlkem768", "sntrup653")
-TARGETS = ("atmega1284", "cortex-m0")
+SETS = ("mlkem768", "xwing", "sntrup653", "ees743ep1", "ees443ep1")
+PREPARED_SETS = ("mlkem768", "xwing")
+TARGETS = ("atmega1284", "cortex-m0", "cortex-m4")
 
 
 def cycles_table(measured: Callable[[str], float], published: Callable[[str], float | None]) -> str:
@@ -32,7 +32,7 @@ def cycles_table(measured: Callable[[str], float], published: Callable[[str], fl
             for name in sets
         ]
 
-    columns = ["AVR encrypt", "AVR decrypt", "M0 encrypt", "M0 decrypt"]
+    columns = [f"{chip} {verb}" for chip in ("AVR", "M0", "M4") for verb in ("encrypt", "decrypt")]
     plain = table(["plain keys: thousands of cycles (best published)", *columns], rows(SETS))
     prepared = table(["prepared keys: thousands of cycles", *columns], rows(PREPARED_SETS, PREPARED))
     return f"{plain}\n{prepared}"
