@@ -114,12 +114,15 @@ def ram_against_speed(figures: Figures, path: Path) -> None:
             )
             panel.plot(ram, cycles, color=colour, linewidth=0.8)
             panel.scatter(ram, cycles, s=[12, 44], facecolors=[colour, "none"], edgecolors=colour, zorder=3)
-            side, shift = ("right", -7) if family_of(name) == "rlwe" else ("left", 7)
-            where = ram[0], cycles[0]
-            panel.annotate(name, where, (shift, -3), textcoords="offset points", color=colour, ha=side)
+            to_the_left = family_of(name) in ("rlwe", "mlkem")  # of the streamed form, where no line runs
+            side, shift = ("right", -7) if to_the_left else ("left", 7)
+            where = ram[to_the_left], cycles[to_the_left]
+            panel.annotate(
+                name, where, (shift, -3), textcoords="offset points", color=colour, ha=side, size=8
+            )
         logarithmic(panel, "y", [1, 2, 5])
         panel.set(xlabel="RAM in bytes, without the caller's buffers", ylabel="cycles")
-        panel.set_xlim(0, 1.22 * panel.get_xlim()[1])
+        panel.set_xlim(0, 1.17 * panel.get_xlim()[1])
     figure.suptitle("Encryption: plain (filled) and streamed (open)")
     save(figure, path)
 

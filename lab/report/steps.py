@@ -12,13 +12,13 @@ _STEPS = {
     "sha512": "hashing: SHA-512",
     "sha256|sha1|_md_": "hashing: SHA-256",
     "chacha|drbg": "random bytes",
-    "wipe|memset|memcpy|memmove|_read": "copying and wiping",
-    "ntt": "transforms (NTT)",
-    "sort|radix|distribute": "sorting",
-    "invert|divstep|division|recip|lift|binary": "inverting",
-    "noise|sample|cdt|uniform|indices|coins": "sampling",
-    "pack|code|coding|compress|trit|mask|round": "packing, coding",
-    "multiply|product|comb|sparse|gather|rotation|add_rows|table|rlwe": "multiplying",
+    "wipe|memset|memcpy|memmove": "copying, wiping",
+    "ntt|transform": "transforms (NTT)",
+    "sort|distribute|make_list|shuffle": "sorting",
+    "invert|divstep|eliminate|carryless|slice|spread": "inverting",
+    "noise|sample|cdt|uniform|indices": "sampling",
+    "pack|code|compress|trits|digits|add_message|mismatch|join|split": "packing, coding",
+    "multiply|product|gather|repeat|add_rows|tabulate|patterns|fold|reduce_lane|_chunk": "multiplying",
 }
 
 
