@@ -51,15 +51,16 @@ LINK = Eva(
 REDUCTIONS = Eva(
     "reductions",
     uses="core/ntt_tables",
-    reaches="mlkem_montgomery canonical montgomery reduce sntrup_reduce sntrup_third wattle_ntt_multiply",
+    reaches="mlkem_montgomery canonical montgomery reduce sntrup_reduce sntrup_third",
     options="-eva-interprocedural-splits",
 )
 DECODERS = Eva(
     "decoders",
-    uses="sntrup/sntrup_codec sntrup/sntrup_sets ntru/ntru_codec rlwe/rlwe_chunk core/callback",
-    reaches="wattle_sntrup_decode wattle_sntrup_split wattle_sntrup_small_unpack wattle_sntrup_check_smalls "
+    uses="sntrup/sntrup_codec sntrup/sntrup_sets ntru/ntru_codec rlwe/rlwe_chunk core/callback core/io",
+    reaches="wattle_sntrup_decode wattle_sntrup_split wattle_sntrup_check_smalls "
     "wattle_ntru_unpack wattle_ntru_digits wattle_ntru_take_message wattle_bits_get unpack "
     "wattle_rlwe_decode",
+    dead={"wattle_sntrup_decode": 4},  # other builds' sides of a constant condition
     options="-eva-min-loop-unroll=2000 -eva-split-return=auto",
 )
 MLKEM_DECODERS = Eva(
@@ -72,8 +73,12 @@ MLKEM_DECODERS = Eva(
 )
 MLKEM = Eva(
     "mlkem",
-    covers="mlkem/mlkem mlkem/mlkem_hash mlkem/mlkem_pke mlkem/mlkem_vector mlkem/mlkem_work",
-    uses="mlkem/mlkem_sets core/callback core/io core/set core/ct",
+    covers="mlkem/mlkem mlkem/mlkem_hash mlkem/mlkem_pke mlkem/mlkem_work",
+    uses="mlkem/mlkem_vector mlkem/mlkem_sets core/callback core/io core/set core/ct",
+    dead={
+        **{"open_for_keygen": 1, "decapsulate": 4, "wattle_mlkem_z_at": 1},  # prepared keys
+        "wattle_mlkem_pke_decrypt": 1,  # another build's side of a constant condition
+    },
     contracts="xor_into",
     unrolled="wattle_mlkem_open open_for_keygen wattle_mlkem_keygen wattle_mlkem_keygen_from_seed "
     "wattle_mlkem_encaps_stream wattle_mlkem_decaps_stream compare wattle_mlkem_hash_key "
@@ -117,6 +122,7 @@ PROOFS: dict[str, Eva | Wp | EveryInput | Smtbmc] = {
     "every-input": EveryInput("-DCONSTANT_STEP=1"),
     "decoders": DECODERS,
     "decoders-large": large(DECODERS),
+    "small-decoder": Eva("small_decoder", uses="sntrup/sntrup_codec", reaches="wattle_sntrup_small_unpack"),
     "mlkem-decoders": MLKEM_DECODERS,
     "mlkem-kernels": large(MLKEM_DECODERS),
     "mlkem-sampling": Wp(
@@ -134,7 +140,7 @@ def on(machines: str, *names: str) -> list[tuple[str, str]]:
 
 
 QUICK = [
-    *on("int16 int32", "journal", "node", "gateway", "link", "crc32", "reductions"),
+    *on("int16 int32", "journal", "node", "gateway", "link", "crc32", "reductions", "small-decoder"),
     *on("int16", "duplex", "slip", "decoders", "mlkem-decoders"),
     *on("gcc", "some-inputs"),
     *on("1087 1499", "buses"),

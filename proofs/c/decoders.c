@@ -11,18 +11,21 @@
 #define BLOCK_LEVEL 5 /* the smallest chips decode 32 coefficients at a time */
 #define BLOCK       (1 << BLOCK_LEVEL)
 
-static void sntrup_code_of(const sntrup_code *code, size_t len, uint16_t p)
+static void in_one_piece(const sntrup_code *code, size_t len, uint16_t p)
+{
+    const wattle_source bytes = {any_int() ? any_read : wattle_ram_read, buffer(len), len};
+
+    (void)wattle_sntrup_decode(code, &bytes, WORDS(p), code->depth, 0, 0, buffer(p));
+}
+
+static void in_blocks(const sntrup_code *code, size_t len, uint16_t p)
 {
     const wattle_source bytes = {any_read, buffer(len), len};
     const uint16_t blocks = p / BLOCK + 1;
-
-    if (!WATTLE_SMALL) {
-        (void)wattle_sntrup_decode(code, &bytes, WORDS(p), code->depth, 0, 0, buffer(p));
-        return;
-    }
-    (void)wattle_sntrup_decode(code, &bytes, WORDS(blocks), code->depth, BLOCK_LEVEL, 0, buffer(2 * blocks));
     wattle_u16 *entries = WORDS(BLOCK);
     uint8_t *room = buffer(BLOCK);
+
+    (void)wattle_sntrup_decode(code, &bytes, WORDS(blocks), code->depth, BLOCK_LEVEL, 0, buffer(2 * blocks));
     for (uint16_t block = 0; block < blocks; block++) {
         (void)wattle_sntrup_decode(code, &bytes, entries, BLOCK_LEVEL, 0, block, room);
     }
@@ -32,9 +35,9 @@ static void sntrup(const wattle_sntrup_set *set)
 {
     const size_t small = sntrup_small_bytes(set);
 
-    sntrup_code_of(&set->key, set->plain_key_bytes, set->p);
-    sntrup_code_of(&set->body, set->sizes.of[WATTLE_CIPHERTEXT_BYTES] - SNTRUP_DIGEST_BYTES, set->p);
-    wattle_sntrup_small_unpack(WORDS(set->p), buffer(small), set->p);
+    (WATTLE_SMALL ? in_blocks : in_one_piece)(&set->key, set->plain_key_bytes, set->p);
+    (WATTLE_SMALL ? in_blocks : in_one_piece)(
+        &set->body, set->sizes.of[WATTLE_CIPHERTEXT_BYTES] - SNTRUP_DIGEST_BYTES, set->p);
     (void)wattle_sntrup_check_smalls(buffer(2 * small), small);
 }
 
@@ -66,6 +69,7 @@ int main(void)
     }
     ntru(401);
     sntrup(&wattle_sntrup653);
+    (WATTLE_SMALL ? in_one_piece : in_blocks)(&wattle_sntrup653.key, WATTLE_SNTRUP653_PUBLIC_KEY_BYTES, 653);
     (void)wattle_rlwe7681_unpack((wattle_i16 *)WORDS(RLWE_CHUNK), buffer(RLWE_CHUNK * 13 / 8));
     (void)wattle_rlwe12289_unpack((wattle_i16 *)WORDS(RLWE_CHUNK), buffer(RLWE_CHUNK * 14 / 8));
     wattle_rlwe_decode(buffer(32), coefficients(256, 7681 + 7681 / 4), 256, 7681);

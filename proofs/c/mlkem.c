@@ -95,13 +95,34 @@ static void in_memory(void)
 static void streamed(void)
 {
     const wattle_source pk = {any_read, SIZED(PK)}, sk = {any_read, SIZED(SK)}, ct = {any_read, SIZED(CT)};
+    const wattle_sink heartbeat = {any_int() ? any_write : NULL, NULL};
 
     (void)wattle_mlkem_encaps_stream(&SET, &sink, SECRET, &pk, &rng, SIZED(SIZE(STREAM_WORK)));
-    (void)wattle_mlkem_decaps_stream(&SET, SECRET, &ct, &sk, &sink, SIZED(WATTLE_MLKEM_WHOLE_WORK_));
+    (void)wattle_mlkem_decaps_stream(&SET, SECRET, &ct, &sk, &heartbeat, SIZED(WATTLE_MLKEM_WHOLE_WORK_));
+}
+
+/* Sizes that are too small come without their buffers. Keys and ciphertexts may also be too long. */
+static void wrong_sizes(void)
+{
+    const size_t len = SIZE(DECRYPT_WORK) + SIZE(KEYGEN_WORK);
+    uint8_t *work = buffer(len);
+
+    (void)wattle_mlkem_keygen(&SET, NULL, any(0, PK - 1), NULL, any(0, SIZE_MAX), &rng, work, len);
+    (void)wattle_mlkem_keygen(&SET, NULL, PK, NULL, any(0, SK - 1), &rng, work, len);
+    (void)wattle_mlkem_encaps(&SET, NULL, any(0, CT - 1), SECRET, NULL, PK, &rng, work, len);
+    (void)wattle_mlkem_encaps(&SET, NULL, CT, SECRET, NULL, PK, &rng, NULL, any(0, SIZE(ENCRYPT_WORK) - 1));
+    (void)wattle_mlkem_encaps(&SET, NULL, CT, SECRET, NULL, any(0, PK - 1), &rng, work, len);
+    (void)wattle_mlkem_encaps(&SET, NULL, CT, SECRET, NULL, any(PK + 1, SIZE_MAX), &rng, work, len);
+    (void)wattle_mlkem_decaps(&SET, SECRET, NULL, CT, NULL, SK, NULL, any(0, SIZE(DECRYPT_WORK) - 1));
+    (void)wattle_mlkem_decaps(&SET, SECRET, NULL, any(0, CT - 1), NULL, SK, work, len);
+    (void)wattle_mlkem_decaps(&SET, SECRET, NULL, any(CT + 1, SIZE_MAX), NULL, SK, work, len);
+    (void)wattle_mlkem_decaps(&SET, SECRET, NULL, CT, NULL, any(0, SK - 1), work, len);
+    (void)wattle_mlkem_decaps(&SET, SECRET, NULL, CT, NULL, any(SK + 1, SIZE_MAX), work, len);
 }
 
 int main(void)
 {
+    wrong_sizes();
     streamed();
     in_memory();
 }
