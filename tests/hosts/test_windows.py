@@ -88,6 +88,7 @@ class Windows:
 @pytest.fixture(scope="module")
 def windows(wheel_for, tmp_path_factory):
     assert PYTHON.is_dir(), "`make test-all` installs wine and Python for Windows"
+    wheel = wheel_for("windows-x86_64")  # first, or wine's server would tire of waiting
     system = Windows(tmp_path_factory.mktemp("windows"))
     downloads = system.folder / "downloads"
     wanted = ["-r", worktree.ROOT / "requirements" / "python.txt", "pip", "colorama"]
@@ -100,7 +101,7 @@ def windows(wheel_for, tmp_path_factory):
     try:
         system.run("wine", "winecfg", "-v", "win10", **quiet)
         options = ["--no-index", "--no-compile", "-f", dos(downloads), "--prefix", dos(system.folder)]
-        system.python(dos(pip / "pip"), "--isolated", "install", *options, dos(wheel_for("windows-x86_64")))
+        system.python(dos(pip / "pip"), "--isolated", "install", *options, dos(wheel))
         yield system
     finally:
         system.run("wineserver", "--kill")  # this prefix's alone
