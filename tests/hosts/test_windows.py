@@ -311,7 +311,8 @@ def test_a_fleet_is_published_shown_followed_and_backed_up_while_its_gateway_run
             assert fetched(page_port, "/static/page.js")[0] == "text/javascript"
             for taken in (("--http", str(page_port)), ("--udp", str(udp_port))):
                 second = windows.attempt("gateway", "-k", "gateway.key", "--db", "second.db", *taken)
-                assert_refused(second, taken[1])
+                assert second.returncode == 1, second.stderr
+                assert re.search(rf"cannot.*:{taken[1]}", second.stderr.decode().splitlines()[-1])
             windows.wattle("backup", "copy.db")
             follower.send_signal(signal.SIGINT)
             follower.wait(PATIENCE)
