@@ -64,6 +64,8 @@ class Eva:
         command += [f"proofs/c/{name}.c" for name in self.harness.split()]
         command += [f"-eva-use-spec={name}" for name in self.contracts.split()]
         command += [f"-eva-slevel-function={name}:100000" for name in ["main", *self.unrolled.split()]]
+        if not covered:  # Recording what was reached takes most of the time in an unrolled loop.
+            command.append(",-".join(["-eva-no-results-function=@all", "main", *self.reaches.split()]))
         command += [*EVA.split(), *self.options.split(), "-then", f"-report-csv={report}"]
         report.unlink(missing_ok=True)
         log = run(command, root, scratch, may_fail=True)
