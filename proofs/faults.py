@@ -59,6 +59,9 @@ FAULTS = {
     "sntrup-reads-a-byte-more": Fault(
         "decoders", "int32", C + "sntrup/sntrup_codec.c",
         "(size_t)index * level.bytes, all)", "(size_t)index * level.bytes, all + 1)", "wattle_sntrup_decode"),
+    "a-harness-that-never-ends": Fault(
+        "small-decoder", "int16", C + "sntrup/sntrup_codec.c",
+        "i < p; i++", "i < p; i += 0", "of main were not reached", quick=True),
     "ntru-writes-a-word-more": Fault(
         "decoders", "int16", C + "ntru/ntru_codec.c",
         "poly[7] = (b9", "poly[8] = (b9", "wattle_ntru_unpack"),

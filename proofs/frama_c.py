@@ -82,7 +82,8 @@ class Eva:
                 "{file}:{line}: {property kind} is not proved: {property}".format_map(row)
                 for row in csv.DictReader(rows, delimiter="\t", quoting=csv.QUOTE_NONE)
                 if row["status"] not in ("Valid", "Considered valid", "Dead")
-                and (row["function"] not in left_to_wp or row["property kind"] == "precondition")
+                and row["function"] not in left_to_wp
+                and row["property kind"] != "precondition"  # each call has a row of its own
             ]
 
     def _unreached(self, log: str, covered: list[str]) -> list[str]:
