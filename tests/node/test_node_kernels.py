@@ -96,4 +96,4 @@ def test_the_kernels(target):
             with m.scope():
                 cipher(m, noise, call, how, size)
     if m.target.simulated:
-        assert not broken_promises(kernels("atmega1284-small"), results)
+        assert not broken_promises("atmega1284-small", kernels("atmega1284-small"), results)
