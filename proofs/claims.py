@@ -61,6 +61,7 @@ DECODERS = Eva(
     "wattle_ntru_unpack wattle_ntru_digits wattle_ntru_take_message wattle_bits_get unpack "
     "wattle_rlwe_decode",
     dead={"wattle_sntrup_decode": 4},  # other builds' sides of a constant condition
+    forgetful=True,
     options="-eva-min-loop-unroll=2000 -eva-split-return=auto",
 )
 MLKEM_DECODERS = Eva(
@@ -69,6 +70,7 @@ MLKEM_DECODERS = Eva(
     reaches="wattle_mlkem_decompress wattle_mlkem_is_reduced multiply_pair",
     invariants="wattle_mlkem_multiply",
     contracts="times_field",
+    forgetful=True,
     options="-eva-min-loop-unroll=300 -eva-split-return=auto",
 )
 MLKEM = Eva(
@@ -124,7 +126,9 @@ PROOFS: dict[str, Eva | Wp | EveryInput | Smtbmc] = {
     "every-input": EveryInput("-DCONSTANT_STEP=1"),
     "decoders": DECODERS,
     "decoders-large": large(DECODERS),
-    "small-decoder": Eva("small_decoder", uses="sntrup/sntrup_codec", reaches="wattle_sntrup_small_unpack"),
+    "small-decoder": Eva(
+        "small_decoder", uses="sntrup/sntrup_codec", reaches="wattle_sntrup_small_unpack", forgetful=True
+    ),
     "mlkem-decoders": MLKEM_DECODERS,
     "mlkem-kernels": large(MLKEM_DECODERS),
     "mlkem-sampling": Wp(

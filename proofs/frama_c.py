@@ -55,6 +55,7 @@ class Eva:
     contracts: str = ""  # functions that stand for their contracts, which are proved elsewhere
     invariants: str = ""  # functions that are followed, but whose loop invariants are Wp's to prove
     unrolled: str = ""  # functions whose paths, and so whose loops' turns, are kept apart
+    forgetful: bool = False  # record only main and `reaches`: long loops gain, repeated calls lose
     options: str = ""
     flags: str = ""
 
@@ -64,7 +65,7 @@ class Eva:
         command += [f"proofs/c/{name}.c" for name in self.harness.split()]
         command += [f"-eva-use-spec={name}" for name in self.contracts.split()]
         command += [f"-eva-slevel-function={name}:100000" for name in ["main", *self.unrolled.split()]]
-        if not covered:  # Recording what was reached takes most of the time in an unrolled loop.
+        if self.forgetful:
             command.append(",-".join(["-eva-no-results-function=@all", "main", *self.reaches.split()]))
         command += [*EVA.split(), *self.options.split(), "-then", f"-report-csv={report}"]
         report.unlink(missing_ok=True)
