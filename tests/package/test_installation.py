@@ -10,6 +10,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+import tomli
 from package.support import ONE_PER_SECURE_FAMILY
 
 import wattle
@@ -190,3 +191,16 @@ def test_firmware_adds_the_tree_as_a_subdirectory(compiler, flags, link_flags, f
 def test_the_version_is_the_same_everywhere():
     assert f'#define WATTLE_VERSION "{wattle.__version__}"' in (ROOT / "src/wattle/core/base.h").read_text()
     assert f'\nversion = "{wattle.__version__}"' in (ROOT / "pyproject.toml").read_text()
+
+
+def test_the_package_declares_each_library_that_it_imports():
+    imported = set()
+    for path in (worktree.PACKAGES / "wattle").rglob("*.py"):
+        imported.update(
+            re.findall(r"^ *(?:from|import) ([a-z]\w*)[\w.]*(?: import | as |$)", path.read_text(), re.M)
+        )
+    project = tomli.loads((worktree.ROOT / "pyproject.toml").read_text())["project"]
+    declared = {re.match(r"[\w-]+", each)[0].replace("-", "_") for each in project["dependencies"]}
+    by_another_name = {"paho": "paho_mqtt", "serial": "pyserial", "werkzeug": "flask", "jinja2": "flask"}
+    ours = sys.stdlib_module_names | {"wattle", "tomllib"}
+    assert {by_another_name.get(name, name) for name in imported - ours} == declared
