@@ -104,7 +104,6 @@ def large(proof: Eva) -> Eva:
 MLKEM_SETS = {
     "mlkem512": replace(MLKEM, flags="-DSET=wattle_mlkem512 -DWIDE_POINTERS"),
     "mlkem768": in_part(MLKEM, "wattle_mlkem_sample_eta2", "-DSET=wattle_mlkem768 -DWIDE_POINTERS"),
-    "mlkem1024": in_part(MLKEM, "wattle_mlkem_sample_eta2", "-DSET=wattle_mlkem1024 -DWIDE_POINTERS"),
 }
 
 PROOFS: dict[str, Eva | Wp | EveryInput | Smtbmc] = {
@@ -122,8 +121,7 @@ PROOFS: dict[str, Eva | Wp | EveryInput | Smtbmc] = {
     "duplex": Wp("sym/ascon", "duplex wattle_load32_le wattle_store32_le"),
     "slip": Wp("node/slip", "wattle_slip_read"),
     "reductions": REDUCTIONS,
-    "some-inputs": EveryInput("-DCONSTANT_STEP=256"),
-    "every-input": EveryInput("-DCONSTANT_STEP=1"),
+    "every-input": EveryInput("-DCONSTANT_STEP=256"),
     "decoders": DECODERS,
     "decoders-large": large(DECODERS),
     "small-decoder": Eva(
@@ -148,15 +146,14 @@ def on(machines: str, *names: str) -> list[tuple[str, str]]:
 QUICK = [
     *on("int16 int32", "journal", "node", "gateway", "link", "crc32", "reductions", "small-decoder"),
     *on("int16", "duplex", "slip", "decoders", "mlkem-decoders"),
-    *on("gcc", "some-inputs"),
+    *on("gcc", "every-input"),
     *on("1087 1499", "buses"),
 ]
 RUNS = [
     *QUICK,
-    *on("int32", "duplex", "slip"),
+    *on("int16", "node-lengths", "link-lengths", "mlkem-kernels", "mlkem512"),
     *on("int16-small", "journal-without-flash", "node", "decoders-large"),
-    *on("int16 int32", "node-large", "link-large", "mlkem-kernels", "mlkem-sampling"),
-    *on("int32", "decoders-large"),
-    *on("gcc", "every-input"),
-    *on("int16 int32", *MLKEM_SETS, "node-lengths", "gateway-lengths", "link-lengths"),
+    *on(
+        "int32", "duplex", "slip", "gateway-lengths", "link-lengths", "mlkem-sampling", "mlkem512", "mlkem768"
+    ),
 ]

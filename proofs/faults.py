@@ -54,7 +54,7 @@ FAULTS = {
         "reductions", "int16", C + "core/ntt.h",
         "+ 3, q)", "+ 30, q)", "in_range", quick=True),
     "a-reduction-off-by-one": Fault(
-        "some-inputs", "gcc", C + "mlkem/mlkem_poly.c",
+        "every-input", "gcc", C + "mlkem/mlkem_poly.c",
         "(uint32_t)1 << 17", "(uint32_t)1 << 14", "canonical"),
     "sntrup-reads-a-byte-more": Fault(
         "decoders", "int32", C + "sntrup/sntrup_codec.c",

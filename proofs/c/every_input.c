@@ -36,7 +36,7 @@ static void mlkem(void)
 
     FOR_ALL(t, 1 - (1 << 25), (1 << 25) - 1, stands_for(mlkem_montgomery(t), 65536, t, q, q / 2 + 512))
     FOR_ALL(x, INT16_MIN, INT16_MAX, canonical((int16_t)x) == modulo(x, q))
-    for (int32_t field = UINT16_MAX; field >= 0; field -= CONSTANT_STEP) { /* Eva relies on this contract */
+    for (int32_t field = UINT16_MAX; field >= 0; field--) { /* Eva relies on this contract */
         FOR_ALL(x, -4095, 4095, times_field(x, (uint16_t)field) == x * field)
     }
     for (int bits = 1; bits <= 11; bits++) { /* FIPS 203's Compress, as wattle_mlkem_compress finds it */
@@ -46,7 +46,7 @@ static void mlkem(void)
     }
 }
 
-/* Every constant w, or in a quick run every 256th. */
+/* CONSTANT_STEP=1 tries every constant w, which takes minutes. */
 WATTLE_INLINE void plantard(uint16_t q)
 {
     for (int32_t w = q - 1; w >= 0; w -= CONSTANT_STEP) {
