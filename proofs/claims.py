@@ -24,7 +24,7 @@ NODE = Eva(
     "node suite journal_model",
     covers="node/node node/node_[aijpr]* node/node_frames",
     uses="sym/ascon* core/crc32 core/callback core/ct",
-    dead={"take_identity": 1, "wattle_node_announce_several": 1},  # no flash; 64 pieces, which LARGE has
+    dead={"take_identity": 1, "wattle_node_announce_several": 1},  # no flash; the limit of 64 pieces
     contracts="wattle_crc32 duplex",
     unrolled=f"{NUMBERS} {ASCON} wattle_journal_open wattle_node_load wattle_node_run_in take_identity "
     "erase_identity start wattle_node_stamp write_code seal_pieces",
@@ -149,6 +149,7 @@ QUICK = [
     *on("gcc", "every-input"),
     *on("1087 1499", "buses"),
 ]
+# node-large and link-large are in no run, and so prove nothing yet.
 RUNS = [
     *QUICK,
     *on("int16", "node-lengths", "link-lengths", "mlkem-kernels", "mlkem512"),
