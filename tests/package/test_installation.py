@@ -81,8 +81,11 @@ def installed_wheel(wheel, tmp_path_factory):
 def test_the_wheel_holds_the_package_alone(wheel):
     assert wheel.name.startswith(f"wattle_pqc-{wattle.__version__}-py3-none-")
     names = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
-    modules = {str(path.relative_to(worktree.PACKAGES)) for path in worktree.PACKAGES.rglob("*.py")}
-    assert names == modules | {"wattle/libwattle.native.so", "wattle/py.typed"}
+    files = [
+        path for kind in ("py", "html", "css", "js", "svg") for path in worktree.PACKAGES.rglob(f"*.{kind}")
+    ]
+    ours = {str(path.relative_to(worktree.PACKAGES)) for path in files}
+    assert names == ours | {"wattle/libwattle.native.so", "wattle/py.typed"}
 
 
 def test_installed_from_a_wheel(installed_wheel, folder):
