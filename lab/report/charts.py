@@ -74,7 +74,7 @@ def logarithmic(panel: Axes, which: str, steps: Sequence[float]) -> None:
 
 
 def cycles_by_set(figures: Figures, path: Path) -> None:
-    """The sets that are measured on both chips. Each operation has its own height, so that none hides another."""
+    """The sets that are measured on both chips. Each operation has its own height, so none is hidden."""
     subjects = set.intersection(
         *(
             {key.partition("/")[0] for key in figures if key.endswith(f"/keygen/{chip}/cycles")}

@@ -75,19 +75,34 @@ class Cipher:
     def opens_start(self, source: Source) -> bool:
         """Whether the first chunk is this key's. It stays unread."""
         chunk = source.peek(_SEALED_BYTES)
-        return any(self._open(_Run(0, ends, chunk))[1] for ends in (False, True))
+        return any(self._opens(_Run(0, ends, chunk)) for ends in (False, True))
 
-    def _seal(self, run: _Run) -> bytes:
+    # These two return the work still to do. Their buffers are made here, as other threads' would be
+    # scattered over more heaps.
+
+    def _seal(self, run: _Run) -> Callable[[], bytes]:
         sealed = _native.new_bytes(None, len(run.data) + TAG_BYTES * _chunks_in(run, _CHUNK_BYTES))
-        self._seal_run(self._key, run.first, run.ends, sealed, run.data, len(run.data))
-        return sealed
 
-    def _open(self, run: _Run) -> tuple[bytes, int]:
-        """The data of the chunks that opened, and their count."""
+        def work() -> bytes:
+            self._seal_run(self._key, run.first, run.ends, sealed, run.data, len(run.data))
+            return sealed
+
+        return work
+
+    def _open(self, run: _Run) -> Callable[[], tuple[bytes, int]]:
         whole, rest = divmod(len(run.data), _SEALED_BYTES)
         data = _native.new_bytes(None, whole * _CHUNK_BYTES + max(0, rest - TAG_BYTES))
-        opened = self._open_run(self._key, run.first, run.ends, data, run.data, len(run.data))
-        return data[: opened * _CHUNK_BYTES], opened
+
+        def work() -> tuple[bytes, int]:
+            """The data of the chunks that opened, and their count."""
+            opened = self._open_run(self._key, run.first, run.ends, data, run.data, len(run.data))
+            return data[: opened * _CHUNK_BYTES], opened
+
+        return work
+
+    def _opens(self, chunk: _Run) -> bool:
+        _, opened = self._open(chunk)()
+        return opened > 0
 
     def _diagnose(self, chunk: _Run) -> DecryptionError:
         """A chunk that opens without a final line end, or in the other position, shows what has happened."""
@@ -96,9 +111,9 @@ class Cipher:
         if chunk.first > 0 and len(chunk.data) <= TAG_BYTES:
             return DecryptionError("the file is cut short, or has stray bytes at its end")
         for end in (b"\n", b"\r\n"):
-            if chunk.data.endswith(end) and self._open(_Run(chunk.first, True, chunk.data[: -len(end)]))[1]:
+            if chunk.data.endswith(end) and self._opens(_Run(chunk.first, True, chunk.data[: -len(end)])):
                 return handled_as_text("a line end was added to it")
-        if self._open(chunk._replace(ends=not chunk.ends))[1]:
+        if self._opens(chunk._replace(ends=not chunk.ends)):
             return DecryptionError(
                 "the file is cut short" if chunk.ends else "the file has bytes after its end"
             )
@@ -124,11 +139,11 @@ def _runs(source: Source, size: int, count: int) -> Iterator[_Run]:
 
 
 def _work_through(
-    source: Source, size: int, work: Callable[[_Run], _Result], bulk: bool
+    source: Source, size: int, prepare: Callable[[_Run], Callable[[], _Result]], bulk: bool
 ) -> Iterator[tuple[_Run, _Result]]:
     runs = _runs(source, size, _CHUNKS_IN_BULK if bulk else 1)
     for run in itertools.islice(runs, 1 if bulk else None):
-        yield run, work(run)
+        yield run, prepare(run)()
         if run.ends:
             return
 
@@ -139,7 +154,7 @@ def _work_through(
     pending: collections.deque[tuple[_Run, Future[_Result]]] = collections.deque()
     with ThreadPoolExecutor(_THREADS) as pool:
         for run in runs:
-            pending.append((run, pool.submit(work, run)))
+            pending.append((run, pool.submit(prepare(run))))
             while len(pending) > (0 if run.ends else _RUNS_AHEAD):
                 oldest, future = pending.popleft()
                 yield oldest, future.result()
