@@ -31,10 +31,14 @@ WATTLE_INLINE void wattle_hpke_export_only(wattle_hpke_export_scratch *scratch,
                                            const wattle_hpke_inputs *inputs, const wattle_sink *heartbeat,
                                            uint8_t *out, size_t out_len)
 {
+    static const uint8_t blank[HPKE_SUITE_BYTES] WATTLE_FLASH(hpke_blank_suite) = {
+        'H', 'P', 'K', 'E', 0, 0, 0, 0, 0, HPKE_AEAD_ID};
     uint8_t *suite = scratch->exporter.suite;
 
     wattle_rom_copy(&scratch->chosen, gateway->kdf, sizeof scratch->chosen);
-    wattle_hpke_suite_id(suite, wattle_rom_u16(&gateway->kem->id), scratch->chosen.id);
+    wattle_rom_copy(suite, blank, sizeof blank);
+    wattle_hpke_store16(suite + 4, wattle_rom_u16(&gateway->kem->id));
+    wattle_hpke_store16(suite + 6, scratch->chosen.id);
     memcpy(scratch->context.key, secret, HPKE_SECRET_BYTES);
     scratch->chosen.schedule(&scratch->context, scratch->exporter.secret, suite, inputs, heartbeat,
                              scratch->kdf);

@@ -110,6 +110,7 @@ int wattle_hpke_schedule_with_heartbeat(const wattle_hpke_kdf *kdf, wattle_hpke 
                                         wattle_hpke_exporter *exporter, const wattle_hpke_inputs *inputs,
                                         const wattle_sink *heartbeat, void *work, size_t work_len)
 {
+    static const uint8_t prefix[4] WATTLE_FLASH(hpke_suite_prefix) = {'H', 'P', 'K', 'E'};
     uint8_t suite[HPKE_SUITE_BYTES];
     wattle_hpke_kdf chosen;
     int result = check_schedule(ctx, inputs, work, work_len);
@@ -122,7 +123,10 @@ int wattle_hpke_schedule_with_heartbeat(const wattle_hpke_kdf *kdf, wattle_hpke 
         return result;
     }
     wattle_rom_copy(&chosen, kdf, sizeof chosen);
-    wattle_hpke_suite_id(suite, wattle_hpke_load16(ctx->kem_id), chosen.id);
+    wattle_rom_copy(suite, prefix, sizeof prefix);
+    memcpy(suite + 4, ctx->kem_id, 2);
+    wattle_hpke_store16(suite + 6, chosen.id);
+    wattle_hpke_store16(suite + 8, HPKE_AEAD_ID);
     if (exporter != NULL) {
         memcpy(exporter->suite, suite, sizeof suite);
     }
@@ -238,7 +242,7 @@ int wattle_hpke_export(const wattle_hpke_kdf *kdf, const wattle_hpke_exporter *e
 
     WATTLE_TRY(wattle_check_work(WATTLE_HPKE_KDF_WORK, work, work_len));
     wattle_rom_copy(&chosen, kdf, sizeof chosen);
-    if (wattle_hpke_load16(exporter->suite + 6) != chosen.id) {
+    if (((unsigned)exporter->suite[6] << 8 | exporter->suite[7]) != chosen.id) {
         return WATTLE_ERR_KEY;
     }
     if (out_len > chosen.max_export) {

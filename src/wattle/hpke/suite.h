@@ -2,7 +2,7 @@
 #ifndef WATTLE_HPKE_SUITE_H
 #define WATTLE_HPKE_SUITE_H
 
-#include "../core/rom.h"
+#include "../core/compiler.h"
 #include "hpke.h"
 
 #define HPKE_SECRET_BYTES   32
@@ -72,22 +72,6 @@ WATTLE_INLINE void wattle_hpke_store16(uint8_t *out, size_t x)
 {
     out[0] = (uint8_t)(x >> 8);
     out[1] = (uint8_t)x;
-}
-
-/* The suite_id of RFC 9180. */
-WATTLE_INLINE void wattle_hpke_suite_id(uint8_t suite[HPKE_SUITE_BYTES], uint16_t kem_id, uint16_t kdf_id)
-{
-    static const uint8_t blank[HPKE_SUITE_BYTES] WATTLE_FLASH(hpke_blank_suite) = {
-        'H', 'P', 'K', 'E', 0, 0, 0, 0, 0, HPKE_AEAD_ID};
-
-    wattle_rom_copy(suite, blank, sizeof blank);
-    wattle_hpke_store16(suite + 4, kem_id);
-    wattle_hpke_store16(suite + 6, kdf_id);
-}
-
-WATTLE_INLINE uint16_t wattle_hpke_load16(const uint8_t *in)
-{
-    return (uint16_t)((unsigned)in[0] << 8 | in[1]);
 }
 
 #endif
