@@ -211,3 +211,13 @@ def test_a_key_in_place_of_the_databases_name_is_not_repeated(field, monkeypatch
             Fleet(secret, create=create)
         said = "".join(traceback.format_exception(caught.value))
         assert not any(secret[at : at + 16] in said for at in range(30, len(secret) - 46))
+
+
+def test_a_node_may_be_given_by_its_name(field, wattle):
+    node = field.node("shed")
+    assert wattle("node", "send", "shed", "open")[1] == f"command 1: queued for node {node.id}\n"
+    assert wattle("node", "show", "shed") == wattle("node", "show", node.id)
+    assert wattle("node", "cancel", "shed")[1] == f"node {node.id}: cancelled 1 command\n"
+    assert wattle("node", "rename", "shed", "barn")[0] == 0
+    status, _, errors = wattle("node", "send", "shed", "open")
+    assert (status, "no device has the id or the name 'shed'" in errors) == (1, True)

@@ -274,3 +274,4 @@ def test_armor_as_people_save_it():
         text.rstrip(),
     ):
         assert key.decrypt(saved) == b"21.5"
+    assert_refused(run("inspect", "-", input=text.replace(b"\n", b" \n")), "without spaces")

@@ -79,7 +79,7 @@ def inspect(path: str, set_name: str | None, as_json: bool) -> None:
     with open_input(path) as file:
         source = _files.Source(file)
         start = source.peek(_keyfile.MOST_BYTES + 1)
-        if _files.is_encrypted(start):
+        if _files.is_encrypted(start) or _files.has_armor(start):
             facts = _file_facts(_files.describe(source))
         else:
             facts = _key_facts(_keyfile.read_all(io.BytesIO(start), input_name(path), None, set_name))

@@ -1,5 +1,6 @@
 """`wattle node`: add nodes, let them join, watch them, and send them commands."""
 
+import contextlib
 import dataclasses
 import itertools
 import os
@@ -29,6 +30,7 @@ from ._fleet import (
     database_option,
     duration,
     examples,
+    find_device,
     json_option,
     loss,
     print_json,
@@ -47,7 +49,17 @@ __all__ = ["node"]
 _SHOWN_COMMANDS = 20
 _SHOWN_JOINS = 20
 
-_id_argument = click.argument("device", metavar="ID", type=int)
+_id_argument = click.argument("which", metavar="NODE")
+
+
+def _id_of(db: str, which: str) -> int:
+    """A number is always an id."""
+    from ..link._database import Database
+
+    with contextlib.suppress(ValueError):
+        return int(which)
+    with contextlib.closing(Database(db, create=False)) as database:
+        return find_device(database, which)
 
 
 def _open(db: str, *, create: bool = False) -> "Fleet":
@@ -255,8 +267,9 @@ def _details(each: "Node") -> Iterator[tuple[str, object]]:
 @database_option
 @_id_argument
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON, with all of its commands.")
-def show(db: str, device: int, as_json: bool) -> None:
-    """Show one node, and the state of its latest commands."""
+def show(db: str, which: str, as_json: bool) -> None:
+    """Show one node, and the state of its latest commands. NODE is its id or its name."""
+    device = _id_of(db, which)
     with _open(db) as fleet:
         each = fleet.node(device)
         if as_json:
@@ -277,8 +290,9 @@ def show(db: str, device: int, as_json: bool) -> None:
 @database_option
 @_id_argument
 @click.argument("name", metavar="NAME")
-def rename(db: str, device: int, name: str) -> None:
+def rename(db: str, which: str, name: str) -> None:
     """Give a node another name. An empty one removes it."""
+    device = _id_of(db, which)
     with _open(db) as fleet:
         fleet.rename(fleet.node(device).id, name or None)
     click.echo(f"node {device}: renamed")
@@ -339,12 +353,11 @@ def _hex(text: str) -> bytes:
 @click.option("--hex", "data", metavar="HEX", type=_hex, help="The command's bytes, in place of TEXT.")
 @click.option("--ttl", metavar="TIME", type=duration, help="Give up after this long: 90s, 10m, 2h or 1d.")
 @click.option("--json", "as_json", is_flag=True, help="Print the command as JSON.")
-def send(
-    db: str, device: int, text: str | None, data: bytes | None, ttl: float | None, as_json: bool
-) -> None:
+def send(db: str, which: str, text: str | None, data: bytes | None, ttl: float | None, as_json: bool) -> None:
     """Queue a command. The gateway answers the node's frames with it, until the node acknowledges it."""
     if (text is None) == (data is None):
         raise click.UsageError("give either TEXT or --hex")
+    device = _id_of(db, which)
     with _open(db) as fleet:
         command = fleet.send(device, os.fsencode(text or "") if data is None else data, ttl=ttl)
     if as_json:
@@ -356,8 +369,9 @@ def send(
 @node.command(epilog=examples("wattle node cancel 4711042"))
 @database_option
 @_id_argument
-def cancel(db: str, device: int) -> None:
+def cancel(db: str, which: str) -> None:
     """Give up a node's queued and sent commands. One that was sent may still arrive."""
+    device = _id_of(db, which)
     with _open(db) as fleet:
         count = fleet.cancel(device)
     click.echo(f"node {device}: cancelled {count} command{'s' * (count != 1)}")

@@ -14,7 +14,7 @@ from . import age, age_armor, age_header, own
 from .damage import handled_as_text
 from .source import Reader, Source
 
-__all__ = ["Description", "Reader", "Source", "decrypt", "describe", "encrypt", "is_encrypted"]
+__all__ = ["Description", "Reader", "Source", "decrypt", "describe", "encrypt", "has_armor", "is_encrypted"]
 
 _MOST_BEFORE_ARMOR = 4096  # bytes in which to look for its BEGIN line
 _ENCODED_AGE = {"base64": b"YWdlLWVuY3J5cHRp", "hex": age_header.MAGIC[:8].hex().encode()}
@@ -55,6 +55,11 @@ def is_encrypted(start: bytes) -> bool:
     return start.startswith((own.MAGIC, age_header.MAGIC)) or bool(age_armor.START.match(start))
 
 
+def has_armor(start: bytes) -> bool:
+    """Also where it was saved in a way that is refused."""
+    return age_armor.BEGIN in start[:_MOST_BEFORE_ARMOR].replace(b"\0", b"")
+
+
 def describe(outer: Source) -> Description:
     source, is_age = _recognise(outer)
     if not is_age:
@@ -91,9 +96,9 @@ def _refuse_converted(start: bytes) -> None:
     letters = start.replace(b"\0", b"")
     if age_armor.BEGIN in start:
         raise DecryptionError(
-            "the armor's BEGIN line must come first, on a line of its own, without indentation or other text"
+            "the armor's BEGIN line must come first, without spaces or text around it, and end in LF or CRLF"
         )
-    if age_armor.BEGIN in letters:
+    if has_armor(start):
         raise DecryptionError("the armored file was saved as UTF-16 or UTF-32; save it as UTF-8")
     if age_header.MAGIC in letters[: len(age_header.MAGIC) + 4]:
         raise handled_as_text("its encoding was changed")
