@@ -16,7 +16,7 @@ from ._errors import InputError, InvalidKeyError
 from ._material import Material
 from ._scheme import scheme_of
 
-__all__ = ["MOST_BYTES", "Kind", "Path", "load", "parse", "read_all", "to_file", "to_pem"]
+__all__ = ["MOST_BYTES", "Kind", "Path", "load", "named", "only", "parse", "read_all", "to_file", "to_pem"]
 
 Kind: TypeAlias = Literal["public", "private"]
 Path: TypeAlias = str | os.PathLike[str]
@@ -45,18 +45,19 @@ def to_pem(key: Material) -> str:
 def load(path: Path, kind: Kind | None, set_name: str | None) -> Material:
     with _secrets.naming(path):
         file = open(path, "rb")  # noqa: SIM115
-    with file, _named(os.fsdecode(path)):
+    with file, named(os.fsdecode(path)):
         return parse(file.read(MOST_BYTES + 1), kind, set_name)
 
 
 def read_all(file: BinaryIO, name: str, kind: Kind | None, set_name: str | None) -> list[Material]:
     """As `parse`, for a file that may list several keys, as age's do. Any error has the file's name."""
-    with _named(name):
+    with named(name):
         return _parse_all(file.read(MOST_BYTES + 1), kind, set_name)
 
 
 @contextlib.contextmanager
-def _named(name: str) -> Iterator[None]:
+def named(name: str) -> Iterator[None]:
+    """Puts a file's name on any InvalidKeyError."""
     try:
         yield
     except InvalidKeyError as error:
@@ -65,7 +66,11 @@ def _named(name: str) -> Iterator[None]:
 
 def parse(content: bytes, kind: Kind | None, set_name: str | None) -> Material:
     """The key in a file. It must be of `kind` and of the set `set_name`, where those are given."""
-    keys = _parse_all(content, kind, set_name)
+    return only(_parse_all(content, kind, set_name))
+
+
+def only(keys: list[Material]) -> Material:
+    """The key of a file that may hold no more than one."""
     if len(keys) > 1:
         raise InvalidKeyError(f"the file holds {len(keys)} keys, where one belongs")
     return keys[0]

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO, TypeVar, cast
 
 import click
 
-from .. import Error, InputError, InvalidKeyError, PrivateKey, PublicKey, _keyfile, _secrets, _sets, _system
+from .. import Error, InputError, PrivateKey, PublicKey, _keyfile, _secrets, _sets, _system
 from .._keys import private_key_of, public_key_of
 from .._material import Material
 from .._output import NamedFile, refuse_irreplaceable, whole_file
@@ -135,9 +135,8 @@ def input_name(path: str) -> str:
 
 def read_key(path: str, kind: _keyfile.Kind | None, set_name: str | None) -> Material:
     keys = read_keys(path, kind, set_name)
-    if len(keys) > 1:
-        raise InvalidKeyError(f"{input_name(path)}: the file holds {len(keys)} keys, where one belongs")
-    return keys[0]
+    with _keyfile.named(input_name(path)):
+        return _keyfile.only(keys)
 
 
 def read_keys(path: str, kind: _keyfile.Kind | None, set_name: str | None) -> list[Material]:

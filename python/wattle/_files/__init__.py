@@ -65,7 +65,7 @@ def describe(outer: Source) -> Description:
     if not is_age:
         return Description(own.VERSION, own.read_header(source), own.KDF)
     kinds = collections.Counter(map(age.recipient_kind, age_header.read(source).stanzas))
-    parameters = _sets.find(age.SET) if age.OURS in kinds else None
+    parameters = _sets.find(age.SET) if age.SET in kinds else None
     return Description(age.VERSION, parameters, age.KDF, armored=source is not outer, recipients=kinds)
 
 

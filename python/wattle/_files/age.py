@@ -13,16 +13,15 @@ from .age_header import Stanza
 from .chunks import Cipher, FirstChunkError
 from .source import Source
 
-__all__ = ["KDF", "OURS", "SET", "VERSION", "decrypt", "encrypt", "recipient_kind"]
+__all__ = ["KDF", "SET", "VERSION", "decrypt", "encrypt", "recipient_kind"]
 
 VERSION = 1
 SET, KDF = "xwing", "hkdf_sha256"
-OURS = "xwing"  # among the kinds of recipient
 
 _TYPE = b"mlkem768x25519"
 _INFO = b"age-encryption.org/" + _TYPE
 _FILE_KEY_BYTES = _NONCE_BYTES = 16
-_KINDS = {_TYPE: OURS, b"X25519": "classical X25519", b"scrypt": "passphrase"}
+_KINDS = {_TYPE: SET, b"X25519": "classical X25519", b"scrypt": "passphrase"}
 _MOST_KINDS_SHOWN = 3
 
 
