@@ -33,6 +33,7 @@ from ._fleet import (
     find_device,
     json_option,
     loss,
+    open_database,
     print_json,
     text_of,
     warn_of_idle_options,
@@ -54,11 +55,9 @@ _id_argument = click.argument("which", metavar="NODE")
 
 def _id_of(db: str, which: str) -> int:
     """A number is always an id."""
-    from ..link._database import Database
-
     with contextlib.suppress(ValueError):
         return int(which)
-    with contextlib.closing(Database(db, create=False)) as database:
+    with open_database(db) as database:
         return find_device(database, which)
 
 
