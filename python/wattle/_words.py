@@ -1,6 +1,8 @@
 """Text for people, in a terminal or on a page."""
 
-__all__ = ["printable", "time_span"]
+import datetime
+
+__all__ = ["printable", "text_of", "time_span", "timestamp"]
 
 _UNITS = (("d", 86400), ("h", 3600), ("min", 60), ("s", 1))
 
@@ -27,3 +29,15 @@ def time_span(seconds: float) -> str:
         if count or parts:
             parts.append(f"{count} {unit}" if count else "")
     return " ".join(parts[:2]).strip() or "0 s"
+
+
+def timestamp(seconds: float, precision: str = "milliseconds") -> str:
+    moment = datetime.datetime.fromtimestamp(seconds, datetime.timezone.utc)
+    return moment.isoformat(timespec=precision).replace("+00:00", "Z")
+
+
+def text_of(data: bytes) -> str | None:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return None

@@ -6,9 +6,9 @@ import json
 import re
 from collections.abc import Iterable
 
-from .._words import printable
+from .._words import printable, text_of, timestamp
 from ..link._database import Database
-from ..link._lines import Entry, text_of, timestamp
+from ..link._lines import Entry
 from ..link._values import Decoded, Decoders
 
 __all__ = ["Sheet"]

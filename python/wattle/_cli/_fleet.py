@@ -1,7 +1,6 @@
 """What the commands for a fleet share: options, and showing its devices."""
 
 import contextlib
-import datetime
 import json
 import math
 import re
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from .. import InputError
+from .._words import timestamp
 from ._common import warn
 from ._table import print_table
 
@@ -33,8 +33,6 @@ __all__ = [
     "print_json",
     "show_devices",
     "subject_of",
-    "text_of",
-    "timestamp",
     "warn_of_idle_options",
     "warn_unless_erased",
 ]
@@ -128,13 +126,6 @@ def warn_of_idle_options(where: str, *flags: str) -> None:
         warn(f"{' and '.join(given)} {'has' if len(given) == 1 else 'have'} no effect {where}")
 
 
-def timestamp(seconds: float | None, precision: str = "milliseconds") -> str | None:
-    if seconds is None:
-        return None
-    moment = datetime.datetime.fromtimestamp(seconds, datetime.timezone.utc)
-    return moment.isoformat(timespec=precision).replace("+00:00", "Z")
-
-
 def print_json(fields: Mapping[str, object]) -> None:
     """One line of printable ASCII, with its times in UTC."""
     click.echo(json.dumps(_with_times(fields)))
@@ -149,15 +140,8 @@ def _with_times(value: object) -> object:
     return timestamp(value) if isinstance(value, float) else value
 
 
-def text_of(data: bytes) -> str | None:
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return None
-
-
 def contact(heard: float | None) -> str:
-    return timestamp(heard, "seconds") or "never"
+    return "never" if heard is None else timestamp(heard, "seconds")
 
 
 def loss(stored: int, lost: int) -> str:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 import click
 
 from .. import InputError
+from .._words import text_of
 from ._common import (
     key_options,
     legacy_option,
@@ -35,7 +36,6 @@ from ._fleet import (
     loss,
     open_database,
     print_json,
-    text_of,
     warn_of_idle_options,
     warn_unless_erased,
 )

@@ -1,9 +1,9 @@
 """A stored reading as a line of JSON: what standard output and MQTT carry."""
 
-import datetime
 import json
 from typing import NamedTuple
 
+from .._words import text_of, timestamp
 from ._database import Database
 from ._records import Reading
 from ._values import Decoders
@@ -38,18 +38,6 @@ def entries(database: Database, after: int, last: int = _LAST_ID, limit: int = 1
 def last_id(database: Database) -> int:
     """Of the newest reading ever stored, even if it has been deleted."""
     return int(database.value("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'readings'"))
-
-
-def timestamp(seconds: float, precision: str = "milliseconds") -> str:
-    moment = datetime.datetime.fromtimestamp(seconds, datetime.timezone.utc)
-    return moment.isoformat(timespec=precision).replace("+00:00", "Z")
-
-
-def text_of(data: bytes) -> str | None:
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return None
 
 
 def json_lines(database: Database, page: list[Entry]) -> list[bytes]:

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ... import __version__
-from ..._words import printable
+from ..._words import printable, text_of, timestamp
 from .. import _history, _standing
 from .._database import Database, LockedError
-from .._lines import Entry, text_of, timestamp
+from .._lines import Entry
 from .._settings import DECODERS
 from .._values import MOST_VALUES, Decoded, Value, decode
 from .entities import DIAGNOSTICS, Entity, key_of, state_of

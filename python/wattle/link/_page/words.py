@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ..._words import printable, time_span
-from .._lines import text_of, timestamp
+from ..._words import printable, text_of, time_span, timestamp
 from .._values import Value
 
 _LONGEST = 200
