@@ -5,13 +5,19 @@ import shutil
 import pytest
 
 from lab import ROOT
-from proofs.claims import PROOFS, QUICK, RUNS
+from proofs import links, schemes
 from proofs.faults import FAULTS
+
+PROOFS = links.PROOFS | schemes.PROOFS
 
 
 @pytest.mark.parametrize(
     ("name", "machine"),
-    [pytest.param(*run, marks=[] if run in QUICK else [pytest.mark.slow]) for run in RUNS],
+    [
+        *links.QUICK,
+        *schemes.QUICK,
+        *(pytest.param(*run, marks=pytest.mark.slow) for run in links.SLOW + schemes.SLOW),
+    ],
 )
 def test_it_holds(name, machine, tmp_path):
     objections = PROOFS[name].objections(ROOT, tmp_path, machine)

@@ -1,0 +1,70 @@
+"""What is proved of the links, their storage and Ascon."""
+
+from .claims import Proof, in_part, large, on
+from .frama_c import Eva, Wp
+
+NUMBERS = "wattle_journal_above wattle_journal_copy wattle_journal_stamp"
+ASCON = "add_key wattle_ascon_permute wattle_ct_differ"
+
+# Which bytes of a record are filled depends on its content, so here a local starts with any value.
+LINKS = "-eva-initialized-locals -eva-auto-loop-unroll=32"
+
+JOURNAL = Eva(
+    "journal",
+    covers="storage/*",
+    uses="core/crc32 core/callback",
+    dead={"measure": 1},  # the branch for a build without flash
+    contracts="wattle_crc32",
+    unrolled=f"{NUMBERS} use measure wattle_journal_open count overwrite",
+)
+NODE = Eva(
+    "node suite journal_model",
+    covers="node/node node/node_[aijpr]* node/node_frames",
+    uses="sym/ascon* core/crc32 core/callback core/ct",
+    dead={"take_identity": 1, "wattle_node_announce_several": 1},  # no flash; the limit of 64 pieces
+    contracts="wattle_crc32 duplex",
+    unrolled=f"{NUMBERS} {ASCON} wattle_journal_open wattle_node_load wattle_node_run_in take_identity "
+    "erase_identity start wattle_node_stamp write_code seal_pieces",
+    options=LINKS,
+)
+GATEWAY = Eva(
+    "gateway",
+    covers="node/node_gateway node/slip sym/ascon*",
+    uses="node/node_frames core/callback core/ct",
+    contracts="duplex wattle_slip_read",
+    unrolled=f"{ASCON} fill_field wattle_slip_write wattle_node_multiply find_stage_key "
+    "wattle_node_reply_key",
+    options="-eva-domains=octagon",
+)
+LINK = Eva(
+    "link suite",
+    covers="link/*",
+    uses="hpke/hpke core/set core/crc32 core/callback core/ct",
+    contracts="wattle_crc32",
+    unrolled="wattle_ct_differ wattle_fragment_write check_call wattle_link_send wattle_link_start "
+    "wattle_link_repeat wattle_hpke_seal exhausted count_message",
+    options=LINKS,
+)
+
+PROOFS: dict[str, Proof] = {
+    "journal": JOURNAL,
+    "journal-without-flash": in_part(JOURNAL, "wattle_journal_open find_newest overwrite"),
+    "node": NODE,
+    "node-large": large(NODE),
+    "node-lengths": in_part(NODE, "take_command confirm", "-DEVERY_LENGTH"),
+    "gateway": GATEWAY,
+    "gateway-lengths": in_part(GATEWAY, "find_stage_key", "-DEVERY_LENGTH"),
+    "link": LINK,
+    "link-large": large(LINK),
+    "link-lengths": in_part(LINK, "wattle_link_check_fragment", "-DEVERY_LENGTH"),
+    "crc32": Wp("core/crc32", "wattle_crc32", "-wp-model=Typed+cast"),
+    "duplex": Wp("sym/ascon", "duplex wattle_load32_le wattle_store32_le"),
+    "slip": Wp("node/slip", "wattle_slip_read"),
+}
+
+QUICK = [*on("int16 int32", "journal", "node", "gateway", "link", "crc32"), *on("int16", "duplex", "slip")]
+SLOW = [
+    *on("int16", "node-lengths", "link-lengths"),
+    *on("int16-small", "journal-without-flash", "node"),
+    *on("int32", "duplex", "slip", "gateway-lengths", "link-lengths"),
+]
