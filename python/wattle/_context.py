@@ -5,7 +5,7 @@ import operator
 import os
 import threading
 from collections.abc import Callable
-from ctypes import Structure, addressof, byref, c_char, c_char_p, c_int, c_size_t, c_uint64, c_void_p
+from ctypes import c_int, c_size_t, c_uint64, c_void_p
 from typing import Any, NoReturn
 
 from . import _native, _prepared
@@ -33,29 +33,6 @@ _MOST_EXPORT_BYTES = {"shake256": 65535, "hkdf_sha256": 255 * 32}
 _MOST_INPUT_BYTES = 65535
 _LEAST_PSK_BYTES = 32
 
-# Room for a wattle_hpke and for a wattle_hpke_exporter. tests/package/test_layouts.py holds these to C's.
-_State = c_char * 64
-_Exporter = c_char * 80
-
-
-class _Inputs(Structure):
-    _fields_ = (
-        ("info", c_char_p),
-        ("info_len", c_size_t),
-        ("psk", c_char_p),
-        ("psk_len", c_size_t),
-        ("psk_id", c_char_p),
-        ("psk_id_len", c_size_t),
-    )
-
-
-class _Source(Structure):
-    _fields_ = (("read", c_void_p), ("ctx", c_char_p), ("len", c_size_t))
-
-
-class _Buffer(Structure):
-    _fields_ = (("data", c_char_p), ("cap", c_size_t), ("len", c_size_t))
-
 
 class Setup:
     """The C descriptors and functions of one KEM with one KDF."""
@@ -66,15 +43,16 @@ class Setup:
         self.kdf = _native.address(f"wattle_hpke_{kdf_name}")
         self.sender_kem = _native.address(f"wattle_hpke_{set_name}_sender")
         self.recipient_kem = _native.address(f"wattle_hpke_{set_name}_recipient")
-        self.ram_read = _native.address("wattle_ram_read")
-        self.buffer_write = _native.address("wattle_buffer_write")
+        self.state, self.exporter = _native.room("hpke"), _native.room("hpke_exporter")
         self.rng = _native.system_rng()
         size = max(
             _native.bind("wattle_hpke_sender_work", c_size_t)(self.sender_kem),
             _native.bind("wattle_hpke_recipient_work", c_size_t)(self.recipient_kem),
         )
         self.work, self.work_len = Workspace(size), c_size_t(size)
-        self.encap, self.decap, self.schedule = map(_bind, ("encap", "decap", "schedule"))
+        self.encap = _native.bind("wattle_binding_encap", c_int)
+        self.schedule = _native.bind("wattle_binding_schedule", c_int)
+        self.decap = _bind("decap")
         self.seal, self.open, self.open_at, self.export = map(_bind, ("seal", "open", "open_at", "export"))
 
     @functools.cached_property
@@ -96,7 +74,7 @@ class _Context:
     __slots__ = ("_exporter", "_lock", "_setup", "_state")
 
     def __init__(self, setup: Setup) -> None:
-        self._state, self._exporter = _State(), _Exporter()
+        self._state, self._exporter = setup.state(), setup.exporter()
         self._setup = setup
         self._lock = threading.Lock()  # C counts messages while the GIL is released
 
@@ -179,10 +157,8 @@ class Recipient(_Context):
 def encapsulate(setup: Setup, public_key: bytes) -> tuple[bytes, Sender]:
     """`enc`, and a sender that `schedule` must finish."""
     sender, enc = Sender(setup), new_bytes(None, setup.scheme.ciphertext_bytes)
-    buffer = _Buffer(enc, len(enc), 0)
-    sink = (c_void_p * 2)(setup.buffer_write, addressof(buffer))
-    source = _Source(setup.ram_read, public_key, len(public_key))
-    code = setup.encap(setup.sender_kem, state_of(sender), sink, byref(source),
+    code = setup.encap(setup.sender_kem, state_of(sender), enc, c_size_t(len(enc)),
+                       public_key, c_size_t(len(public_key)),
                        setup.rng, setup.work.memory, setup.work_len)
     if code:
         raise public_key_failure(setup.scheme, code, public_key)
@@ -203,8 +179,8 @@ def decapsulate(setup: Setup, private_key: bytes, enc: bytes, prepared: bytes | 
 def schedule(context: Sender | Recipient, info: Bytes, psk: Bytes = b"", psk_id: Bytes = b"") -> None:
     setup, exporter = context._setup, context._exporter  # noqa: SLF001
     info, psk, psk_id = snapshot(info), snapshot(psk), snapshot(psk_id)
-    inputs = _Inputs(info, len(info), psk, len(psk), psk_id, len(psk_id))
-    code = setup.schedule(setup.kdf, state_of(context), exporter, byref(inputs),
+    code = setup.schedule(setup.kdf, state_of(context), exporter,
+                          info, c_size_t(len(info)), psk, c_size_t(len(psk)), psk_id, c_size_t(len(psk_id)),
                           setup.work.memory, setup.work_len)
     if code:
         raise _bad_inputs(info, psk, psk_id) or _native.failure(code)

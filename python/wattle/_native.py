@@ -17,6 +17,7 @@ __all__ = [
     "failure",
     "new_bytes",
     "readable",
+    "room",
     "snapshot",
     "system_rng",
 ]
@@ -59,9 +60,14 @@ def address(name: str) -> ctypes.c_void_p:
 
 
 @functools.cache
-def system_rng() -> "ctypes.Array[ctypes.c_void_p]":
+def room(name: str) -> "type[ctypes.Array[ctypes.c_char]]":
+    """The type of a buffer for a `wattle_<name>`, which only C looks into."""
+    return ctypes.c_char * ctypes.c_size_t.in_dll(_library(), f"wattle_binding_sizeof_{name}").value
+
+
+def system_rng() -> object:
     """A `wattle_rng` that draws from the operating system without calling back into Python."""
-    return (ctypes.c_void_p * 2)(address("wattle_system_fill"), None)
+    return address("wattle_binding_system_rng")
 
 
 def snapshot(data: Bytes) -> bytes:

@@ -24,11 +24,11 @@ def test_an_internal_header_exports_nothing():
     assert exporting - marked(PUBLIC_MARK) == marked(PACKAGE_MARK)
 
 
-def test_only_their_own_source_files_include_the_headers_for_the_package():
+def test_only_their_own_source_files_and_the_binding_include_the_headers_for_the_package():
     for name in marked(PACKAGE_MARK):
         include = re.compile(rf'#include "[^"]*{(SOURCES / name).name}"')
         users = [path for path in SOURCES.parent.rglob("*.*") if include.search(path.read_text())]
-        assert users == [(SOURCES / name).with_suffix(".c")]
+        assert set(users) == {(SOURCES / name).with_suffix(".c"), SOURCES / "binding" / "binding.c"}
 
 
 def test_the_architecture_draws_every_include_between_folders():

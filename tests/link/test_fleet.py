@@ -1,6 +1,7 @@
 """The fleet's database as a file, and the identities that it hands out."""
 
 import contextlib
+import dataclasses
 import os
 import sqlite3
 
@@ -80,6 +81,8 @@ def test_a_bad_argument_is_an_input_error(rig):
     (identity,) = rig.fleet.add(rig.key.public_key)
     for cause, call in [
         ("2 to 255 records", lambda: identity.store(256)),
+        ("an id of 1 to", lambda: dataclasses.replace(identity, id=0).store()),
+        ("32 bytes each", lambda: dataclasses.replace(identity, seed=b"short").store()),
         ("within 64 KB", lambda: identity.intel_hex(address=-1)),
         ("valid Unicode", lambda: rig.fleet.add(rig.key.public_key, name="\udcff")),
         ("unknown KDF", lambda: rig.fleet.add(rig.key.public_key, kdf="md5")),

@@ -26,6 +26,10 @@ TEARS = (
 )
 
 
+def modelled(device=IDENTITY.id, records=5):
+    return model.Device(device, IDENTITY.psk, IDENTITY.seed, records).store()
+
+
 class CutStore(Store):
     """Writes `fuse` more bytes, tears the next one, and is then dead until `fuse` is set again."""
 
@@ -232,10 +236,10 @@ def test_a_read_that_fails_at_any_call_is_an_error_and_repeats_nothing():
         b"\xff" * 237,
         bytes(237),
         b"",
-        IDENTITY.store()[:-1],
-        IDENTITY.store()[:HEADER_BYTES] + b"\xff" * 195,
-        IDENTITY.store()[:HEADER_BYTES] + Identity(8, IDENTITY.psk, IDENTITY.seed).store()[HEADER_BYTES:],
-        Identity(0, IDENTITY.psk, IDENTITY.seed).store(),
+        modelled()[:-1],
+        modelled()[:HEADER_BYTES] + b"\xff" * 195,
+        modelled()[:HEADER_BYTES] + modelled(8)[HEADER_BYTES:],
+        modelled(0),
     ],
     ids=["erased", "zeroed", "none", "short", "no record", "another's record", "id 0"],
 )
@@ -275,7 +279,8 @@ def test_only_a_blank_store_takes_an_identity(blank, size, records):
     assert provision(sensor) == OK
     assert store_id(sensor) == (OK, IDENTITY.id)
     assert provision(sensor, 8) == STORE
-    assert sensor.store.data == IDENTITY.store(records).ljust(size, blank)
+    assert sensor.store.data == modelled(records=records).ljust(size, blank)
+    assert IDENTITY.store(records) == modelled(records=records)
 
 
 def test_too_small_a_store_is_not_blank():
@@ -302,5 +307,5 @@ def test_binutils_reads_the_image_as_the_store(tmp_path):
     sections = subprocess.run(
         ["objdump", "-h", "image.hex"], cwd=tmp_path, capture_output=True, text=True
     ).stdout
-    assert (tmp_path / "image.bin").read_bytes() == model.Device(7, IDENTITY.psk, IDENTITY.seed, 7).store()
+    assert (tmp_path / "image.bin").read_bytes() == modelled(records=7)
     assert f"{300:08x}" in sections

@@ -1,7 +1,6 @@
 """wattle.hpke against other implementations' vectors, against a live peer, and when misused."""
 
 import copy
-import ctypes
 import os
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -11,10 +10,9 @@ from cryptography.hazmat.primitives import hpke as peer
 from cryptography.hazmat.primitives import serialization
 from package.support import ONE_PER_SECURE_FAMILY, SECURE_SETS, flipped, vectors
 
-import lab
 import wattle
 from lab.keys import key_of, recorded_rng
-from wattle import DecryptionError, InputError, InvalidKeyError, _context, _sets, hpke
+from wattle import DecryptionError, InputError, InvalidKeyError, _sets, hpke
 
 KEMS = {0x40: "mlkem512", 0x41: "mlkem768", 0x42: "mlkem1024"}
 KDFS = {0x01: "hkdf-sha256", 0x11: "shake256"}
@@ -179,14 +177,3 @@ def test_a_dropped_context_is_wiped():
     assert all(any(secret.raw) for secret in secrets)
     del sender
     assert not any(any(secret.raw) for secret in secrets)
-
-
-def test_the_binding_has_room_for_the_c_structs():
-    pairs = {
-        "wattle_hpke": _context._State,
-        "wattle_hpke_exporter": _context._Exporter,
-        "wattle_hpke_inputs": _context._Inputs,
-    }
-    sizes = lab.machine("host", ["wattle_wipe"]).constants(*(f"sizeof({name})" for name in pairs))
-    for size, room in zip(sizes, pairs.values(), strict=True):
-        assert 0 < size <= ctypes.sizeof(room)

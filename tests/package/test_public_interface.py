@@ -142,8 +142,9 @@ def test_additions_are_told_from_breaks(promised, found, kept):
 
 
 def test_every_export_is_declared_and_every_declaration_exported(library):
-    """Beside wattle.h there are two headers for the package alone, which are never promised."""
-    for_the_package = ["-includewattle/node/node_gateway.h", "-includewattle/hpke/file_chunks.h"]
+    """Beside wattle.h there are headers for the package alone, which are never promised."""
+    headers = ("binding/binding.h", "hpke/file_chunks.h", "node/node_gateway.h")
+    for_the_package = [f"-includewattle/{name}" for name in headers]
     command = ["gcc", "-E", "-P", *for_the_package, "wattle.h"]
     source = subprocess.check_output(command, cwd=worktree.ROOT / "src", text=True)
     declarations = re.findall(r'visibility\("default"\)[^;]*?\b(wattle_\w+) ?[(;]', source)

@@ -3,7 +3,7 @@
 import collections
 import itertools
 from collections.abc import Callable, Iterator
-from ctypes import c_char, c_char_p, c_int, c_size_t, c_uint64, c_void_p
+from ctypes import c_char_p, c_int, c_size_t, c_uint64, c_void_p
 from typing import NamedTuple, TypeVar
 
 from .. import _native
@@ -21,7 +21,6 @@ _RUNS_AHEAD = 3
 _THREADS = 2
 _KEPT_BY_MALLOC = 8 << 20
 
-_Key = c_char * 64  # room for a wattle_file_key
 _RUN_ARGUMENTS = (c_void_p, c_uint64, c_int, c_char_p, c_char_p, c_size_t)
 _Result = TypeVar("_Result")
 
@@ -47,7 +46,7 @@ class Cipher:
     """
 
     def __init__(self, secret: Sender | Recipient | bytes) -> None:
-        self._key = _Key()
+        self._key = _native.room("file_key")()
         if isinstance(secret, bytes):
             _native.bind("wattle_file_key_for_age", None)(self._key, secret)
         else:

@@ -10,7 +10,6 @@ from ..._native import new_bytes
 from .._frames import NODE_OVERHEAD_BYTES
 
 KEY_BYTES = 16
-MEMO_BYTES = 20
 
 # The labels of F, the function that derives one key from another.
 RENEWAL, PSK, GREETING, CODE = 2, 3, 4, 5
@@ -19,8 +18,7 @@ _NONCE_BYTES = _WRAP_TAG_BYTES = 16
 _FRAME_TAG_BYTES = 8
 
 # A session's last stage and its key, which spares the next frame the walk from the root.
-Memo = c_char * MEMO_BYTES
-AnyMemo: TypeAlias = "Array[c_char]"
+Memo: TypeAlias = "Array[c_char]"
 
 
 class _Calls:
@@ -45,7 +43,13 @@ def derive(key: bytes, label: int, index: int = 0) -> bytes:
     return out
 
 
-def open_frame(root: bytes, memo: AnyMemo, frame: bytes) -> bytes | None:
+def new_memo(stored: bytes = b"") -> Memo:
+    memo = _native.room("node_memo")()
+    memo.raw = stored
+    return memo
+
+
+def open_frame(root: bytes, memo: Memo, frame: bytes) -> bytes | None:
     """The text of a reading or a poll, or None if its tag is wrong."""
     text = new_bytes(None, len(frame) - NODE_OVERHEAD_BYTES)
     return None if _calls().open(text, root, memo, frame, c_size_t(len(frame))) else text

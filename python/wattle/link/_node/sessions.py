@@ -9,7 +9,7 @@ from .window import WINDOW
 NO_END = 1 << 24
 MAX_SESSIONS = 4  # of those in which a frame has opened, and again of the others
 
-_SESSION = struct.Struct(f">II?hH{crypto.KEY_BYTES}s{crypto.MEMO_BYTES}s")
+_SESSION = struct.Struct(f">II?hH{crypto.KEY_BYTES}s20s")  # Session's fields, as the database holds them
 
 
 @dataclass(slots=True)
@@ -20,11 +20,11 @@ class Session:
     piece: int  # the highest that has been confirmed, or -1
     outlived: int  # frames of later sessions. After a window's worth, its own are too late.
     root: bytes = field(repr=False)
-    memo: crypto.AnyMemo = field(repr=False)
+    memo: crypto.Memo = field(repr=False)
 
     @classmethod
     def new(cls, root: bytes, start: int = 0, piece: int = -1) -> "Session":
-        return cls(start, NO_END, False, piece, 0, root, crypto.Memo())
+        return cls(start, NO_END, False, piece, 0, root, crypto.new_memo())
 
 
 @dataclass(slots=True)
@@ -41,7 +41,7 @@ class Secrets:
         if (text := crypto.unwrap(key, wrapped)) is None:
             return None
         sessions = [
-            Session(start, end, opened, piece, outlived, root, crypto.Memo.from_buffer_copy(memo))
+            Session(start, end, opened, piece, outlived, root, crypto.new_memo(memo))
             for start, end, opened, piece, outlived, root, memo in _SESSION.iter_unpack(
                 text[crypto.KEY_BYTES :]
             )
