@@ -1,8 +1,9 @@
 /* Public header. */
 /* What every Wattle call shares: result codes, callbacks, workspaces and sizes.
  *
- * Byte buffers may have any alignment and must not overlap. A `_cap` is room, at least the set's size; the
- * lengths of keys and ciphertexts are exact. After an error no output holds a secret.
+ * Byte buffers may have any alignment and must not overlap. An argument that ends in `_cap` is the size of an
+ * output buffer, which may be larger than needed. The length of a key or a ciphertext that is passed in must
+ * be exact. After an error no output holds a secret.
  */
 #ifndef WATTLE_BASE_H
 #define WATTLE_BASE_H
@@ -43,20 +44,24 @@ enum {
     WATTLE_ERR_MEMORY = -9   /* Arduino: too little free RAM for the call */
 };
 
-/* Callbacks return 0 on success. The offsets and lengths that they see never depend on a secret. A NULL
- * structure or function counts as a callback that fails, unless the call says that it is optional. */
+/* A random generator: `fill` writes `len` random bytes to `out`.
+ *
+ * Every callback gets its structure's `ctx`, and returns 0 on success. The offsets and lengths that it sees
+ * never depend on a secret. A NULL structure or function counts as a callback that fails, unless the call
+ * says that it is optional. */
 typedef struct {
     int (*fill)(void *ctx, uint8_t *out, size_t len);
     void *ctx;
 } wattle_rng;
 
-/* A write of length zero is a heartbeat, for feeding a watchdog. */
+/* Takes a call's output, a part at a time. A write of length zero is a heartbeat, for feeding a watchdog. */
 typedef struct {
     int (*write)(void *ctx, const uint8_t *data, size_t len);
     void *ctx;
 } wattle_sink;
 
-/* A source may be read several times, and must give the same bytes each time. */
+/* An input of `len` bytes that need not be in RAM: `read` copies a part of it to `out`. A part may be read
+ * several times, and must have the same bytes each time. */
 typedef struct {
     int (*read)(const void *ctx, uint8_t *out, size_t offset, size_t len);
     const void *ctx;
