@@ -36,6 +36,20 @@ def test_the_commands(shell):
     follow(shell, THE_REST, real)
 
 
+def test_changing_the_key(shell):
+    old = PrivateKey.generate()
+    old.save("old.key")
+    PrivateKey.generate("xwing").save("new.key")
+    node = HostNode(old.public_key)
+    with Fleet("fleet.db") as fleet:
+        node.provision(fleet.add_node(old.public_key).identity)
+    section = pages.prose("docs/how-to/gateway.md").partition("## Changing the gateway's key")[2]
+    both, rekey = re.findall(r"`(wattle [^`]+\.key)", section)
+    assert '"before"' in shell.run(f"echo {node.seal(b'before').hex()} | {both}")
+    shell.run(rekey)
+    assert '"after"' in shell.run(f"echo {node.seal(b'after').hex()} | wattle gateway -k new.key")
+
+
 def test_answering_from_python(shell):
     key = PrivateKey.generate()
     board, handed = HostNode(key.public_key), []

@@ -2,7 +2,6 @@
 
 import re
 
-import wattle
 from manual import pages
 from rtl import model
 from rtl.design import Design
@@ -28,8 +27,8 @@ def test_the_command_line_page(shell):
 
 def test_the_readmes_way_to_encrypt_a_file(shell):
     (shell.folder / "notes.txt").write_bytes(b"21.5")
-    shell.run("\n".join(re.findall(r"`(wattle [^`]+)`", pages.prose("README.md"))))
-    assert wattle.PrivateKey.load("me.key").decrypt((shell.folder / "notes.wattle").read_bytes()) == b"21.5"
+    (row,) = re.findall(r"^\| encrypt files .*", pages.prose("README.md"), re.MULTILINE)
+    assert shell.run("\n".join(re.findall(r"`(wattle [^`]+)`", row))).endswith("\n21.5")
 
 
 def test_the_drivers_example(package):

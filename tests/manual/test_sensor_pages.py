@@ -85,7 +85,8 @@ def test_receiving_from_python(frames):
 
 
 def test_every_cause_is_explained():
-    assert [cause for cause in Cause if f"`{cause.value}`" not in pages.prose("docs/how-to/gateway.md")] == []
+    text = pages.prose("docs/how-to/gateway.md") + pages.prose("docs/reference/first-link.md")
+    assert [cause for cause in Cause if f"`{cause.value}`" not in text] == []
 
 
 SKETCH = """

@@ -1,5 +1,8 @@
 """The tutorial from its first line to its last, with a simulated Uno on a pseudo-terminal."""
 
+import inspect
+from pathlib import Path
+
 import lab
 from lab import arduino
 from lab.board import HZ
@@ -8,7 +11,7 @@ from manual.shell import assert_prints, read_lines, steps
 from wattle.link import Fleet
 
 PAGE, PORT, ID = "docs/start/tutorial.md", "/dev/ttyACM0", "4711042"
-INSTALL = pages.claim(PAGE, "sh")
+*INSTALL, MEND_THE_CORE = pages.commands(pages.claim(PAGE, "sh"))
 INSTALL_FOR_PYTHON = pages.claim("docs/reference/python.md", "sh")
 MAKE_KEY = pages.claim(PAGE, "console", "2. Make the gateway's key")
 QUOTED = pages.claim(PAGE, "cpp")
@@ -19,13 +22,20 @@ RENEW = pages.claim(PAGE, "console", "7. Renew its keys")
 
 
 def test_the_python_page_installs_as_the_tutorial_does():
-    assert pages.commands(INSTALL_FOR_PYTHON) == pages.commands(INSTALL)[:2]
+    assert pages.commands(INSTALL_FOR_PYTHON) == INSTALL[:2]
+
+
+def test_the_flag_for_debians_core_is_the_one_that_the_lab_compiles_with(shell):
+    shell.provide("sudo", 'echo "$3" > path && exec "$1" "$2" settings')
+    shell.run(MEND_THE_CORE)
+    assert Path(Path("path").read_text().strip()).with_name("platform.txt").exists()
+    assert f'"-prefs={Path("settings").read_text().strip()}"' in inspect.getsource(arduino)
 
 
 def test_the_tutorial(shell, tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     del shell.variables["PYTHONPATH"]
-    shell.run(INSTALL.replace("~", str(home)), lab.ROOT)
+    shell.run("\n".join(INSTALL).replace("~", str(home)), lab.ROOT)
     shell.provide("wattle", f'exec "{home}/wattle-env/bin/wattle" "$@"')
     shell.follow(MAKE_KEY)
 
