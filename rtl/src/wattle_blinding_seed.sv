@@ -6,23 +6,25 @@
 `default_nettype none
 
 module wattle_blinding_seed #(
-    parameter int N = 1499
+    parameter int N = 1499,
+    localparam int BusBits = wattle_pkg::BusBits,
+    localparam int HashWordBits = wattle_pkg::HashWordBits
 ) (
-    input  wire         clk_i,
-    input  wire         run_i,
-    input  wire         hide_length_i,  // send as many blocks as the longest message needs
-    input  wire  [ 7:0] length_i,       // steady from two cycles before run_i
+    input  wire                     clk_i,
+    input  wire                     run_i,
+    input  wire                     hide_length_i,  // send as many blocks as the longest message needs
+    input  wire  [             7:0] length_i,       // steady from two cycles before run_i
     // wattle_message's memories, which answer a cycle later.
-    output logic        read_o,
-    output logic [ 4:0] text_addr_o,
-    output logic [ 2:0] tail_addr_o,
-    input  wire  [63:0] text_i,
-    input  wire  [63:0] tail_i,
-    output logic        out_valid_o,
-    input  wire         out_ready_i,
-    output logic [31:0] out_data_o,
-    output logic        out_ends_o,     // the last word of the padding
-    output logic        out_last_o      // the last word to hash
+    output logic                    read_o,
+    output logic [             4:0] text_addr_o,
+    output logic [             2:0] tail_addr_o,
+    input  wire  [     BusBits-1:0] text_i,
+    input  wire  [     BusBits-1:0] tail_i,
+    output logic                    out_valid_o,
+    input  wire                     out_ready_i,
+    output logic [HashWordBits-1:0] out_data_o,
+    output logic                    out_ends_o,     // the last word of the padding
+    output logic                    out_last_o      // the last word to hash
 );
 
   localparam int TailBytes = 2 * wattle_pkg::salt_bytes(N);
@@ -47,7 +49,7 @@ module wattle_blinding_seed #(
 
   // Stage 1 has the words, and the three bytes before each. The text ends in a word of zeros.
   logic valid_q, text_low_q, tail_low_q, in_text_q, in_tail_q, marker_q, ends_q, last_q;
-  logic [31:0] text, tail, shifted_tail;
+  logic [HashWordBits-1:0] text, tail, shifted_tail;
   logic [23:0] text_before_q, tail_before_q;
 
   assign text = !in_text_q ? '0 : text_low_q ? text_i[31:0] : text_i[63:32];

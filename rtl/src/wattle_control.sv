@@ -8,55 +8,56 @@
 `default_nettype none
 
 module wattle_control #(
-    parameter int N = 1499
+    parameter int N = 1499,
+    localparam int BusBits = wattle_pkg::BusBits
 ) (
-    input  wire         clk_i,
-    input  wire         rst_i,
+    input  wire                clk_i,
+    input  wire                rst_i,
     // The buses, PDI and DO behind their stream registers.
-    input  wire         pdi_valid_i,
-    output logic        pdi_ready_o,
-    input  wire  [63:0] pdi_data_i,
-    input  wire         sdi_valid_i,
-    output logic        sdi_ready_o,
-    input  wire  [15:0] sdi_data_i,
-    output logic        do_valid_o,
-    input  wire         do_ready_i,
-    output logic [63:0] do_data_o,
-    output logic        do_last_o,
+    input  wire                pdi_valid_i,
+    output logic               pdi_ready_o,
+    input  wire  [BusBits-1:0] pdi_data_i,
+    input  wire                sdi_valid_i,
+    output logic               sdi_ready_o,
+    input  wire  [       15:0] sdi_data_i,
+    output logic               do_valid_o,
+    input  wire                do_ready_i,
+    output logic [BusBits-1:0] do_data_o,
+    output logic               do_last_o,
     // The segment on PDI, followed by as many zeros as are wanted.
-    output logic        word_valid_o,
-    input  wire         loader_ready_i,
-    output logic [63:0] word_o,
-    output logic [ 7:0] length_o,
+    output logic               word_valid_o,
+    input  wire                loader_ready_i,
+    output logic [BusBits-1:0] word_o,
+    output logic [        7:0] length_o,
     // The phases.
-    output logic        erase_o,
-    output logic        decrypt_o,
-    output logic        load_polynomial_o,
-    output logic        load_private_o,
-    output logic        load_text_o,
-    output logic        load_salt_o,
-    output logic        blind_o,             // sData is hashed, r drawn and r * h begun
-    output logic        mask_o,              // the first product is finished, hashed and applied
-    output logic        multiply_o,
-    output logic        send_o,
+    output logic               erase_o,
+    output logic               decrypt_o,
+    output logic               load_polynomial_o,
+    output logic               load_private_o,
+    output logic               load_text_o,
+    output logic               load_salt_o,
+    output logic               blind_o,             // sData is hashed, r drawn and r * h begun
+    output logic               mask_o,              // the first product is finished, hashed and applied
+    output logic               multiply_o,
+    output logic               send_o,
     // What the phases report.
-    input  wire         polynomial_done_i,
-    input  wire         filler_i,
-    input  wire         text_loaded_i,
-    input  wire         salt_wanted_i,
-    input  wire         key_ready_i,
-    input  wire         sampler_done_i,
-    input  wire         sampler_short_i,
-    input  wire         mask_done_i,
-    input  wire         mask_failed_i,
-    input  wire         product_done_i,
-    input  wire         differs_i,
+    input  wire                polynomial_done_i,
+    input  wire                filler_i,
+    input  wire                text_loaded_i,
+    input  wire                salt_wanted_i,
+    input  wire                key_ready_i,
+    input  wire                sampler_done_i,
+    input  wire                sampler_short_i,
+    input  wire                mask_done_i,
+    input  wire                mask_failed_i,
+    input  wire                product_done_i,
+    input  wire                differs_i,
     // The reply.
-    input  wire         ciphertext_valid_i,
-    input  wire  [63:0] ciphertext_i,
-    input  wire  [63:0] message_i,
-    input  wire  [ 7:0] message_length_i,
-    output logic        reply_ready_o
+    input  wire                ciphertext_valid_i,
+    input  wire  [BusBits-1:0] ciphertext_i,
+    input  wire  [BusBits-1:0] message_i,
+    input  wire  [        7:0] message_length_i,
+    output logic               reply_ready_o
 );
 
   // Instructions, statuses and segment types: the top four bits of a word.
@@ -124,7 +125,7 @@ module wattle_control #(
   assign left_after_word = left_q[15:3] != '0 ? left_q - 16'd8 : '0;
   assign word_valid_o = pdi_valid_i || exhausted;
   assign word_ready = load_polynomial_o ? loader_ready_i : load_text_o || state_q == Skip;
-  assign word_o = pdi_data_i & ~({64{1'b1}} >> {word_bytes, 3'b0});
+  assign word_o = pdi_data_i & ~({BusBits{1'b1}} >> {word_bytes, 3'b0});
   assign pdi_ready_o = state_q == Idle || state_q == Header || (word_ready && !exhausted);
   assign term_wanted = !exhausted && (failed_q || key_ready_i);
   assign sdi_ready_o = state_q == KeyOpening || (state_q == KeyTerms && term_wanted);

@@ -7,18 +7,19 @@
 `default_nettype none
 
 module wattle_hash_stream #(
-    parameter int Cores = 2
+    parameter int Cores = 2,
+    localparam int HashWordBits = wattle_pkg::HashWordBits
 ) (
-    input  wire         clk_i,
-    input  wire         run_i,        // low for a cycle starts afresh; for 20, erases
-    input  wire         in_valid_i,
-    output logic        in_ready_o,
-    input  wire  [31:0] in_data_i,
-    input  wire         in_ends_i,    // with a block's last word: the seed ends here (secret)
-    input  wire         in_last_i,    // with a block's last word: no block follows
-    output logic        out_valid_o,
-    input  wire         out_ready_i,
-    output logic [31:0] out_data_o
+    input  wire                     clk_i,
+    input  wire                     run_i,        // low for a cycle starts afresh; for 20, erases
+    input  wire                     in_valid_i,
+    output logic                    in_ready_o,
+    input  wire  [HashWordBits-1:0] in_data_i,
+    input  wire                     in_ends_i,    // with a block's last word: the seed ends here (secret)
+    input  wire                     in_last_i,    // with a block's last word: no block follows
+    output logic                    out_valid_o,
+    input  wire                     out_ready_i,
+    output logic [HashWordBits-1:0] out_data_o
 );
 
   localparam logic [2047:0] RoundConstants = {
@@ -34,7 +35,7 @@ module wattle_hash_stream #(
   localparam logic [255:0] Initial = wattle_pkg::Sha256Initial;
   localparam int ReadBits = $clog2(8 * Cores);
 
-  (* rom_style = "logic" *) logic [31:0] constants[64];
+  (* rom_style = "logic" *) logic [HashWordBits-1:0] constants[64];
 
   initial for (int t = 0; t < 64; t++) constants[t] = RoundConstants[32*(63-t)+:32];
 
@@ -93,7 +94,7 @@ module wattle_hash_stream #(
   // The cores.
   logic [255:0] chaining_q, digest, z_q;
   logic [256*Cores-1:0] states;  // core 0 highest
-  logic [31:0] constant_q, block_word;
+  logic [HashWordBits-1:0] constant_q, block_word;
   logic restart;
 
   assign restart = idle || restart_q[2];

@@ -6,38 +6,43 @@
 `default_nettype none
 
 module wattle_loader #(
-    parameter int N     = 1499,
-    parameter int Lanes = 56
+    parameter  int N         = 1499,
+    parameter  int Lanes     = 56,
+    localparam int CoeffBits = wattle_pkg::CoeffBits,
+    localparam int WordBits  = wattle_pkg::WordBits,
+    localparam int IndexBits = wattle_pkg::IndexBits,
+    localparam int AddrBits  = wattle_pkg::AddrBits,
+    localparam int BusBits   = wattle_pkg::BusBits
 ) (
-    input  wire         clk_i,
-    input  wire         erase_i,       // write zero to every address, in 512 cycles
-    input  wire         clear_i,       // high between polynomials
-    input  wire         ciphertext_i,  // which half of the memory to fill
-    input  wire         in_valid_i,
-    output logic        in_ready_o,
-    input  wire  [63:0] in_data_i,
-    output logic        write_o,
-    output logic [ 8:0] addr_o,
-    output logic [87:0] data_o,
-    output logic        done_o,
-    output logic        filler_o       // with done_o: a bit after the last coefficient was set
+    input  wire                 clk_i,
+    input  wire                 erase_i,       // write zero to every address, in 512 cycles
+    input  wire                 clear_i,       // high between polynomials
+    input  wire                 ciphertext_i,  // which half of the memory to fill
+    input  wire                 in_valid_i,
+    output logic                in_ready_o,
+    input  wire  [ BusBits-1:0] in_data_i,
+    output logic                write_o,
+    output logic [AddrBits-1:0] addr_o,
+    output logic [WordBits-1:0] data_o,
+    output logic                done_o,
+    output logic                filler_o       // with done_o: a bit after the last coefficient was set
 );
 
-  localparam logic [7:0] LastWord = 8'(wattle_pkg::words(N) - 1);
-  localparam int Used = 11 * (N % 8);  // bits of the last word
-  localparam int Free = 88 - Used;
+  localparam logic [IndexBits-1:0] LastWord = IndexBits'(wattle_pkg::words(N) - 1);
+  localparam int Used = CoeffBits * (N % 8);  // bits of the last word
+  localparam int Free = WordBits - Used;
 
-  logic [87:0] word;
+  logic [WordBits-1:0] word;
   logic [Free-1:0] head_q;  // the first coefficients, which fill up the last word
-  logic [7:0] index_q;
+  logic [IndexBits-1:0] index_q;
   logic unpacked, valid, last, copy_q;
 
   assign valid = !clear_i && unpacked && !done_o;
   assign last  = index_q == LastWord;
 
   wattle_gearbox #(
-      .In  (64),
-      .Out (88),
+      .In  (BusBits),
+      .Out (WordBits),
       .Unit(8)
   ) u_unpack (
       .clk_i,
@@ -58,13 +63,13 @@ module wattle_loader #(
     if (clear_i) begin
       {data_o, head_q, index_q, copy_q, done_o, filler_o} <= '0;
     end else if (valid && copy_q) begin
-      data_o <= {data_o[Used-1:0], word[87-:Free]};
+      data_o <= {data_o[Used-1:0], word[WordBits-1-:Free]};
       copy_q <= 1'b0;
     end else if (valid) begin
-      data_o <= {word[87-:Used], last ? head_q : word[Free-1:0]};
-      if (index_q == '0) head_q <= word[87-:Free];
+      data_o <= {word[WordBits-1-:Used], last ? head_q : word[Free-1:0]};
+      if (index_q == '0) head_q <= word[WordBits-1-:Free];
       index_q  <= index_q + 1'b1;
-      copy_q   <= index_q < 8'(Lanes / 8);
+      copy_q   <= index_q < IndexBits'(Lanes / 8);
       done_o   <= last;
       filler_o <= word[Free-1:0] != '0;
     end

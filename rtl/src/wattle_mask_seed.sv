@@ -3,17 +3,19 @@
 `default_nettype none
 
 module wattle_mask_seed #(
-    parameter int N = 1499
+    parameter int N = 1499,
+    localparam int TritsBits = wattle_pkg::TritsBits,
+    localparam int HashWordBits = wattle_pkg::HashWordBits
 ) (
-    input  wire         clk_i,
-    input  wire         erase_i,
-    input  wire         run_i,        // low empties it
-    input  wire         in_valid_i,
-    input  wire  [15:0] in_data_i,    // zero after coefficient N - 1
-    output logic        out_valid_o,
-    input  wire         out_ready_i,
-    output logic [31:0] out_data_o,
-    output logic        out_last_o
+    input  wire                     clk_i,
+    input  wire                     erase_i,
+    input  wire                     run_i,        // low empties it
+    input  wire                     in_valid_i,
+    input  wire  [   TritsBits-1:0] in_data_i,    // zero after coefficient N - 1
+    output logic                    out_valid_o,
+    input  wire                     out_ready_i,
+    output logic [HashWordBits-1:0] out_data_o,
+    output logic                    out_last_o
 );
 
   localparam int Bytes = (N + 3) / 4;
@@ -22,14 +24,14 @@ module wattle_mask_seed #(
 
   logic [7:0] written_q;  // in half words
   logic [6:0] next_q, index_q;
-  logic [31:0] stored;
+  logic [HashWordBits-1:0] stored;
   logic advance, available;
 
   assign advance   = !out_valid_o || out_ready_i;
   assign available = next_q != written_q[7:1] || next_q == StoredWords;
 
   wattle_erasable_ram #(
-      .Width(32),
+      .Width(HashWordBits),
       .AddrBits(7),
       .Parts(2)
   ) u_queue (

@@ -6,32 +6,36 @@
 `default_nettype none
 
 module wattle_masker #(
-    parameter int N         = 1499,
-    parameter int MaskBytes = 368,   // examined
-    parameter int MinCount  = 79     // dm0: m' must hold each trit this often
+    parameter  int N            = 1499,
+    parameter  int MaskBytes    = 368,                      // examined
+    parameter  int MinCount     = 79,                       // dm0: m' must hold each trit this often
+    localparam int TritsBits    = wattle_pkg::TritsBits,
+    localparam int IndexBits    = wattle_pkg::IndexBits,
+    localparam int HashWordBits = wattle_pkg::HashWordBits
 ) (
-    input  wire         clk_i,
-    input  wire         erase_i,
-    input  wire         run_i,
-    input  wire         decrypt_i,
-    input  wire         operand_valid_i,
-    input  wire  [15:0] operand_i,
-    input  wire         stream_valid_i,
-    output logic        stream_ready_o,
-    input  wire  [31:0] stream_data_i,
-    output logic        result_valid_o,
-    output logic [15:0] result_o,         // zero after trit N - 1
-    output logic        done_o,
-    output logic        failed_o          // with done_o: the mask ran short, or m' is unbalanced
+    input  wire                     clk_i,
+    input  wire                     erase_i,
+    input  wire                     run_i,
+    input  wire                     decrypt_i,
+    input  wire                     operand_valid_i,
+    input  wire  [   TritsBits-1:0] operand_i,
+    input  wire                     stream_valid_i,
+    output logic                    stream_ready_o,
+    input  wire  [HashWordBits-1:0] stream_data_i,
+    output logic                    result_valid_o,
+    output logic [   TritsBits-1:0] result_o,         // zero after trit N - 1
+    output logic                    done_o,
+    output logic                    failed_o          // with done_o: the mask ran short, or m' is unbalanced
 );
 
+  localparam int DigitsBits = 5 * 2;  // the trits of one byte
   localparam int Words = wattle_pkg::words(N);
   localparam logic [7:0] LastUsed = ~(8'hff >> N % 8);
   // The last byte takes at most 6 cycles to reach result_o, whose users need at most 6 more.
   localparam int Settle = 12;
 
   // The five base-3 digits of a byte below 243, the lowest first.
-  (* rom_style = "logic" *) logic [9:0] digits[256];
+  (* rom_style = "logic" *) logic [DigitsBits-1:0] digits[256];
 
   initial begin
     for (int v = 0; v < 256; v++) begin
@@ -42,7 +46,7 @@ module wattle_masker #(
   logic [8:0] elapsed_q;  // bytes examined, then cycles
   logic [8:0] needed_q;  // bytes still to accept; after them, anything fills up the last word
   logic [7:0] drawn, byte_q;
-  logic [9:0] digits_q;
+  logic [DigitsBits-1:0] digits_q;
   logic examining, tick, drawn_valid, byte_valid_q, accept, digits_valid_q;
 
   assign accept = byte_valid_q && byte_q < 8'd243;
@@ -51,7 +55,7 @@ module wattle_masker #(
   assign done_o = elapsed_q == 9'(MaskBytes + Settle);
 
   wattle_gearbox #(
-      .In  (32),
+      .In  (HashWordBits),
       .Out (8),
       .Unit(8)
   ) u_bytes (
@@ -74,15 +78,16 @@ module wattle_masker #(
     needed_q <= run_i ? needed_q - 9'(accept && needed_q != '0) : 9'((N + 4) / 5);
   end
 
-  logic [15:0] mask, mask_q, operand, result, masked_q;
-  logic [7:0] written_q, index_q, used_q, counted_q;
+  logic [TritsBits-1:0] mask, mask_q, operand, result, masked_q;
+  logic [IndexBits-1:0] written_q, index_q;
+  logic [7:0] used_q, counted_q;
   logic mask_valid, take, taken_q, unused_ready;
 
-  assign take = run_i && mask_valid && index_q != 8'(Words);
+  assign take = run_i && mask_valid && index_q != IndexBits'(Words);
 
   wattle_gearbox #(
-      .In  (10),
-      .Out (16),
+      .In  (DigitsBits),
+      .Out (TritsBits),
       .Unit(2)
   ) u_mask (
       .clk_i,
@@ -96,8 +101,8 @@ module wattle_masker #(
   );
 
   wattle_erasable_ram #(
-      .Width(16),
-      .AddrBits(8)
+      .Width(TritsBits),
+      .AddrBits(IndexBits)
   ) u_operand (
       .clk_i,
       .erase_i,
@@ -116,11 +121,11 @@ module wattle_masker #(
   end
 
   always_ff @(posedge clk_i) begin
-    written_q <= run_i ? written_q + 8'(operand_valid_i) : '0;
-    index_q <= run_i ? index_q + 8'(take) : '0;
+    written_q <= run_i ? written_q + IndexBits'(operand_valid_i) : '0;
+    index_q <= run_i ? index_q + IndexBits'(take) : '0;
     taken_q <= take;
     mask_q <= mask;
-    used_q <= !take ? '0 : index_q == 8'(Words - 1) ? LastUsed : '1;
+    used_q <= !take ? '0 : index_q == IndexBits'(Words - 1) ? LastUsed : '1;
 
     result_valid_o <= taken_q;
     result_o <= result;
@@ -150,7 +155,7 @@ module wattle_masker #(
     end
   end
 
-  assign failed_o = index_q != 8'(Words) || enough != '1;
+  assign failed_o = index_q != IndexBits'(Words) || enough != '1;
 
 endmodule
 

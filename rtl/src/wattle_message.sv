@@ -6,49 +6,52 @@
 `default_nettype none
 
 module wattle_message #(
-    parameter int N = 1499
+    parameter int N = 1499,
+    localparam int TritsBits = wattle_pkg::TritsBits,
+    localparam int BusBits = wattle_pkg::BusBits,
+    localparam int HashWordBits = wattle_pkg::HashWordBits
 ) (
-    input  wire         clk_i,
-    input  wire         erase_i,
+    input  wire                     clk_i,
+    input  wire                     erase_i,
     // Words from PDI: the message or the public key.
-    input  wire         load_text_i,
-    input  wire         load_key_i,
-    input  wire         word_valid_i,
-    input  wire  [63:0] word_i,
-    input  wire  [ 7:0] length_i,
-    output logic        text_loaded_o,  // with the last word
+    input  wire                     load_text_i,
+    input  wire                     load_key_i,
+    input  wire                     word_valid_i,
+    input  wire  [     BusBits-1:0] word_i,
+    input  wire  [             7:0] length_i,
+    output logic                    text_loaded_o,  // with the last word
     // Words from RDI.
-    input  wire         load_salt_i,
-    input  wire         salt_valid_i,
-    output logic        salt_ready_o,
-    input  wire  [31:0] salt_i,
+    input  wire                     load_salt_i,
+    input  wire                     salt_valid_i,
+    output logic                    salt_ready_o,
+    input  wire  [            31:0] salt_i,
     // M = salt || length || message || zeros, to trits or from them.
-    input  wire         encode_i,
-    input  wire         decode_i,
-    input  wire         trits_valid_i,
-    input  wire  [15:0] trits_i,
-    output logic        trits_valid_o,
-    output logic [15:0] trits_o,
-    output logic        malformed_o,
+    input  wire                     encode_i,
+    input  wire                     decode_i,
+    input  wire                     trits_valid_i,
+    input  wire  [   TritsBits-1:0] trits_i,
+    output logic                    trits_valid_o,
+    output logic [   TritsBits-1:0] trits_o,
+    output logic                    malformed_o,
     // sData, for the hash.
-    input  wire         seed_i,
-    input  wire         hide_length_i,
-    output logic        seed_valid_o,
-    input  wire         seed_ready_i,
-    output logic [31:0] seed_data_o,
-    output logic        seed_ends_o,
-    output logic        seed_last_o,
+    input  wire                     seed_i,
+    input  wire                     hide_length_i,
+    output logic                    seed_valid_o,
+    input  wire                     seed_ready_i,
+    output logic [HashWordBits-1:0] seed_data_o,
+    output logic                    seed_ends_o,
+    output logic                    seed_last_o,
     // The message, for DO. The first word is there a cycle after send_i rises.
-    input  wire         send_i,
-    input  wire         out_next_i,
-    output logic [63:0] out_data_o,
-    output logic [ 7:0] length_o
+    input  wire                     send_i,
+    input  wire                     out_next_i,
+    output logic [     BusBits-1:0] out_data_o,
+    output logic [             7:0] length_o
 );
 
   localparam int SaltBytes = wattle_pkg::salt_bytes(N);
   localparam int TextWords = wattle_pkg::words(wattle_pkg::message_bytes(N));
 
-  logic [63:0] text, tail;
+  logic [BusBits-1:0] text, tail;
   logic [4:0] word_q, seed_text_addr;  // word_q counts the words loaded or sent
   logic [3:0] salt_q;
   logic [2:0] seed_tail_addr;
@@ -76,7 +79,7 @@ module wattle_message #(
   end
 
   wattle_erasable_ram #(
-      .Width(64),
+      .Width(BusBits),
       .AddrBits(5),
       .Parts(8)
   ) u_text (
@@ -91,7 +94,7 @@ module wattle_message #(
   );
 
   wattle_erasable_ram #(
-      .Width(64),
+      .Width(BusBits),
       .AddrBits(3),
       .Parts(8)
   ) u_tail (

@@ -7,21 +7,25 @@
 `default_nettype none
 
 module wattle_multiplier #(
-    parameter int N     = 1499,
-    parameter int Lanes = 56
+    parameter  int N            = 1499,
+    parameter  int Lanes        = 56,
+    localparam int CoeffBits    = wattle_pkg::CoeffBits,
+    localparam int WordBits     = wattle_pkg::WordBits,
+    localparam int PositionBits = wattle_pkg::PositionBits,
+    localparam int AddrBits     = wattle_pkg::AddrBits
 ) (
-    input  wire         clk_i,
-    input  wire         run_i,            // low returns to the first row
-    input  wire         ciphertext_i,     // the factor is e, not h
-    input  wire         write_i,
-    input  wire  [ 8:0] write_addr_i,
-    input  wire  [87:0] write_data_i,
-    input  wire         term_valid_i,
-    input  wire  [10:0] term_position_i,
-    input  wire         term_negative_i,
-    input  wire         term_last_i,
-    output logic        product_valid_o,
-    output logic [87:0] product_o
+    input  wire                     clk_i,
+    input  wire                     run_i,            // low returns to the first row
+    input  wire                     ciphertext_i,     // the factor is e, not h
+    input  wire                     write_i,
+    input  wire  [    AddrBits-1:0] write_addr_i,
+    input  wire  [    WordBits-1:0] write_data_i,
+    input  wire                     term_valid_i,
+    input  wire  [PositionBits-1:0] term_position_i,
+    input  wire                     term_negative_i,
+    input  wire                     term_last_i,
+    output logic                    product_valid_o,
+    output logic [    WordBits-1:0] product_o
 );
 
   // A window that starts inside a word touches one word more than it holds.
@@ -30,20 +34,23 @@ module wattle_multiplier #(
   localparam int TurnBits = $clog2(8 * Banks);
   localparam int Delay = 2 + TurnBits / 2;  // from a term to its window
 
-  logic [10:0] row_q;
-  logic [11:0] distance, start_q;
-  logic [88*Banks-1:0] window;
+  logic [PositionBits-1:0] row_q;
+  logic [PositionBits:0] distance, start_q;
+  logic [WordBits*Banks-1:0] window;
   logic [Delay:1] valid_q, negative_q, last_q;
   logic [Delay:2] odd_q;
-  logic [76:0] unused_window;
+  logic [WordBits-CoeffBits-1:0] unused_window;
 
-  assign unused_window = window[76:0];
-  assign distance = 12'(row_q) - 12'(term_position_i);
+  assign unused_window = window[WordBits-CoeffBits-1:0];
+  assign distance = (PositionBits + 1)'(row_q) - (PositionBits + 1)'(term_position_i);
 
   always_ff @(posedge clk_i) begin
     if (!run_i) row_q <= '0;
-    else if (term_last_i) row_q <= row_q + 11'(Lanes);
-    start_q <= {ciphertext_i, distance[11] ? distance[10:0] + 11'(N) : distance[10:0]};
+    else if (term_last_i) row_q <= row_q + PositionBits'(Lanes);
+    start_q <= {
+      ciphertext_i,
+      distance[PositionBits] ? distance[PositionBits-1:0] + PositionBits'(N) : distance[PositionBits-1:0]
+    };
     odd_q <= {odd_q[Delay-1:2], start_q[0]};
     negative_q <= {negative_q[Delay-1:1], term_negative_i};
     valid_q <= run_i ? {valid_q[Delay-1:1], term_valid_i} : '0;
@@ -61,7 +68,7 @@ module wattle_multiplier #(
       .window_o(window)
   );
 
-  wire [87:0] finished[Banks];
+  wire [WordBits-1:0] finished[Banks];
   logic [$clog2(Banks)-1:0] next_q;  // the word to send; RowWords when there is none
   logic publish_q;  // also while idle, which resets the sums and erases the last row
 
@@ -75,7 +82,7 @@ module wattle_multiplier #(
         .negative_i(negative_q[Delay]),
         .last_i(publish_q),
         .shift_i(odd_q[Delay]),
-        .window_i(window[88*(Banks-w)-1-:99]),
+        .window_i(window[WordBits*(Banks-w)-1-:WordBits+CoeffBits]),
         .product_o(finished[w])
     );
   end

@@ -36,6 +36,15 @@ module wattle_ntru #(
     output logic        do_last_o     // marks the status, which ends every operation
 );
 
+  localparam int WordBits = wattle_pkg::WordBits;
+  localparam int TritsBits = wattle_pkg::TritsBits;
+  localparam int PositionBits = wattle_pkg::PositionBits;
+  localparam int IndexBits = wattle_pkg::IndexBits;
+  localparam int AddrBits = wattle_pkg::AddrBits;
+  localparam int RankBits = wattle_pkg::RankBits;
+  localparam int BusBits = wattle_pkg::BusBits;
+  localparam int HashWordBits = wattle_pkg::HashWordBits;
+
   // Elaboration stops here, with the missing module's name as the message.
   if (N != 1087 && N != 1499) begin : g_bad_set
     wattle_error_n_must_be_1087_or_1499 u_error ();
@@ -48,7 +57,7 @@ module wattle_ntru #(
   end
 
   // The buses and the phases.
-  logic [63:0] request, reply, word, ciphertext, message;
+  logic [BusBits-1:0] request, reply, word, ciphertext, message;
   logic [7:0] announced_length, length;
   logic request_valid, request_ready, reply_valid, reply_ready, reply_last;
   logic word_valid, loader_ready, ciphertext_valid, send_next;
@@ -57,7 +66,7 @@ module wattle_ntru #(
   logic mask_done, mask_failed, malformed, product_done, differs;
 
   wattle_skid #(
-      .Width(64)
+      .Width(BusBits)
   ) u_pdi (
       .clk_i,
       .rst_i,
@@ -130,8 +139,8 @@ module wattle_ntru #(
   );
 
   // The message and the two seeds, which take turns at the hash.
-  logic [31:0] blinding_seed, mask_seed, stream;
-  logic [15:0] encoded, residues, recovered, masker_result;
+  logic [HashWordBits-1:0] blinding_seed, mask_seed, stream;
+  logic [TritsBits-1:0] encoded, residues, recovered, masker_result;
   logic blinding_seed_valid, blinding_seed_ends, blinding_seed_last, mask_seed_valid, mask_seed_last;
   logic seed_ready, stream_valid, sampler_ready, masker_ready;
   logic encoded_valid, ring_valid, masker_valid;
@@ -222,10 +231,10 @@ module wattle_ntru #(
   );
 
   // The products: F * e while a decryption is masking, r * h otherwise.
-  logic [87:0] loaded, product;
-  logic [10:0] position, term_position;
-  logic [8:0] loaded_addr;
-  logic [7:0] rank;
+  logic [WordBits-1:0] loaded, product;
+  logic [PositionBits-1:0] position, term_position;
+  logic [AddrBits-1:0] loaded_addr;
+  logic [RankBits-1:0] rank;
   logic kept, sampled_last, term_valid, term_negative, term_last, loaded_valid, product_valid;
   logic private_product, multiplying;
 
@@ -316,7 +325,7 @@ module wattle_ntru #(
       .decrypt_i(decrypt),
       .check_i(decrypt && !mask),
       .load_i(loaded_valid),
-      .load_addr_i(loaded_addr[7:0]),
+      .load_addr_i(loaded_addr[IndexBits-1:0]),
       .load_data_i(loaded),
       .product_valid_i(product_valid),
       .product_i(product),

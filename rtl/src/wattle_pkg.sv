@@ -7,6 +7,16 @@
 
 package wattle_pkg;
 
+  localparam int CoeffBits = 11;  // q = 2048
+  localparam int WordBits = 8 * CoeffBits;
+  localparam int TritsBits = 8 * 2;  // a word of trits, or of coefficients modulo 4
+  localparam int PositionBits = 11;  // of a coefficient in its polynomial: n < 2048
+  localparam int IndexBits = PositionBits - 3;  // of a word in its polynomial
+  localparam int AddrBits = 1 + IndexBits;  // of a word in the multiplier's memory: h, then e
+  localparam int RankBits = 8;  // of a term in its list: 2 * weight(n) < 256
+  localparam int BusBits = 64;  // PDI and DO
+  localparam int HashWordBits = 32;
+
   localparam logic [255:0] Sha256Initial =
       256'h6a09e667_bb67ae85_3c6ef372_a54ff53a_510e527f_9b05688c_1f83d9ab_5be0cd19;
 
@@ -39,7 +49,7 @@ package wattle_pkg;
 
   // The length of a ciphertext or a public key.
   function automatic int packed_bytes(input int n);
-    packed_bytes = (11 * n + 7) / 8;
+    packed_bytes = (CoeffBits * n + 7) / 8;
   endfunction
 
   // How many groups of eight hold `count` things: bytes on a bus, or coefficients.

@@ -7,40 +7,45 @@
 `default_nettype none
 
 module wattle_ring #(
-    parameter int N = 1499
+    parameter int N = 1499,
+    localparam int CoeffBits = wattle_pkg::CoeffBits,
+    localparam int WordBits = wattle_pkg::WordBits,
+    localparam int TritsBits = wattle_pkg::TritsBits,
+    localparam int IndexBits = wattle_pkg::IndexBits,
+    localparam int BusBits = wattle_pkg::BusBits
 ) (
-    input  wire         clk_i,
-    input  wire         erase_i,
-    input  wire         run_i,            // low returns to the first word
-    input  wire         decrypt_i,
-    input  wire         check_i,
+    input  wire                  clk_i,
+    input  wire                  erase_i,
+    input  wire                  run_i,            // low returns to the first word
+    input  wire                  decrypt_i,
+    input  wire                  check_i,
     // e from the loader.
-    input  wire         load_i,
-    input  wire  [ 7:0] load_addr_i,
-    input  wire  [87:0] load_data_i,
-    input  wire         product_valid_i,
-    input  wire  [87:0] product_i,
-    output logic        product_done_o,
-    output logic        differs_o,        // with product_done_o, when checking
+    input  wire                  load_i,
+    input  wire  [IndexBits-1:0] load_addr_i,
+    input  wire  [ WordBits-1:0] load_data_i,
+    input  wire                  product_valid_i,
+    input  wire  [ WordBits-1:0] product_i,
+    output logic                 product_done_o,
+    output logic                 differs_o,        // with product_done_o, when checking
     // m' when encrypting.
-    input  wire         masked_valid_i,
-    input  wire  [15:0] masked_i,
+    input  wire                  masked_valid_i,
+    input  wire  [TritsBits-1:0] masked_i,
     // Each word of the first product gives R mod 4 and, when decrypting, m'.
-    output logic        result_valid_o,
-    output logic [15:0] residues_o,
-    output logic [15:0] masked_o,
+    output logic                 result_valid_o,
+    output logic [TritsBits-1:0] residues_o,
+    output logic [TritsBits-1:0] masked_o,
     // The ciphertext, packed.
-    input  wire         send_i,
-    output logic        out_valid_o,
-    input  wire         out_ready_i,
-    output logic [63:0] out_data_o
+    input  wire                  send_i,
+    output logic                 out_valid_o,
+    input  wire                  out_ready_i,
+    output logic [  BusBits-1:0] out_data_o
 );
 
-  localparam logic [7:0] LastWord = 8'(wattle_pkg::words(N) - 1);
-  localparam logic [87:0] LastUsed = ~({88{1'b1}} >> 11 * (N % 8));
+  localparam logic [IndexBits-1:0] LastWord = IndexBits'(wattle_pkg::words(N) - 1);
+  localparam logic [WordBits-1:0] LastUsed = ~({WordBits{1'b1}} >> CoeffBits * (N % 8));
 
   // x mod 3, for x read as -1024 to 1023. A pair of bits weighs 4^k = 1, and the sign -1024 = -1.
-  function automatic logic [1:0] centred_trit(input logic [10:0] x);
+  function automatic logic [1:0] centred_trit(input logic [CoeffBits-1:0] x);
     logic [9:0] pairs;
     for (int k = 0; k < 10; k++) pairs[k] = x[k] && !x[k^1];  // 3 becomes 0
     // verilog_format: off
@@ -52,8 +57,8 @@ module wattle_ring #(
   endfunction
 
   // Stage 0 reads the stored word.
-  logic [ 7:0] index_q;
-  logic [87:0] stored;
+  logic [IndexBits-1:0] index_q;
+  logic [ WordBits-1:0] stored;
   logic take_product, product_seen_q, fetch, fetched_q, pack_ready;
 
   assign take_product = product_valid_i && !product_seen_q;
@@ -72,20 +77,25 @@ module wattle_ring #(
   // Stage 1 forms a = e + 3 F * e, or compares. Stage 2 finds m' from a, stage 3 adds a trit to
   // each coefficient, and stage 4 writes the word back.
   logic [4:1] valid_q, product_q;  // any word; a word of the product
-  logic [7:0] index1_q, index2_q, index3_q, index4_q;
-  logic [87:0] scaled, product1_q, sum, difference, sum2_q, base2_q, base3_q, updated, word4_q;
-  logic [15:0] trits1_q, trits2_q, minus_masked, trits3_q, masked;
+  logic [IndexBits-1:0] index1_q, index2_q, index3_q, index4_q;
+  logic [WordBits-1:0] scaled, product1_q, sum, difference, sum2_q, base2_q, base3_q, updated, word4_q;
+  logic [TritsBits-1:0] trits1_q, trits2_q, minus_masked, trits3_q, masked;
   logic triple, differs2_q;
 
   assign triple = decrypt_i && !check_i;
 
   for (genvar k = 0; k < 8; k++) begin : g_lane
-    assign scaled[11*k+:11] = product_i[11*k+:11] + (triple ? {product_i[11*k+:10], 1'b0} : '0);
-    assign sum[11*k+:11] = stored[11*k+:11] + product1_q[11*k+:11];
-    assign minus_masked[2*k+:2] = wattle_pkg::trit_negate(centred_trit(sum2_q[11*k+:11]));
-    assign updated[11*k+:11] = base3_q[11*k+:11] + {{10{trits3_q[2*k+1]}}, |trits3_q[2*k+:2]};
+    localparam int Low = CoeffBits * k;
+    logic [CoeffBits-1:0] doubled, trit;
+
+    assign doubled = {product_i[Low+:CoeffBits-1], 1'b0};
+    assign trit = {{CoeffBits - 1{trits3_q[2*k+1]}}, |trits3_q[2*k+:2]};
+    assign scaled[Low+:CoeffBits] = product_i[Low+:CoeffBits] + (triple ? doubled : '0);
+    assign sum[Low+:CoeffBits] = stored[Low+:CoeffBits] + product1_q[Low+:CoeffBits];
+    assign minus_masked[2*k+:2] = wattle_pkg::trit_negate(centred_trit(sum2_q[Low+:CoeffBits]));
+    assign updated[Low+:CoeffBits] = base3_q[Low+:CoeffBits] + trit;
     assign masked[2*k+:2] = wattle_pkg::trit_negate(trits3_q[2*k+:2]);
-    assign residues_o[2*k+:2] = word4_q[11*k+:2];
+    assign residues_o[2*k+:2] = word4_q[Low+:2];
   end
 
   assign difference = (stored ^ product1_q) & (index1_q == LastWord ? LastUsed : '1);
@@ -114,8 +124,8 @@ module wattle_ring #(
   end
 
   wattle_erasable_ram #(
-      .Width(88),
-      .AddrBits(8)
+      .Width(WordBits),
+      .AddrBits(IndexBits)
   ) u_polynomial (
       .clk_i,
       .erase_i,
@@ -128,8 +138,8 @@ module wattle_ring #(
   );
 
   wattle_gearbox #(
-      .In  (88),
-      .Out (64),
+      .In  (WordBits),
+      .Out (BusBits),
       .Unit(8)
   ) u_pack (
       .clk_i,

@@ -26,7 +26,7 @@ module wattle_sha256_core #(
     rotate = (x >> by) | (x << (32 - by));
   endfunction
 
-  logic [511:0] window_q;  // the last 16 words of the schedule, the newest lowest
+  logic [16*32-1:0] window_q;  // the last 16 words of the schedule, the newest lowest
   logic [31:0] w2, w7, w15, w16, expanded, addend_q;
   logic [31:0] a, b, c, d, e, f, g, h, t1, t2;
 
@@ -41,7 +41,7 @@ module wattle_sha256_core #(
   assign t2 = (rotate(a, 2) ^ rotate(a, 13) ^ rotate(a, 22)) + ((a & b) | (c & (a | b)));
 
   always_ff @(posedge clk_i) begin
-    if (shift_i) window_q <= {window_q[479:0], load_i ? word_i : expanded};
+    if (shift_i) window_q <= {window_q[15*32-1:0], load_i ? word_i : expanded};
     addend_q <= window_q[31:0] + constant_i;
     if (restart_i) state_o <= wattle_pkg::Sha256Initial;
     else if (Chained && resume_i) state_o <= chain_i;

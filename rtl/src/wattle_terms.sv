@@ -5,34 +5,36 @@
 `default_nettype none
 
 module wattle_terms #(
-    parameter int N = 1499
+    parameter int N = 1499,
+    localparam int PositionBits = wattle_pkg::PositionBits,
+    localparam int RankBits = wattle_pkg::RankBits
 ) (
-    input  wire         clk_i,
-    input  wire         erase_i,
-    input  wire         run_i,
-    input  wire         private_i,        // the list is F, not r
+    input  wire                     clk_i,
+    input  wire                     erase_i,
+    input  wire                     run_i,
+    input  wire                     private_i,        // the list is F, not r
     // From the sampler.
-    input  wire         kept_i,
-    input  wire  [10:0] position_i,
-    input  wire  [ 7:0] rank_i,
-    input  wire         last_i,
+    input  wire                     kept_i,
+    input  wire  [PositionBits-1:0] position_i,
+    input  wire  [    RankBits-1:0] rank_i,
+    input  wire                     last_i,
     // To the multiplier.
-    output logic        term_valid_o,
-    output logic [10:0] term_position_o,
-    output logic        term_negative_o,
-    output logic        term_last_o       // a pass ends, with or without a term
+    output logic                    term_valid_o,
+    output logic [PositionBits-1:0] term_position_o,
+    output logic                    term_negative_o,
+    output logic                    term_last_o       // a pass ends, with or without a term
 );
 
   localparam int Weight = wattle_pkg::weight(N);
-  localparam logic [7:0] LastRank = 8'(2 * Weight - 1);
+  localparam logic [RankBits-1:0] LastRank = RankBits'(2 * Weight - 1);
 
   logic reading_q, stored_valid_q;
-  logic [7:0] next_q, stored_rank_q;
-  logic [10:0] stored;
+  logic [RankBits-1:0] next_q, stored_rank_q;
+  logic [PositionBits-1:0] stored;
 
   wattle_erasable_ram #(
-      .Width(11),
-      .AddrBits(9)
+      .Width(PositionBits),
+      .AddrBits(1 + RankBits)
   ) u_lists (
       .clk_i,
       .erase_i,
@@ -52,7 +54,7 @@ module wattle_terms #(
 
     term_valid_o <= run_i && (stored_valid_q || kept_i);
     term_position_o <= stored_valid_q ? stored : position_i;
-    term_negative_o <= (stored_valid_q ? stored_rank_q : rank_i) >= 8'(Weight);
+    term_negative_o <= (stored_valid_q ? stored_rank_q : rank_i) >= RankBits'(Weight);
     term_last_o <= run_i && (stored_valid_q ? stored_rank_q == LastRank : last_i);
   end
 

@@ -6,28 +6,30 @@
 `default_nettype none
 
 module wattle_trit_codec #(
-    parameter int N = 1499
+    parameter int N = 1499,
+    localparam int TritsBits = wattle_pkg::TritsBits,
+    localparam int BusBits = wattle_pkg::BusBits
 ) (
-    input  wire         clk_i,
-    input  wire         encode_i,
-    input  wire         decode_i,
-    input  wire  [ 7:0] length_i,
+    input  wire                  clk_i,
+    input  wire                  encode_i,
+    input  wire                  decode_i,
+    input  wire  [          7:0] length_i,
     // The current byte of M, as a place in each of wattle_message's memories.
-    output logic [ 7:0] text_place_o,
-    output logic [ 5:0] tail_place_o,
+    output logic [          7:0] text_place_o,
+    output logic [          5:0] tail_place_o,
     // Encoding. The memories answer a cycle later.
-    input  wire  [63:0] text_i,
-    input  wire  [63:0] tail_i,
-    output logic        trits_valid_o,
-    output logic [15:0] trits_o,
+    input  wire  [  BusBits-1:0] text_i,
+    input  wire  [  BusBits-1:0] tail_i,
+    output logic                 trits_valid_o,
+    output logic [TritsBits-1:0] trits_o,
     // Decoding, at up to five words in eight cycles.
-    input  wire         trits_valid_i,
-    input  wire  [15:0] trits_i,
-    output logic [ 7:0] byte_o,
-    output logic        salt_valid_o,
-    output logic        length_valid_o,
-    output logic        text_valid_o,
-    output logic        malformed_o
+    input  wire                  trits_valid_i,
+    input  wire  [TritsBits-1:0] trits_i,
+    output logic [          7:0] byte_o,
+    output logic                 salt_valid_o,
+    output logic                 length_valid_o,
+    output logic                 text_valid_o,
+    output logic                 malformed_o
 );
 
   localparam int SaltBytes = wattle_pkg::salt_bytes(N);

@@ -7,49 +7,53 @@
 `default_nettype none
 
 module wattle_window #(
-    parameter int Banks = 8  // a power of two
+    parameter int Banks = 8,  // a power of two
+    localparam int CoeffBits = wattle_pkg::CoeffBits,
+    localparam int WordBits = wattle_pkg::WordBits,
+    localparam int PositionBits = wattle_pkg::PositionBits,
+    localparam int AddrBits = wattle_pkg::AddrBits
 ) (
-    input  wire                 clk_i,
-    input  wire                 write_i,
-    input  wire  [         8:0] write_addr_i,
-    input  wire  [        87:0] write_data_i,
-    input  wire  [        11:0] start_i,       // in coefficients; e begins at 2048
-    output logic [88*Banks-1:0] window_o       // 1 + $clog2(8 * Banks) / 2 cycles later
+    input  wire                       clk_i,
+    input  wire                       write_i,
+    input  wire  [      AddrBits-1:0] write_addr_i,
+    input  wire  [      WordBits-1:0] write_data_i,
+    input  wire  [    PositionBits:0] start_i,       // in coefficients; e begins at 2048
+    output logic [WordBits*Banks-1:0] window_o       // 1 + $clog2(8 * Banks) / 2 cycles later
 );
 
   localparam int BankBits = $clog2(Banks);
   localparam int TurnBits = BankBits + 3;
   localparam int Stages = TurnBits / 2;
-  localparam int Width = 88 * Banks;
+  localparam int Width = WordBits * Banks;
 
   logic [Width-1:0] words;  // bank 0 highest
-  logic [8-BankBits:0] line, next_line;
+  logic [AddrBits-1-BankBits:0] line, next_line;
   logic [Banks-1:0] passed;  // the banks before the start's
   logic unused_lowest_bit;
 
   assign unused_lowest_bit = start_i[0];
   assign passed = ~({Banks{1'b1}} << start_i[TurnBits-1:3]);
-  assign line = start_i[11:TurnBits];
+  assign line = start_i[PositionBits:TurnBits];
   assign next_line = line + 1'b1;
 
   for (genvar b = 0; b < Banks; b++) begin : g_bank
     wattle_ram #(
-        .Width(88),
-        .AddrBits(9 - BankBits)
+        .Width(WordBits),
+        .AddrBits(AddrBits - BankBits)
     ) u_bank (
         .clk_i,
         .write_i(write_i && write_addr_i[BankBits-1:0] == BankBits'(b)),
-        .write_addr_i(write_addr_i[8:BankBits]),
+        .write_addr_i(write_addr_i[AddrBits-1:BankBits]),
         .write_data_i,
         .read_i(1'b1),
         .read_addr_i(passed[b] ? next_line : line),
-        .read_data_o(words[Width-1-88*b-:88])
+        .read_data_o(words[Width-1-WordBits*b-:WordBits])
     );
   end
 
   for (genvar s = 0; s < Stages; s++) begin : g_stage
     localparam int Bit = TurnBits - 2 * (s + 1);
-    localparam int Step = 11 << Bit;
+    localparam int Step = CoeffBits << Bit;
     logic [Width-1:0] in, out;
     logic [2*s+1:0] select_q;  // this stage's two bits of the start, delayed to meet their words
 
