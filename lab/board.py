@@ -27,14 +27,14 @@ class Board:
 
     def reset(self, *, keep_ram: bool = False) -> None:
         """Start again with the same EEPROM, as after a power cut or, with the RAM kept, a reset."""
-        ram = self._chip.read(self._chip.ram.start, len(self._chip.ram))
+        ram = self.chip.read(self.chip.ram.start, len(self.chip.ram))
         self._boot(self.eeprom)
         if keep_ram:
-            self._chip.write(self._chip.ram.start, ram)
+            self.chip.write(self.chip.ram.start, ram)
 
     def _boot(self, eeprom: bytes) -> None:
         self.halted = False  # asleep with interrupts off
-        self._chip = chip = Chip(self._target, self.program)
+        self.chip = chip = Chip(self._target, self.program)
         self._unsent = b""
         chip.write(chip.static_end, bytes([UNWRITTEN]) * (chip.ram.stop - chip.static_end))
         chip.state.stack_floor = chip.static_end - 1
@@ -47,7 +47,7 @@ class Board:
 
     @property
     def cycles(self) -> int:
-        return int(self._chip.state.cycles)
+        return int(self.chip.state.cycles)
 
     @property
     def eeprom(self) -> bytes:
@@ -57,23 +57,23 @@ class Board:
     @property
     def untouched_ram(self) -> int:
         """The bytes above static data that were never written and that the stack pointer never passed."""
-        chip = self._chip
+        chip = self.chip
         gap = chip.read(chip.static_end, max(chip.state.lowest_sp + 1 - chip.static_end, 0))
         return len(gap) - len(gap.lstrip(bytes([UNWRITTEN])))
 
     @property
     def led(self) -> bool:
         """Whether an Uno drives its built-in LED."""
-        ddrb, portb = (library().sim_board_register(self._chip.handle, address) for address in (0x24, 0x25))
+        ddrb, portb = (library().sim_board_register(self.chip.handle, address) for address in (0x24, 0x25))
         return bool(ddrb & portb & 1 << 5)
 
     def set_jitter(self, seed: int) -> None:
         """Make the watchdog's periods uneven until the next reset, in a way that `seed` fixes."""
-        library().sim_board_jitter(self._chip.handle, seed)
+        library().sim_board_jitter(self.chip.handle, seed)
 
     def set_analog(self, channel: int, millivolts: int) -> None:
         """The supply and the reference are at 5 V."""
-        library().sim_board_analog(self._chip.handle, channel, millivolts)
+        library().sim_board_analog(self.chip.handle, channel, millivolts)
 
     def send(self, data: bytes) -> None:
         """Queue bytes for the serial port. They arrive at its baud rate once its receiver is on."""
@@ -81,7 +81,7 @@ class Board:
 
     def run(self, cycles: int) -> bytes:
         """Run that long, or until the chip halts, and return what its serial port sent."""
-        chip, end, output = self._chip, self.cycles + cycles, b""
+        chip, end, output = self.chip, self.cycles + cycles, b""
         piece = ctypes.create_string_buffer(1 << 16)
         while self.cycles < end and not self.halted:
             sent = library().sim_board_send(chip.handle, self._unsent, len(self._unsent))

@@ -23,15 +23,16 @@ def recorded_rng(stream: bytes) -> "ctypes.Array[ctypes.c_void_p]":
     return (ctypes.c_void_p * 2)(ctypes.cast(callback, ctypes.c_void_p), None)
 
 
-def seeded_scheme(set_name: str) -> Scheme:
+class SeededScheme(Scheme):
     """As `wattle.hazmat.scheme`, with fixed randomness for a key pair and a few encryptions."""
-    scheme = Scheme(_sets.find(set_name))
-    scheme._rng = recorded_rng(random.Random(set_name).randbytes(100_000))
-    return scheme
+
+    def __init__(self, set_name: str) -> None:
+        super().__init__(_sets.find(set_name))
+        self._rng = recorded_rng(random.Random(set_name).randbytes(100_000))
 
 
 @functools.cache
 def key_of(set_name: str) -> PrivateKey:
     if set_name.startswith("mlkem"):
         return PrivateKey.from_bytes(random.Random(set_name).randbytes(SEED_BYTES), set_name)
-    return PrivateKey.from_bytes(seeded_scheme(set_name).keygen()[1], set_name, allow_legacy=True)
+    return PrivateKey.from_bytes(SeededScheme(set_name).keygen()[1], set_name, allow_legacy=True)

@@ -1,5 +1,6 @@
 """Formatting, static analysis, compiler warnings and types: python -m tools.lint [CHECK ...]"""
 
+import ast
 import os
 import subprocess
 import sys
@@ -118,9 +119,24 @@ def names() -> str:
     return "".join(found)
 
 
+def _private_imports() -> str:
+    """Ruff's own rule cannot tell a private member from a private module, which the tree may import."""
+    sources = files("*.py")
+    modules = {path.stem for path in sources} | {path.parent.name for path in sources}
+    return "".join(
+        f"{path.relative_to(ROOT)}:{node.lineno}: {alias.name} is private to its module\n"
+        for path in sources
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.ImportFrom)
+        for alias in node.names
+        if alias.name.startswith("_") and not alias.name.endswith("__") and alias.name not in modules
+    )
+
+
 def python_style() -> str:
     ruff = (sys.executable, "-m", "ruff")
-    return complaints(*ruff, "check", "--output-format=concise") + complaints(*ruff, "format", "--diff")
+    found = complaints(*ruff, "check", "--output-format=concise") + complaints(*ruff, "format", "--diff")
+    return found + _private_imports()
 
 
 def python_types() -> str:

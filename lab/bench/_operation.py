@@ -49,7 +49,7 @@ def _bytes(label: str, size: int) -> bytes:
     return hashlib.shake_256(label.encode()).digest(size)
 
 
-class _Reference:
+class Reference:
     """The host's build of a set, which supplies inputs and judges outputs."""
 
     def __init__(self, set_name: str) -> None:
@@ -86,8 +86,8 @@ class _Reference:
 
 
 @functools.lru_cache(maxsize=2)
-def _reference(set_name: str) -> _Reference:
-    return _Reference(set_name)
+def reference_of(set_name: str) -> Reference:
+    return Reference(set_name)
 
 
 def operation_roots(set_name: str, operations: Sequence[str]) -> list[str]:
@@ -113,7 +113,7 @@ def measure(
     set_name: str, operation: str, target: str, flags: Sequence[str], runs: int, *, profile: bool = False
 ) -> Measurement:
     """The run with the median cycles, with the most RAM and the longest gap of any run."""
-    reference = _reference(set_name)
+    reference = reference_of(set_name)
     machine, sizes = _machine_for(set_name, operation, target, flags)
     found = []
     for run in range(runs):
@@ -139,7 +139,7 @@ def longest_gap(set_name: str, operation: str, target: str) -> int:
     """The most cycles that a call without a sink runs between two calls of its generator."""
     machine, sizes = _machine_for(set_name, operation, target, ())
     with machine.scope():
-        case = _reference(set_name).case
+        case = reference_of(set_name).case
         rng = machine.rng(lambda size: _bytes(f"draw {len(rng.calls)}", size))
         result = Call(machine, sizes, operation, case, callbacks={"rng": rng}).run()
         if result.value != OK:

@@ -151,7 +151,7 @@ def _awake(bench: Bench) -> None:
     bench.record("node/awake_eeprom/host/writes_a_day", len(node.writes))
 
 
-def _airtime(payload: int, spreading: int = 9) -> float:
+def airtime_seconds(payload: int, spreading: int = 9) -> float:
     """Seconds for a LoRaWAN uplink at 125 kHz, which adds 13 bytes: 8 of preamble, a CRC, and rate 4/5."""
     symbol = 2**spreading / 125_000
     bits_a_block = 4 * (spreading - 2 * (symbol > 0.016))
@@ -176,8 +176,10 @@ def _month(bench: Bench) -> None:
                 replies += node.open(reply.frame) is not None
     if node.due:
         raise lab.LabError("the node did not renew")
-    seconds = sum(_airtime(len(frame)) for frame in readings + pieces)
-    bench.record("node/month_sf9/host/airtime_ratio", seconds / (len(readings) * _airtime(len(reading))))
+    seconds = sum(airtime_seconds(len(frame)) for frame in readings + pieces)
+    bench.record(
+        "node/month_sf9/host/airtime_ratio", seconds / (len(readings) * airtime_seconds(len(reading)))
+    )
     bench.record("node/month_sf9/host/seconds_a_day", seconds / days)
     bench.record("node/month_sf9/host/downlinks_a_day", replies / days)
 

@@ -45,10 +45,10 @@ class Station:
         return (self.board.program.symbols["antenna"].address & 0xFFFF) + offset
 
     def _read(self, offset, size):
-        return self.board._chip.read(self._at(offset), size)
+        return self.board.chip.read(self._at(offset), size)
 
     def _write(self, offset, data):
-        self.board._chip.write(self._at(offset), data)
+        self.board.chip.write(self._at(offset), data)
 
     @property
     def state(self):
@@ -63,7 +63,7 @@ class Station:
         return frame
 
     def outgoing(self):
-        return self.board._chip.read(*struct.unpack("<HB", self._read(3, 3)))
+        return self.board.chip.read(*struct.unpack("<HB", self._read(3, 3)))
 
     def hear(self, frame):
         """False while the last frame is unread."""
@@ -73,7 +73,7 @@ class Station:
         return True
 
     def register(self, address):
-        return library().sim_board_register(self.board._chip.handle, address)
+        return library().sim_board_register(self.board.chip.handle, address)
 
     @property
     def pin_7(self):

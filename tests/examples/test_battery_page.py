@@ -6,7 +6,7 @@ import math
 
 import pytest
 
-from lab.bench.node import _airtime as lorawan_seconds
+from lab.bench.node import airtime_seconds
 from manual import pages
 
 PAGE = pages.read("docs/how-to/battery.md")
@@ -18,19 +18,19 @@ def row(*cells):
 
 
 def test_the_formula_gives_two_well_known_times():
-    assert (lorawan_seconds(10, 7), lorawan_seconds(51, 12)) == pytest.approx((0.061696, 2.793472))
+    assert (airtime_seconds(10, 7), airtime_seconds(51, 12)) == pytest.approx((0.061696, 2.793472))
 
 
 @pytest.mark.parametrize("spreading", range(7, 13))
 def test_airtime(spreading):
-    plain, reading, piece = (lorawan_seconds(size, spreading) for size in (11, READING, PIECE))
+    plain, reading, piece = (airtime_seconds(size, spreading) for size in (11, READING, PIECE))
     times = (f"{1000 * each:,.0f}" for each in (plain, reading, piece))
     assert row(f"SF{spreading}", *times, f"{PIECES * piece:.1f}", math.floor(30 / reading)) in PAGE
 
 
 def test_the_estimate():
     chip, sending, listening = 10, 90, 11
-    reading, piece = (lorawan_seconds(size - 13, 7) for size in (READING, PIECE))
+    reading, piece = (airtime_seconds(size - 13, 7) for size in (READING, PIECE))
     window = 0.4 * (chip + listening)
     millicoulombs_a_day = {
         "Measuring, 0.11 s a wake": 144 * 0.11 * (chip + 5),

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from lab import build, cache
-from lab.keys import seeded_scheme
+from lab.keys import SeededScheme
 from wattle import hazmat
 
 CLANG = "clang"
@@ -40,7 +40,7 @@ def fuzz(program, seeds, runs, seconds, corpus, findings):
 def scheme_seeds():
     """A valid input for each set and operation."""
     for name in hazmat.SET_NAMES:
-        scheme = seeded_scheme(name)
+        scheme = SeededScheme(name)
         public, private = scheme.keygen()
         message = bytes(scheme.message_bytes)
         ciphertext = scheme.encaps(public)[0] if scheme.is_kem else scheme.encrypt(public, message)

@@ -25,7 +25,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from wattle import Error
 from wattle.link import _standing
 from wattle.link._page import PageServer, metrics
-from wattle.link._page.charts import _ticks
+from wattle.link._page.charts import ticks_between
 from wattle.link._page.server import OwnNames
 
 
@@ -149,7 +149,7 @@ def test_a_long_history_is_sampled_from_end_to_end(field, site):
     ("low", "high"), [(0, 0), (21.5, 21.5), (-0.3, 0.7), (0, 5e-324), (2**64 - 1, 2**64), (-(2**64), 2**64)]
 )
 def test_an_axis_spans_its_values(low, high):
-    ticks = _ticks(low, high)
+    ticks = ticks_between(low, high)
     assert ticks[-1] <= low <= high <= ticks[0] and 2 <= len(set(ticks)) == len(ticks) <= 6
 
 

@@ -56,7 +56,7 @@ def test_braces_expand():
     ],
 )
 def test_a_wrong_output_fails_the_measurement(name, operation, output):
-    reference = _operation._reference(name)
+    reference = _operation.reference_of(name)
     reference.check(operation, reference.case)
     wrong = bytearray(getattr(reference.case, output))
     wrong[20] ^= 1

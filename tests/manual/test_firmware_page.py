@@ -9,7 +9,7 @@ import pytest
 import lab
 from lab import demo_ntru
 from lab.bench._operation import measure
-from lab.keys import seeded_scheme
+from lab.keys import SeededScheme
 from manual import pages
 from manual.shell import read_lines
 from wattle.hazmat import scheme
@@ -67,7 +67,7 @@ def test_the_makefile(shell, uno_project):
 @pytest.mark.usefixtures("package")
 def test_the_ntru_demo_prints_the_reading_and_true_figures(capsys, monkeypatch):
     """The key and the seed are fixed, since a rare retry doubles the cycles."""
-    monkeypatch.setattr(demo_ntru, "scheme", seeded_scheme)
+    monkeypatch.setattr(demo_ntru, "scheme", SeededScheme)
     monkeypatch.setattr(os, "urandom", bytes)
     demo_ntru.main()
     printed = capsys.readouterr().out.replace(",", "")

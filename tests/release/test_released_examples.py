@@ -13,7 +13,7 @@ import lab
 from lab import arduino
 from lab.board import HZ, Board
 from lab.cache import run_tool
-from lab.keys import seeded_scheme
+from lab.keys import SeededScheme
 from manual.shell import read_lines
 from wattle import PrivateKey, hazmat
 from wattle.link import Fleet, Gateway, SlipDecoder
@@ -90,7 +90,7 @@ def test_self_test(target, checks):
 
 
 def test_uno_ntru(tmp_path):
-    ntru, uno = seeded_scheme("ees443ep1"), lab.TARGETS[UNO]
+    ntru, uno = SeededScheme("ees443ep1"), lab.TARGETS[UNO]
     public_key, private_key = ntru.keygen()
     (tmp_path / "public_key.h").write_text(", ".join(map(str, public_key)))
     flags = [*uno.flags, *lab.ARDUINO_FLAGS, "-std=gnu99", "-Wall", "-Wextra", "-Werror", "-Wl,--gc-sections"]

@@ -26,7 +26,7 @@ class Chart(NamedTuple):
     end: float
 
 
-def _ticks(low: float, high: float) -> list[float]:
+def ticks_between(low: float, high: float) -> list[float]:
     """Three to six round numbers that span the values."""
     if high - low <= max(abs(high) * 1e-9, 1e-300):
         margin = max(abs(high) / 10, 1)
@@ -38,7 +38,7 @@ def _ticks(low: float, high: float) -> list[float]:
 
 def _chart(name: str, unit: str, points: list[_Point], start: float, end: float) -> Chart:
     values = [value for _, value in points]
-    ticks = _ticks(min(values), max(values))
+    ticks = ticks_between(min(values), max(values))
     steps = sorted(b - a for (a, _), (b, _) in itertools.pairwise(points) if b > a)
     longest = _GAP_STEPS * steps[len(steps) // 2] if steps else 0
     path, before = [], -math.inf
