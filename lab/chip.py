@@ -135,6 +135,13 @@ class Chip:
         start, name = self._code[index]
         return re.split(r"[.@]", name)[0], start
 
+    @functools.cached_property
+    def functions(self) -> list[tuple[str, int, int]]:
+        """Each function's name, start and end, as `function_at` has them. The callbacks' traps come last."""
+        starts = [*sorted({start for start, _ in self._code}), self.flash_end]
+        stops = [*starts[1:], self.state.flash_size]
+        return [(self.function_at(start)[0], start, stop) for start, stop in zip(starts, stops, strict=True)]
+
     def locate(self, address: int) -> str:
         name, start = self.function_at(address)
         return f"{name}+{address - start:#x} ({address:#x})"

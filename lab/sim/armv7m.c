@@ -140,30 +140,27 @@ static instruction wide(const model *core, uint16_t first, uint16_t second)
     return found;
 }
 
-static instruction alone(const emulator *e, uint32_t pc)
+static instruction decode(emulator *e, uint32_t pc)
 {
     uint16_t first = sim_halfword(&e->base, pc);
 
     return first < 0xe800 ? narrow(first) : wide(e->model, first, sim_halfword(&e->base, pc + 2));
 }
 
-static instruction decode(emulator *e, uint32_t pc)
+static uint32_t pipeline(emulator *e, uint32_t pc, const instruction *found)
 {
     const sim *s = &e->base;
-    instruction found = alone(e, pc);
 
-    if ((found.traits & (LOADS | STORES)) && (e->last.traits & LOADS) && !(e->last.loaded & found.address) &&
-        !straddles(s, pc)) {
-        found.cycles--;
-    }
-    if (found.traits & IF_THEN) {
-        found.cycles = e->last.size != 2;
+    if (found->traits & IF_THEN) {
         e->block_end = pc + 2;
         for (int left = 4 - __builtin_ctz(sim_halfword(s, pc)); left > 0; left--) {
             e->block_end += size_at(s, e->block_end);
         }
+        return e->last.size != 2;
     }
-    return found;
+    int overlaps = (found->traits & (LOADS | STORES)) && (e->last.traits & LOADS) &&
+                   !(e->last.loaded & found->address) && !straddles(s, pc);
+    return found->cycles - (uint32_t)overlaps;
 }
 
 /* Unicorn does not report what an IT block skips. Arithmetic takes one cycle whether skipped or not, so it
@@ -176,7 +173,7 @@ static uint32_t skips_and_jumps(emulator *e, uint32_t next)
     int jumps = e->last.flow != SIM_FLOW_PLAIN;
 
     for (; pc < next && next <= e->block_end; pc += e->last.size, cycles++) {
-        instruction skipped = alone(e, pc);
+        instruction skipped = decode(e, pc);
         if (skipped.cycles == 1 && !(skipped.traits & STORES)) {
             sim_trace(s, pc);
         }
@@ -204,6 +201,7 @@ const model sim_cortex_m3 = {
     .interrupt_bytes = FRAME_BYTES,
     .register_id = sim_thumb_register,
     .decode = decode,
+    .pipeline = pipeline,
     .surcharge = skips_and_jumps,
 };
 
@@ -213,6 +211,7 @@ const model sim_cortex_m4 = {
     .interrupt_bytes = FPU_FRAME_BYTES,
     .register_id = register_with_fpu,
     .decode = decode,
+    .pipeline = pipeline,
     .surcharge = skips_and_jumps,
 };
 
@@ -222,5 +221,6 @@ const model sim_cortex_m4_without_fpu = {
     .interrupt_bytes = FRAME_BYTES,
     .register_id = sim_thumb_register,
     .decode = decode,
+    .pipeline = pipeline,
     .surcharge = skips_and_jumps,
 };

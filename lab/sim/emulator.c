@@ -23,7 +23,7 @@ static sim_stop retire(emulator *e, uint32_t next)
 {
     sim *s = &e->base;
     const instruction done = e->last;
-    uint32_t cycles = done.cycles + (e->model->surcharge != NULL ? e->model->surcharge(e, next) : 0);
+    uint32_t cycles = e->cycles + (e->model->surcharge != NULL ? e->model->surcharge(e, next) : 0);
     sim_stop stop = done.traits & MOVES_SP ? sim_note_stack(s, read_register(e, e->model->sp)) : SIM_RUNNING;
 
     s->cycles += cycles;
@@ -43,8 +43,13 @@ static sim_stop retire(emulator *e, uint32_t next)
 static sim_stop begin(emulator *e, uint32_t pc)
 {
     sim *s = &e->base;
+    instruction *found = &e->decoded[pc / 2];
 
-    e->last = e->model->decode(e, pc);
+    if (found->size == 0) {
+        *found = e->model->decode(e, pc);
+    }
+    e->cycles = e->model->pipeline != NULL ? e->model->pipeline(e, pc, found) : found->cycles;
+    e->last = *found;
     if (e->last.traits & REFUSED) {
         return sim_fault(s, "%s has no instruction 0x%04x", e->model->name, sim_halfword(s, pc));
     }
@@ -87,7 +92,7 @@ static void on_access(uc_engine *unicorn, uc_mem_type type, uint64_t address, in
         sim_trace(&e->base, SIM_ACCESS | (uint32_t)address);
     }
     if (misplaced != 0 && (e->last.traits & UNALIGNED)) {
-        e->last.cycles += size == 4 && (misplaced & 1) ? 2 : 1; /* a cycle for each further aligned piece */
+        e->cycles += size == 4 && (misplaced & 1) ? 2 : 1; /* a cycle for each further aligned piece */
     } else if (misplaced != 0 && e->stop == SIM_RUNNING) {
         halt(e, sim_fault(&e->base, "unaligned access to 0x%x", (unsigned)address));
     }
@@ -141,6 +146,7 @@ static void close_emulator(sim *s)
     if (e->unicorn != NULL) {
         uc_close(e->unicorn);
     }
+    free(e->decoded);
     free(s->flash);
     free(s->ram);
     free(e);
@@ -172,6 +178,7 @@ sim *sim_open_emulator(const model *core, uint32_t flash_size, uint32_t ram_size
         return NULL;
     }
     e->model = core;
+    e->decoded = calloc(flash_size / 2, sizeof *e->decoded);
     e->base.flash = calloc(flash_size + 2, 1);
     e->base.flash_size = flash_size;
     e->base.ram = calloc(ram_size, 1);
@@ -180,7 +187,7 @@ sim *sim_open_emulator(const model *core, uint32_t flash_size, uint32_t ram_size
     e->base.run = run;
     e->base.fetch_registers = fetch_registers;
     e->base.close = close_emulator;
-    if (e->base.flash == NULL || e->base.ram == NULL || !start_unicorn(e)) {
+    if (e->decoded == NULL || e->base.flash == NULL || e->base.ram == NULL || !start_unicorn(e)) {
         close_emulator(&e->base);
         return NULL;
     }

@@ -41,7 +41,10 @@ typedef struct {
 
     /* Unicorn's name for a place in sim.registers, or 0 if the core has nothing there. */
     int (*register_id)(int number);
+    /* An instruction by itself. It is asked once for each address. */
     instruction (*decode)(emulator *e, uint32_t pc);
+    /* The cycles of `found` at `pc`, now that it follows `e->last`. May be NULL. */
+    uint32_t (*pipeline)(emulator *e, uint32_t pc, const instruction *found);
     /* The cycles that `e->last` takes beyond its own, now that it leads to `next`. May be NULL. */
     uint32_t (*surcharge)(emulator *e, uint32_t next);
 } model;
@@ -51,8 +54,10 @@ struct emulator {
     const model *model;
     uc_engine *unicorn;
     sim_stop stop;
-    instruction last;   /* at base.pc; it is charged once the next one's address is known */
-    uint32_t block_end; /* of the latest IT block */
+    instruction *decoded; /* for each two bytes of flash; of size 0 until it has run */
+    instruction last;     /* at base.pc; it is charged once the next one's address is known */
+    uint32_t cycles;      /* of `last`, as it runs this time */
+    uint32_t block_end;   /* of the latest IT block */
 };
 
 extern const model sim_cortex_m0, sim_cortex_m3, sim_cortex_m4, sim_cortex_m4_without_fpu, sim_rv32imc;
