@@ -191,11 +191,14 @@ sim_stop sim_board_run(sim *s)
 
     running = s;
     while (stop == SIM_RUNNING && avr->cycle < s->cycle_limit && c->received_len < RECEIVED_CAP) {
-        avr_cycle_count_t until_timer;
+        avr_cycle_count_t until_timer = 0;
         if (avr->state == cpu_Running) {
             stop = step(c);
         }
-        until_timer = avr_cycle_timer_process(avr);
+        if (avr->state != cpu_Running ||
+            (avr->cycle_timers.timer && avr->cycle_timers.timer->when <= avr->cycle)) {
+            until_timer = avr_cycle_timer_process(avr);
+        }
         if (avr->run != avr_callback_run_raw) {
             stop = sim_fault(s, "the watchdog reset the chip");
         } else if (avr->state == cpu_Sleeping) {
