@@ -11,6 +11,8 @@ PYTEST := $(PYTHON) -m pytest $(PYTEST_OPTIONS)
 # A test that hangs fails after ten minutes.
 NO_HANGING := -o faulthandler_timeout=600 -o faulthandler_exit_on_timeout=true
 export PATH := $(abspath $(VENV))/bin:$(PATH)
+# Container images often set this. Each of the many Pythons that the tests start would then compile anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: help setup demo demo-ntru test test-all lint bench report audit fuzz bench-host report-host self-test clean
 .PHONY: reference demo-microbit test-wide test-pythons lint-software wheels prove prove-quick

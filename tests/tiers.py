@@ -70,9 +70,8 @@ SLOW = [
 ]
 
 
-def finds(rule, test_id):
-    place, pattern = rule
-    return test_id.startswith(place) and re.search(pattern, test_id.removeprefix(place)) is not None
+def _as_pattern(rules):
+    return re.compile("|".join(f"{re.escape(place)}.*?(?:{pattern})" for place, pattern in rules))
 
 
 def pytest_addoption(parser):
@@ -92,11 +91,10 @@ def _tiers_left_out(config):
 
 @pytest.hookimpl(tryfirst=True)  # before -m looks at the markers
 def pytest_collection_modifyitems(config, items):
-    for item in items:
-        if any(finds(rule, item.nodeid) for rule in WIDE):
-            item.add_marker("wide")
-        if any(finds(rule, item.nodeid) for rule in SLOW):
-            item.add_marker("slow")
+    for tier, pattern in (("wide", _as_pattern(WIDE)), ("slow", _as_pattern(SLOW))):
+        for item in items:
+            if pattern.match(item.nodeid):
+                item.add_marker(tier)
     left_out = _tiers_left_out(config)
     dropped = {item for item in items if any(mark.name in left_out for mark in item.iter_markers())}
     config.hook.pytest_deselected(items=list(dropped))

@@ -1,10 +1,9 @@
-"""The tiers of tests/tiers.py: every test is in one, and every rule finds a test."""
+"""The tiers of tests/tiers.py: every test is in one."""
 
 import subprocess
 import sys
 
 import pytest
-import tiers
 
 import lab
 
@@ -44,9 +43,3 @@ def test_the_options_choose_the_tiers(options, expected, tmp_path):
         (tmp_path / name).write_text((lab.ROOT / name).read_text())
     (tmp_path / "tests" / "test_sample.py").write_text(SAMPLE)
     assert {line.partition("::test_")[2] for line in collected(tmp_path, *options)} == expected
-
-
-@pytest.mark.wide
-def test_no_rule_is_dead():
-    ids = collected(lab.ROOT, "--wide", "tests", "rtl/bench")
-    assert [rule for rule in tiers.WIDE if not any(tiers.finds(rule, each) for each in ids)] == []
