@@ -83,7 +83,7 @@ def compile_file(compiler: str, flags: tuple[str, ...], source: Path) -> Path:
     command = [compiler, *_COMMON, *_WARNINGS, "-Werror=implicit-function-declaration", *flags, "-c"]
 
     def make(output: Path) -> None:
-        shortcut = _intrinsics(command, name) if compiler == "gcc" and source.parent.name == "avx2" else []
+        shortcut = _intrinsics(command, name) if source.parent.name == "avx2" else []
         if warnings := run_tool([*command, *shortcut, name, "-o", output]):
             _warnings_file(output).write_text(warnings)
 

@@ -76,9 +76,18 @@ def warnings() -> str:
     return in_library + for_each(_support_warnings, files("tests/*.c", "lab/*.c"))
 
 
+def _differs_on_small_chips(source: Path) -> bool:
+    if not source.is_relative_to(ROOT / "src"):
+        return False
+    one, other = (
+        build.compile_file("gcc", TARGETS[each].flags, source) for each in ("host", "host-indexing")
+    )
+    return one.read_bytes() != other.read_bytes()
+
+
 def _tidy(source: Path) -> str:
     """On the host's C, and for the library also on the C that the small chips run."""
-    variants = [[], ["-DWATTLE_SECRET_INDEXING=1"]] if source.is_relative_to(ROOT / "src") else [[]]
+    variants = [[], ["-DWATTLE_SECRET_INDEXING=1"]] if _differs_on_small_chips(source) else [[]]
     command = ["clang-tidy", "--quiet", str(source.relative_to(ROOT)), "--", "-std=gnu99", "-Isrc", "-I."]
     inputs = (
         tool_identity("clang-tidy"),

@@ -23,15 +23,19 @@ class Processor(NamedTuple):
     branch: str  # the mnemonics of conditional branches and skips
 
 
-def _of(target, branch):
-    return Processor(lab.TARGETS[target].compiler, lab.TARGETS[target].flags, branch)
+# In one section, since avr-objdump confuses the lines of sections that all start at zero.
+_WITH_LINES = ("-gdwarf-4", "-fno-function-sections")
+
+
+def _of(target, branch, flags=_WITH_LINES):
+    return Processor(lab.TARGETS[target].compiler, (*lab.TARGETS[target].flags, *flags), branch)
 
 
 _CONDITION = "(eq|ne|cs|cc|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)"
 _THUMB = rf"b{_CONDITION}(\.[nw])?|cbn?z|tb[bh]"
 
 PROCESSORS = {
-    "x86-64": _of("host", r"j(?!mp)\w+"),
+    "x86-64": _of("host", r"j(?!mp)\w+", ()),  # the very objects that the other tests run
     "avr": _of("atmega1284", r"br(?!eak)\w+|cpse|sb[ri][cs]"),
     "cortex-m0": _of("cortex-m0", _THUMB),
     "cortex-m4": _of("cortex-m4", _THUMB),
@@ -43,20 +47,17 @@ PROCESSORS = {
 class ObjectCode:
     def __init__(self, processor, flags, source):
         self._processor = chosen = PROCESSORS[processor]
-        # In one section, since avr-objdump confuses the lines of sections that all start at zero.
-        flags = (*chosen.flags, *flags, "-gdwarf-4", "-fno-function-sections")
-        self._path = lab.build.compile_file(chosen.compiler, flags, source)
-
-    def _run(self, tool, *options):
-        return run_tool([self._processor.compiler.removesuffix("gcc") + tool, *options, self._path])
+        self._path = lab.build.compile_file(chosen.compiler, (*chosen.flags, *flags), source)
 
     @functools.cached_property
     def _listing(self):
-        return self._run("objdump", "--disassemble", "--line-numbers", "--no-show-raw-insn")
+        objdump = self._processor.compiler.removesuffix("gcc") + "objdump"
+        return run_tool([objdump, "--disassemble", "--line-numbers", "--no-show-raw-insn", self._path])
 
     def outside_uses(self):
         """Divisions, by instruction or by routine, and the names of other symbols from outside."""
-        names = [name for name in re.findall(r" U (\S+)", self._run("nm", "-u")) if "wattle_" not in name]
+        undefined = re.findall(r" UND (\S+)", run_tool(["readelf", "--syms", "--wide", self._path]))
+        names = [name for name in undefined if "wattle_" not in name]
         uses = {DIVISION if re.search("div|mod", name) else name for name in names}
         # Also idivl, udivhi, divsd, vdiv.f32 and remu.
         return uses | {DIVISION for _ in re.findall(r":\t([a-z]*div|rem)", self._listing)}

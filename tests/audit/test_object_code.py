@@ -65,7 +65,7 @@ def findings(processor, flags, source):
 
 def builds():
     for processor in PROCESSORS:
-        yield pytest.param(processor, "-O2", marks=pytest.mark.wide)
+        yield pytest.param(processor, "", marks=pytest.mark.wide, id=f"{processor}--O2")
         yield pytest.param(processor, "-Os", marks=pytest.mark.slow)
     for processor in ("avr", "cortex-m0"):
         yield pytest.param(processor, "-Os -DWATTLE_SMALL=1", marks=pytest.mark.slow)

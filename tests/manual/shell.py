@@ -34,6 +34,11 @@ class Shell:
         self.variables = os.environ | {"PATH": f"{programs}:{os.environ['PATH']}"}
         self.provide("wattle", f'exec {shlex.join(worktree.COMMAND)} "$@"')
 
+    def compile_quickly(self):
+        """For commands that install. tests/package/test_installation.py installs the optimised builds."""
+        self.variables |= dict.fromkeys(("CMAKE_BUILD_TYPE", "SKBUILD_CMAKE_BUILD_TYPE"), "Debug")
+        self.variables["CFLAGS"] = "-DWATTLE_PORTABLE"
+
     def provide(self, name, script):
         """Put a program of that name first on the path."""
         (self._programs / name).write_text(f"#!/bin/sh\n{script}\n")

@@ -37,6 +37,7 @@ def test_installing_the_library(shell):
     shell.provide("ldconfig", 'ln -s "$DESTDIR"/usr/local/lib* found')
     libraries = shell.folder / "found"
     shell.variables |= {"LD_LIBRARY_PATH": libraries, "PKG_CONFIG_PATH": libraries / "pkgconfig"}
+    shell.compile_quickly()
     shell.run(INSTALL)
     assert str(libraries) in shell.run("ldd a.out")
 

@@ -35,6 +35,7 @@ def test_the_flag_for_debians_core_is_the_one_that_the_lab_compiles_with(shell):
 def test_the_tutorial(shell, tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     del shell.variables["PYTHONPATH"]
+    shell.compile_quickly()
     shell.run("\n".join(INSTALL).replace("~", str(home)), lab.ROOT)
     shell.provide("wattle", f'exec "{home}/wattle-env/bin/wattle" "$@"')
     shell.follow(MAKE_KEY)
