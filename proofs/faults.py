@@ -77,6 +77,57 @@ FAULTS = {
     "mlkem-keeps-too-much": Fault(
         "mlkem512", "int32", C + "mlkem/mlkem_work.c",
         "work_len >= MLKEM_ENTRY_BYTES && ", "", "wattle_mlkem_encode"),
+    "one-constant-in-thousands": Fault(
+        "every-operand", "gcc", C + "core/ntt.h",
+        "<< 32) + (q) / 2)", "<< 32) + ((w) == 3000 ? 9 * (q) : (q) / 2))", "wattle_ntt_multiply"),
+    "toom-rounds-down": Fault(
+        "sntrup-toom", "gcc", C + "sntrup/sntrup_toom.c",
+        "q) + 0x8000)", "q) + 0x1000)", "nearest"),
+    "the-comb-shrinks-too-little": Fault(
+        "sntrup-comb", "gcc", C + "sntrup/sntrup_comb.c",
+        "m.reciprocal >> 8)", "(m.reciprocal >> 8) - 9)", "shrink"),
+    "sntrup761-reads-a-byte-more": Fault(
+        "decoders-large", "int32", C + "sntrup/sntrup_sets.c",
+        "0, 2, 1156)", "0, 2, 1157)", "wattle_sntrup_decode"),
+    "an-index-beyond-n": Fault(
+        "ntru-key", "int16", C + "ntru/ntru_sparse.c",
+        "candidate & valid)", "candidate)", "in_range"),
+    "too-many-indices": Fault(
+        "ntru-key", "int32", C + "ntru/ntru_sparse.c",
+        "wanted & wattle_ct_less(kept, indices->full + 1u) & 1", "wanted & 1", "indices->kept <="),
+    "offers-never-closed-up": Fault(
+        "ntru-key-dense", "int32", C + "ntru/ntru_dense.c",
+        "indices->n + indices->n / 2 - 16", "2 * indices->n", "out of bounds write"),
+    "too-little-room-for-offers": Fault(
+        "ntru-key-host", "int32", C + "ntru/ntru_layout.h",
+        "(12 * WATTLE_NTRU_PADDED_(n))", "(10 * WATTLE_NTRU_PADDED_(n))", "out of bounds write"),
+    "the-sponge-adds-a-part-as-a-word": Fault(
+        "mlkem-xor", "int32", C + "sym/keccak.c",
+        "(uintptr_t)from | len)", "(uintptr_t)from)", "xor_into"),
+    "a-twiddle-past-the-table": Fault(
+        "mlkem-kernels", "int32", C + "core/ntt.c",
+        "uint32_t w = wattle_rom_u32(twiddle++);", "uint32_t w = wattle_rom_u32(++twiddle + 1);", "forward"),
+    "a-product-past-its-entry": Fault(
+        "mlkem-entry", "int16", C + "mlkem/mlkem_vector.h",
+        "product->count / 2 * 3", "(product->count + 1) / 2 * 3", "wattle_mlkem_multiply"),
+    "a-product-past-its-part": Fault(
+        "mlkem-entry", "int16-small", C + "mlkem/mlkem_vector.c",
+        "MLKEM_PART_N / 2 * 3 - done", "MLKEM_PART_N / 2 * 3", "wattle_mlkem_multiply"),
+    "a-nibble-too-far": Fault(
+        "mlkem-part", "int16-small", C + "mlkem/mlkem_poly.c",
+        "nibbles[at] >> 4", "nibbles[at + 1] >> 4", "wattle_mlkem_transform_part"),
+    "nibbles-spread-past-the-workspace": Fault(
+        "mlkem512", "int16-small", C + "mlkem/mlkem_vector.c",
+        "w->scratch.poly + MLKEM_N;", "w->scratch.poly + MLKEM_N + 16;", "wattle_mlkem_sample_transformed"),
+    "a-private-key-too-short": Fault(
+        "mlkem768", "int16", C + "mlkem/mlkem.h",
+        "PRIVATE_KEY_BYTES  2400", "PRIVATE_KEY_BYTES  2399", "generate"),
+    "a-ciphertext-too-short": Fault(
+        "mlkem1024", "int32", C + "mlkem/mlkem.h",
+        "1024_CIPHERTEXT_BYTES   1568", "1024_CIPHERTEXT_BYTES   1567", "decompress_from"),
+    "a-prepared-row-too-far": Fault(
+        "mlkem512-prepared", "int16", C + "mlkem/mlkem_prepared.c",
+        "i * w->shape.k + j)", "i * w->shape.k + j + 1)", "wattle_mlkem_multiply_by_prepared"),
     "a-stalled-word-changes": Fault(
         "buses", "1499", RTL + "skid.sv",
         "if (!stalled) out_data_o", "out_data_o", "offers_the_first", quick=True),

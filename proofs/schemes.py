@@ -7,6 +7,8 @@ from .every_input import EveryInput
 from .frama_c import Eva, Wp
 from .smtbmc import Smtbmc
 
+HOST_LAYOUTS = "-U__SIZEOF_POINTER__ -D__SIZEOF_POINTER__=8"  # all that WATTLE_LITTLE_RAM asks
+
 REDUCTIONS = Eva(
     "reductions",
     uses="core/ntt_tables",
@@ -23,6 +25,21 @@ DECODERS = Eva(
     forgetful=True,
     options="-eva-min-loop-unroll=2000 -eva-split-return=auto",
 )
+NTRU_KEY = Eva(
+    "ntru_key",
+    uses="ntru/ntru_call ntru/ntru_sets ntru/ntru_sves ntru/ntru_dense_kernels ntru/ntru_expanded",
+    reaches="check_private_key load_private keep wattle_ntru_indices_offer wattle_ntru_indices_of_trits",
+    options="-eva-split-return=auto",
+    flags="-DWATTLE_SECRET_INDEXING=1",
+)
+NTRU_KEY_DENSE = replace(
+    NTRU_KEY,
+    reaches="load_private wattle_ntru_close_up make_room",
+    unrolled="compact",
+    options="-eva-split-return=auto "
+    "-eva-no-results-function=wattle_ntru_indices_offer,wattle_ntru_indices_of_trits,offer",
+    flags="",
+)
 MLKEM_DECODERS = Eva(
     "mlkem_kernels",
     uses="core/ntt* sym/keccak_permute",
@@ -33,53 +50,82 @@ MLKEM_DECODERS = Eva(
     options="-eva-min-loop-unroll=300 -eva-split-return=auto",
 )
 MLKEM = Eva(
-    "mlkem",
+    "mlkem mlkem_models",
     covers="mlkem/mlkem mlkem/mlkem_hash mlkem/mlkem_pke mlkem/mlkem_work",
-    uses="mlkem/mlkem_vector mlkem/mlkem_sets core/callback core/io core/set core/ct",
+    uses="mlkem/mlkem_prepared mlkem/mlkem_sets core/callback core/io core/set core/ct core/prepared "
+    "core/crc32",
     dead={
-        **{"open_for_keygen": 1, "decapsulate": 4, "wattle_mlkem_z_at": 1},  # prepared keys
+        **{"open_for_keygen": 1, "decapsulate": 4, "wattle_mlkem_z_at": 1},  # for prepared keys
         "wattle_mlkem_pke_decrypt": 1,  # another build's side of a constant condition
+        **{"open_for": 1, "check": 4},  # for plain keys, and for flash that is out of reach
     },
-    contracts="xor_into",
+    contracts="xor_into wattle_crc32",
     unrolled="wattle_mlkem_open open_for_keygen wattle_mlkem_keygen wattle_mlkem_keygen_from_seed "
     "wattle_mlkem_encaps_stream wattle_mlkem_decaps_stream compare wattle_mlkem_hash_key "
     "wattle_mlkem_hash_rejection wattle_mlkem_multiply_by_encoded sample_kept_entries multiply_row "
     "wattle_mlkem_pke_keygen wattle_mlkem_pke_encrypt wattle_mlkem_pke_decrypt "
-    "wattle_keccak_absorb wattle_keccak_squeeze wattle_ct_differ",
+    "wattle_mlkem_sample_eta2 wattle_mlkem_sample_eta3 wattle_mlkem_sample_transformed "
+    "open_for wattle_mlkem_prepare_public_key wattle_mlkem_prepare_private_key write_public_part "
+    "wattle_prepared_check wattle_keccak_absorb wattle_keccak_squeeze wattle_ct_differ",
     options="-eva-split-return=0",
 )
+PREPARED = (
+    "wattle_mlkem_read_digest wattle_mlkem_multiply_by_prepared expand_entry write_public_part open_for "
+    "wattle_mlkem_prepare_public_key wattle_mlkem_prepare_private_key check wattle_prepared_check decapsulate"
+)
+
+
+def _set(size: int, form: str = "") -> str:
+    sets = f"-DSET=wattle_mlkem{size}{form} -DPLAIN=wattle_mlkem{size}"
+    return f"{sets} -DWIDE_POINTERS -include proofs/c/mlkem_entry.h"
+
+
+SIZES = (512, 768, 1024)
+ETA2 = "wattle_mlkem_sample_eta2 wattle_mlkem_sample_transformed wattle_mlkem_sample_entry"
 MLKEM_SETS = {
-    "mlkem512": replace(MLKEM, flags="-DSET=wattle_mlkem512 -DWIDE_POINTERS"),
-    "mlkem768": in_part(MLKEM, "wattle_mlkem_sample_eta2", "-DSET=wattle_mlkem768 -DWIDE_POINTERS"),
+    "mlkem512": replace(MLKEM, flags=_set(512)),
+    **{f"mlkem{size}": in_part(MLKEM, ETA2, _set(size)) for size in (768, 1024)},
+    **{f"mlkem{size}-prepared": in_part(MLKEM, PREPARED, _set(size, "_prepared")) for size in SIZES},
 }
 
 PROOFS: dict[str, Proof] = {
     "reductions": REDUCTIONS,
-    "every-input": EveryInput("-DCONSTANT_STEP=256"),
+    "every-input": EveryInput("every_input", "-DCONSTANT_STEP=256"),
+    "every-operand": EveryInput("every_input", "-DCONSTANT_STEP=1"),
+    "sntrup-toom": EveryInput("every_input_sntrup"),
+    "sntrup-comb": EveryInput("every_input_sntrup", "-DCOMB"),
     "decoders": DECODERS,
     "decoders-large": large(DECODERS),
     "small-decoder": Eva(
         "small_decoder", uses="sntrup/sntrup_codec", reaches="wattle_sntrup_small_unpack", forgetful=True
     ),
+    "ntru-key": NTRU_KEY,
+    "ntru-key-dense": NTRU_KEY_DENSE,
+    "ntru-key-host": replace(NTRU_KEY_DENSE, reaches="load_private wattle_ntru_mark", flags=HOST_LAYOUTS),
     "mlkem-decoders": MLKEM_DECODERS,
     "mlkem-kernels": large(MLKEM_DECODERS),
+    "mlkem-part": replace(MLKEM_DECODERS, reaches="wattle_mlkem_transform_part"),
     "mlkem-sampling": Wp(
         "mlkem/mlkem_poly",
         "wattle_mlkem_multiply",
         "-inline-calls=wattle_mlkem_first_field,wattle_mlkem_second_field",
     ),
+    "mlkem-entry": Eva("mlkem_entry mlkem_models", reaches="wattle_mlkem_multiply_entry"),
+    "mlkem-xor": Eva("mlkem_xor", reaches="xor_into", unrolled="xor_into", flags="-DWIDE_POINTERS"),
     **MLKEM_SETS,
     "buses": Smtbmc(),
 }
 
 QUICK = [
     *on("int16 int32", "reductions", "small-decoder"),
-    *on("int16", "decoders", "mlkem-decoders"),
+    *on("int16", "decoders", "ntru-key", "mlkem-decoders"),
     *on("gcc", "every-input"),
     *on("1087 1499", "buses"),
 ]
 SLOW = [
-    *on("int16", "mlkem-kernels", "mlkem512"),
-    *on("int16-small", "decoders-large"),
-    *on("int32", "mlkem-sampling", "mlkem512", "mlkem768"),
+    *on("gcc", "every-operand", "sntrup-toom", "sntrup-comb"),
+    *on("int16 int16-small int32", "decoders-large", "mlkem-entry", *MLKEM_SETS),
+    *on("int16 int32", "mlkem-kernels", "mlkem-sampling", "mlkem-xor"),
+    *on("int16-small", "mlkem-part"),
+    *on("int32", "ntru-key", "ntru-key-dense", "ntru-key-host"),
 ]

@@ -51,10 +51,10 @@ static void ntru(uint16_t n)
     (void)wattle_ntru_take_message(buffer(3 * groups), buffer(padded), buffer(padded), (uint8_t)groups);
 }
 
-/* Eight fields meet every alignment, and each gets no byte beyond its last. */
-static void fields(uint8_t width)
+/* Each field gets no byte beyond its last. Eight meet every alignment. */
+static void fields(uint8_t width, uint16_t count)
 {
-    for (uint16_t position = 0; position < 8; position++) {
+    for (uint16_t position = 0; position < count; position++) {
         uint8_t *bytes = buffer(((position + 1u) * width + 7) / 8);
 
         within(wattle_bits_get(bytes, width, position), 0, ((int32_t)1 << width) - 1);
@@ -65,7 +65,7 @@ static void fields(uint8_t width)
 int main(void)
 {
     for (uint8_t width = 8; width <= 15; width++) {
-        fields(width);
+        fields(width, 8);
     }
     ntru(401);
     sntrup(&wattle_sntrup653);
@@ -74,16 +74,21 @@ int main(void)
     (void)wattle_rlwe12289_unpack((wattle_i16 *)WORDS(RLWE_CHUNK), buffer(RLWE_CHUNK * 14 / 8));
     wattle_rlwe_decode(buffer(32), coefficients(256, 7681 + 7681 / 4), 256, 7681);
 #ifdef LARGE
-    static const uint16_t degrees[] = {439, 443, 449, 541, 587,  593,  613, 659,
-                                       677, 743, 761, 887, 1087, 1171, 1499};
-    for (size_t i = 0; i < sizeof degrees / sizeof *degrees; i++) {
-        ntru(degrees[i]);
-    }
     sntrup(&wattle_sntrup761);
     sntrup(&wattle_sntrup857);
     sntrup(&wattle_sntrup953);
     sntrup(&wattle_sntrup1013);
     sntrup(&wattle_sntrup1277);
+#if !WATTLE_SMALL /* which changes nothing below */
+    static const uint16_t degrees[] = {439, 443, 449, 541, 587,  593,  613, 659,
+                                       677, 743, 761, 887, 1087, 1171, 1499};
+    for (size_t i = 0; i < sizeof degrees / sizeof *degrees; i++) {
+        ntru(degrees[i]);
+    }
+    for (uint8_t width = 9; width <= 11; width++) {
+        fields(width, 320); /* for ntru_key.c */
+    }
     wattle_rlwe_decode(buffer(64), coefficients(512, 12289 + 12289 / 4), 512, 12289);
+#endif
 #endif
 }

@@ -1,6 +1,5 @@
 /* Each portable reduction, run on every input that its comment allows, against C's own `%`. */
-#include <stdio.h>
-#include <stdlib.h>
+#include "every_input.h"
 
 #define montgomery mlkem_montgomery
 #define encode     mlkem_encode
@@ -11,21 +10,7 @@
 #include "wattle/rlwe/rlwe_chunk.c"
 #include "wattle/sntrup/sntrup_arith.h"
 
-#define FOR_ALL(x, least, most, claim)                                                                       \
-    for (int32_t x = (least); x <= (most); x++) {                                                            \
-        if (!(claim)) {                                                                                      \
-            printf("%s fails for " #x " = %ld\n", #claim, (long)x);                                          \
-            exit(1);                                                                                         \
-        }                                                                                                    \
-    }
-
-/* Whether `result` is within `bound` of zero, and differs from `value` / `scale` by a multiple of q. */
-WATTLE_INLINE int stands_for(int64_t result, int64_t scale, int64_t value, int32_t q, int32_t bound)
-{
-    return (result * scale - value) % q == 0 && llabs(result) <= bound;
-}
-
-WATTLE_INLINE int32_t modulo(int32_t x, int32_t q)
+CHECK int32_t modulo(int32_t x, int32_t q)
 {
     return (x % q + q) % q;
 }
@@ -46,19 +31,19 @@ static void mlkem(void)
     }
 }
 
-/* CONSTANT_STEP=1 tries every constant w, which takes minutes. */
-WATTLE_INLINE void plantard(uint16_t q)
+/* CONSTANT_STEP=1 tries every constant w. */
+CHECK void plantard(uint16_t q)
 {
     for (int32_t w = q - 1; w >= 0; w -= CONSTANT_STEP) {
         const uint32_t ratio = WATTLE_NTT_FRACTION(w, q);
 
         FOR_ALL(b, -(1 << 18), 1 << 18,
-                stands_for(wattle_ntt_multiply(b, ratio, q), 1, (int64_t)b * w, q, q / 2 + 1))
+                stands_for(wattle_ntt_multiply(b, ratio, q), 1, b % q * w, q, q / 2 + 1))
     }
 }
 
 /* Montgomery's result depends on a b + c alone, and these factors give every such sum. */
-WATTLE_INLINE void rlwe(uint16_t q)
+CHECK void rlwe(uint16_t q)
 {
     FOR_ALL(a, INT16_MIN, INT16_MAX, reduce((int16_t)a, q) == modulo(a, q))
     for (int32_t b = INT16_MIN; b <= INT16_MAX; b += CONSTANT_STEP) {
@@ -68,7 +53,7 @@ WATTLE_INLINE void rlwe(uint16_t q)
     }
 }
 
-WATTLE_INLINE void sntrup(uint16_t q)
+CHECK void sntrup(uint16_t q)
 {
     FOR_ALL(x, 0, (1 << 26) - 1, sntrup_reduce((uint32_t)x, q, (1 << 28) / q) == x % q)
 }

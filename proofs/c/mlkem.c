@@ -1,77 +1,36 @@
-/* All of ML-KEM above its kernels, for the set SET, on any keys, ciphertexts and callbacks. The kernels are
- * models here: each touches the bytes that mlkem_kernels.c gives the real one. */
-#include "wattle/core/ntt.h"
-#include "wattle/mlkem/mlkem_work.h"
+/* All of ML-KEM above its kernels, for the set SET, on any keys, ciphertexts and callbacks. */
+#include "wattle/mlkem/mlkem_vector.h"
 #include "world.h"
 
-/* This contract is assumed: Eva knows no addresses, and so cannot follow the function's test of alignment. */
-/*@ requires len >= 1 && \valid(to + (0 .. len - 1)) && \valid_read(from + (0 .. len - 1));
+/* mlkem_xor.c proves this. */
+/*@ requires 1 <= len <= WATTLE_SHAKE128_RATE;
+    requires \valid(to + (0 .. len - 1)) && \valid_read(from + (0 .. len - 1));
     assigns to[0 .. len - 1] \from to[0 .. len - 1], from[0 .. len - 1]; */
 static void xor_into(uint8_t *to, const uint8_t *from, uint8_t len);
 #include "wattle/sym/keccak.c"
 
-#define POLY_BYTES (MLKEM_N * sizeof(int16_t))
+#undef wattle_mlkem_multiply_entry /* the small build defines it here */
+#include "wattle/mlkem/mlkem_vector.c"
 
-static void turns(const void *in, size_t in_len, void *out, size_t out_len)
+/* mlkem_entry.c proves the real one for these calls. */
+void entry_model(wattle_mlkem_product *product, const uint8_t *entry, const uint8_t *stream, size_t len,
+                 uint16_t limit)
 {
-    reads(in, in_len);
-    scrambles(out, out_len);
-}
+    const uint16_t count = product->count;
 
-/* clang-format off */
-void wattle_keccak_permute(wattle_keccak_state *state)         { scrambles(state, sizeof *state); }
-void wattle_ntt3329_forward(wattle_i16 *a)                     { scrambles(a, POLY_BYTES); }
-void wattle_ntt3329_inverse(wattle_i16 *a)                     { scrambles(a, POLY_BYTES); }
-void wattle_mlkem_noise2(wattle_i16 *a, const uint8_t *in)      { turns(in, 128, a, POLY_BYTES); }
-void wattle_mlkem_noise3(wattle_i16 *a, const uint8_t *in)      { turns(in, 192, a, POLY_BYTES); }
-void wattle_mlkem_add_noise(wattle_i16 *a, const uint8_t *in)   { turns(in, 128, a, POLY_BYTES); }
-void wattle_mlkem_add_message(wattle_i16 *a, const uint8_t *in) { turns(in, 32, a, POLY_BYTES); }
-void wattle_mlkem_add_scaled(wattle_i16 *a, const wattle_i16 *b) { turns(b, POLY_BYTES, a, POLY_BYTES); }
-void wattle_mlkem_subtract(wattle_i16 *a, const wattle_i16 *b)  { turns(b, POLY_BYTES, a, POLY_BYTES); }
-void wattle_mlkem_encode(uint8_t *out, const wattle_i16 *a)     { turns(a, POLY_BYTES, out, MLKEM_ENCODED_BYTES); }
-/* clang-format on */
-
-void wattle_mlkem_compress(uint8_t *out, const wattle_i16 *a, uint8_t bits)
-{
-    //@ assert bits \in {1, 4, 5, 10, 11};
-    turns(a, POLY_BYTES, out, 32u * bits);
-}
-
-void wattle_mlkem_decompress(wattle_i16 *a, const uint8_t *in, uint8_t bits)
-{
-    //@ assert bits \in {4, 5, 10, 11};
-    turns(in, 32u * bits, a, POLY_BYTES);
-}
-
-int wattle_mlkem_is_reduced(const uint8_t *fields, size_t len)
-{
-    //@ assert len == 192;
-    reads(fields, len);
-    return any_int();
-}
-
-static void accumulate(wattle_mlkem_product *product, const uint8_t *stream, size_t len)
-{
-    turns(stream, len, product, sizeof *product);
-    product->count = (uint16_t)any(0, MLKEM_N);
-}
-
-void wattle_mlkem_multiply(wattle_mlkem_product *product, const uint8_t *b, const uint8_t *stream, size_t len,
-                           uint16_t limit)
-{
-    const size_t count = product->count, rest = MLKEM_ENCODED_BYTES - count / 2 * 3;
-
-    //@ assert count < MLKEM_N && len > 0 && len % 3 == 0 && limit <= MLKEM_ANY_FIELD;
-    reads(b, len < rest ? len : rest);
-    product->count = 0; /* so that Eva follows the next call once, and not for each count */
-    accumulate(product, stream, len);
-    if (limit == MLKEM_ANY_FIELD) {
-        //@ assert len \in {96, 192, 384} && count % (len / 3 * 2) == 0;
+    //@ assert count < MLKEM_N && (limit == MLKEM_Q || limit == MLKEM_ANY_FIELD);
+    reads(entry, MLKEM_ENTRY_BYTES);
+    reads(stream, len);
+    scrambles(product, sizeof *product);
+    if (limit == MLKEM_Q) {
+        //@ assert len == WATTLE_SHAKE128_RATE;
+        product->count = (uint16_t)any(0, MLKEM_N);
+    } else {
+        //@ assert len == MLKEM_PIECE_BYTES || (len == MLKEM_ENCODED_BYTES && !WATTLE_SMALL);
+        //@ assert count % (len / 3 * 2) == 0;
         product->count = (uint16_t)(count + len / 3 * 2);
     }
 }
-
-/* The calls. */
 
 #define SIZE(what) SET.sizes.of[WATTLE_##what]
 #define PK         SIZE(PUBLIC_KEY_BYTES)
@@ -120,8 +79,30 @@ static void wrong_sizes(void)
     (void)wattle_mlkem_decaps(&SET, SECRET, NULL, CT, NULL, any(SK + 1, SIZE_MAX), work, len);
 }
 
+/* SET may be prepared, and then PLAIN is the set whose keys it prepares. Otherwise they are the same. */
+static void preparing(void)
+{
+    const size_t plain_pk = PLAIN.sizes.of[WATTLE_PUBLIC_KEY_BYTES], len = SIZE(KEYGEN_WORK);
+    const size_t plain_sk = PLAIN.sizes.of[WATTLE_PRIVATE_KEY_BYTES];
+    const wattle_source pk = {any_read, SIZED(PK)}, sk = {any_read, SIZED(SK)};
+    uint8_t *work = buffer(len);
+
+    (void)wattle_mlkem_prepare_public_key(&SET, NULL, any(0, PK - 1), NULL, any(0, SIZE_MAX), work, len);
+    (void)wattle_mlkem_prepare_public_key(&SET, NULL, PK, NULL, any(0, plain_pk - 1), work, len);
+    (void)wattle_mlkem_prepare_public_key(&SET, NULL, PK, NULL, any(plain_pk + 1, SIZE_MAX), work, len);
+    (void)wattle_mlkem_prepare_public_key(&SET, NULL, PK, NULL, plain_pk, NULL, any(0, len - 1));
+    (void)wattle_mlkem_prepare_public_key(&SET, SIZED(PK), SIZED(plain_pk), work, len);
+    (void)wattle_mlkem_prepare_private_key(&SET, NULL, any(0, SK - 1), NULL, any(0, SIZE_MAX), work, len);
+    (void)wattle_mlkem_prepare_private_key(&SET, NULL, SK, NULL, any(0, plain_sk - 1), work, len);
+    (void)wattle_mlkem_prepare_private_key(&SET, NULL, SK, NULL, any(plain_sk + 1, SIZE_MAX), work, len);
+    (void)wattle_mlkem_prepare_private_key(&SET, SIZED(SK), SIZED(plain_sk), work, len);
+    (void)wattle_mlkem_check_prepared_public_key(&SET, &pk);
+    (void)wattle_mlkem_check_prepared_private_key(&SET, &sk);
+}
+
 int main(void)
 {
+    preparing();
     wrong_sizes();
     streamed();
     in_memory();

@@ -78,6 +78,9 @@ static void others(void)
 
 int main(void)
 {
+#if WATTLE_SMALL /* its other kernels are the ordinary build's */
+    wattle_mlkem_transform_part(buffer(2 * MLKEM_PART_N), buffer(MLKEM_NIBBLES_BYTES), (uint8_t)any(0, 7));
+#else
     decompress(10);
     multiply(96);
     (void)wattle_mlkem_is_reduced(buffer(192), 192);
@@ -85,9 +88,11 @@ int main(void)
     decompress(4);
     decompress(5);
     decompress(11);
+    multiply(48);
     multiply(192);
     multiply(384);
     transforms();
     others();
+#endif
 #endif
 }

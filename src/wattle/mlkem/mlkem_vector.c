@@ -100,9 +100,11 @@ void wattle_mlkem_multiply_entry(wattle_mlkem_product *product, const uint8_t *e
     wattle_i16 part[MLKEM_PART_N];
     uint8_t held = UINT8_MAX, left = (uint8_t)len;
 
+    //@ dynamic_split left;
     while (left != 0 && product->count < MLKEM_N) {
         const uint8_t pairs = (uint8_t)product->count / 2, index = pairs / (MLKEM_PART_N / 2);
         const uint8_t done = (uint8_t)(pairs % (MLKEM_PART_N / 2) * 3);
+        //@ split done;
 
         /* A triple completes one pair at most, so these stay within the part. */
         uint8_t take = (uint8_t)(MLKEM_PART_N / 2 * 3 - done);

@@ -101,6 +101,7 @@ WATTLE_INLINE void offer(wattle_ntru_indices *indices, uint16_t index, uint16_t 
 #if WATTLE_NEEDS_TWIN(wattle_ntru_indices_offer)
 void WATTLE_TWIN(wattle_ntru_indices_offer)(wattle_ntru_indices *indices, const uint8_t *bits, uint16_t count)
 {
+    //@ loop unroll count;
     for (uint16_t i = 0; i < count; i++) {
         uint16_t candidate = wattle_bits_get(bits, indices->width, i);
         uint16_t valid = wattle_ct_less(candidate, indices->limit);
@@ -113,6 +114,7 @@ void WATTLE_TWIN(wattle_ntru_indices_offer)(wattle_ntru_indices *indices, const 
 
 void wattle_ntru_indices_of_trits(wattle_ntru_indices *indices, const uint8_t *trits, uint8_t value)
 {
+    //@ loop unroll indices->n;
     for (uint16_t i = 0; i < indices->n; i++) {
         offer(indices, i, wattle_ct_equal(trits[i], value));
     }

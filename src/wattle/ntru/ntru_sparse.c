@@ -28,6 +28,7 @@ void wattle_ntru_indices_start(wattle_ntru_call *call, wattle_ntru_indices *indi
 WATTLE_INLINE uint16_t keep(const wattle_ntru_indices *indices, uint16_t kept, uint16_t index,
                             unsigned wanted)
 {
+    //@ split kept <= indices->full;
     indices->list[kept] = index;
     return (uint16_t)(kept + (wanted & wattle_ct_less(kept, indices->full + 1u) & 1));
 }
@@ -35,8 +36,10 @@ WATTLE_INLINE uint16_t keep(const wattle_ntru_indices *indices, uint16_t kept, u
 #if WATTLE_NEEDS_TWIN(wattle_ntru_indices_offer)
 void WATTLE_TWIN(wattle_ntru_indices_offer)(wattle_ntru_indices *indices, const uint8_t *bits, uint16_t count)
 {
+    //@ loop invariant indices->kept <= indices->full + 1;
     for (uint16_t i = 0; i < count; i++) {
         uint16_t candidate = wattle_bits_get(bits, indices->width, i);
+        //@ split candidate < indices->limit;
         uint16_t valid = wattle_ct_less(candidate, indices->limit);
         uint16_t index = wattle_ntru_candidate_index(indices, candidate & valid);
         /* seen[] names the last factor to hold an index, from 1. In the low byte, a mask adds -1. */
@@ -54,6 +57,7 @@ void wattle_ntru_indices_of_trits(wattle_ntru_indices *indices, const uint8_t *t
 {
     uint16_t kept = indices->kept;
 
+    //@ loop invariant kept <= indices->full + 1;
     for (uint16_t i = 0; i < indices->n; i++) {
         kept = keep(indices, kept, i, wattle_ct_less8(trits[i] ^ value, 1));
     }
