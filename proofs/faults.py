@@ -94,7 +94,7 @@ FAULTS = {
         "candidate & valid)", "candidate)", "in_range"),
     "too-many-indices": Fault(
         "ntru-key", "int32", C + "ntru/ntru_sparse.c",
-        "wanted & wattle_ct_less(kept, indices->full + 1u) & 1", "wanted & 1", "indices->kept <="),
+        "wanted & wattle_ct_less(kept, indices->full + 1u) & 1", "wanted & 1", "loop invariant"),
     "offers-never-closed-up": Fault(
         "ntru-key-dense", "int32", C + "ntru/ntru_dense.c",
         "indices->n + indices->n / 2 - 16", "2 * indices->n", "out of bounds write"),
@@ -109,10 +109,10 @@ FAULTS = {
         "uint32_t w = wattle_rom_u32(twiddle++);", "uint32_t w = wattle_rom_u32(++twiddle + 1);", "forward"),
     "a-product-past-its-entry": Fault(
         "mlkem-entry", "int16", C + "mlkem/mlkem_vector.h",
-        "product->count / 2 * 3", "(product->count + 1) / 2 * 3", "wattle_mlkem_multiply"),
+        "product->count / 2 * 3", "(product->count + 1) / 2 * 3", "readable"),
     "a-product-past-its-part": Fault(
         "mlkem-entry", "int16-small", C + "mlkem/mlkem_vector.c",
-        "MLKEM_PART_N / 2 * 3 - done", "MLKEM_PART_N / 2 * 3", "wattle_mlkem_multiply"),
+        "MLKEM_PART_N / 2 * 3 - done", "MLKEM_PART_N / 2 * 3", "readable"),
     "a-nibble-too-far": Fault(
         "mlkem-part", "int16-small", C + "mlkem/mlkem_poly.c",
         "nibbles[at] >> 4", "nibbles[at + 1] >> 4", "wattle_mlkem_transform_part"),
@@ -124,10 +124,10 @@ FAULTS = {
         "PRIVATE_KEY_BYTES  2400", "PRIVATE_KEY_BYTES  2399", "generate"),
     "a-ciphertext-too-short": Fault(
         "mlkem1024", "int32", C + "mlkem/mlkem.h",
-        "1024_CIPHERTEXT_BYTES   1568", "1024_CIPHERTEXT_BYTES   1567", "decompress_from"),
+        "1024_CIPHERTEXT_BYTES   1568", "1024_CIPHERTEXT_BYTES   1567", "readable"),
     "a-prepared-row-too-far": Fault(
         "mlkem512-prepared", "int16", C + "mlkem/mlkem_prepared.c",
-        "i * w->shape.k + j)", "i * w->shape.k + j + 1)", "wattle_mlkem_multiply_by_prepared"),
+        "i * w->shape.k + j)", "i * w->shape.k + j + 1)", "readable"),
     "a-stalled-word-changes": Fault(
         "buses", "1499", RTL + "skid.sv",
         "if (!stalled) out_data_o", "out_data_o", "offers_the_first", quick=True),
