@@ -61,7 +61,7 @@ _XWING_IN_CI = "|".join(
         r"test_every_vector\[xwing-(atmega1284|cortex-m[04])-xwing(-keygen|-encrypt|-decrypt|_prepared-stream)",
         r"test_every_vector\[xwing-(cortex-m3|rv32imc)-xwing-encrypt",
         r"test_with_an_interrupt\w+\[xwing-(atmega1284|atmega1284-small|cortex-m[04])-xwing-stream",
-        r"test_(cycles_trace|no_secret)\w+\[xwing-(atmega1284|cortex-m[04])-xwing-stream",
+        r"test_no_secret\w+\[xwing-(atmega1284|cortex-m[04])-xwing-stream",
         r"test_(macros|tables_beyond|a_misaligned)",
     ]
 )

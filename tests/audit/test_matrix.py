@@ -15,11 +15,10 @@ from schemes.harness import (
     Build,
     builds,
     calls_of,
+    check_secrets,
     find_secret,
     hides_addresses,
     rig_for,
-    secret_left_on_stack,
-    timing_leak,
     valgrind_errors,
 )
 
@@ -59,11 +58,7 @@ def test_schemes_under_valgrind(build, family):
 def test_schemes_on_the_chips(build, family):
     rig = rig_for(family, build)
     for name, operation in calls_of(family, family.focus):
-        if operation != "keygen" or family.keygen_is_comparable:
-            leak = timing_leak(rig, name, operation)
-            assert (leak is None) == family.constant_time(name, operation), (name, operation, leak)
-        left = secret_left_on_stack(rig, name, operation)
-        assert left is None, (name, operation, left)
+        check_secrets(rig, name, operation)
 
 
 @suites

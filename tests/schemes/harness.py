@@ -1,15 +1,28 @@
 """What the tests of all schemes share: builds, parameter lists and the checks themselves."""
 
 import functools
+import itertools
 from collections import defaultdict
 from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 import pytest
 
 import lab
 from families import all_families
-from lab.scheme import ERR_DECRYPT, OK, PREPARED, Call, decrypts, operations_of, roots_for, sizes_from_macros
+from lab.scheme import (
+    ERR_DECRYPT,
+    OK,
+    PREPARED,
+    Call,
+    Case,
+    decrypts,
+    operations_of,
+    roots_for,
+    sizes_from_macros,
+)
+from lab.values import Result
 
 CHIPS = ("atmega1284", "cortex-m0")
 SMALL_CHIPS = ("atmega1284-small", "cortex-m0-small")
@@ -178,11 +191,28 @@ def observe(rig, operation, case, *, path=False):
         return public, result, (result.cycles, result.trace, seen)
 
 
-def timing_leak(rig, name, operation):
+class Run(NamedTuple):
+    case: Case
+    public: tuple  # this and the next two as `observe` gives them
+    result: Result
+    seen: tuple
+    stack: bytes  # what a simulated chip is left with
+    fpu: dict
+
+
+def runs_with_other_secrets(rig, name, operation):
+    """Each is made when it is asked for."""
+    machine = rig.machine
+    for case in secret_variants(rig.family, name, operation, 12):
+        observed = observe(rig, operation, case)
+        left = (machine.dead_stack(), fpu_registers(machine)) if machine.target.simulated else (b"", {})
+        yield Run(case, *observed, *left)
+
+
+def timing_leak(rig, name, operation, runs=None):
     """Describe a difference in cycles, trace or callbacks between two secrets, or return None."""
     groups = defaultdict(list)
-    for case in secret_variants(rig.family, name, operation, 12):
-        public, _, seen = observe(rig, operation, case)
+    for case, public, _, seen, *_ in runs or runs_with_other_secrets(rig, name, operation):
         groups[public].append((case, seen))
         first, expected = groups[public][0]
         if seen != expected:
@@ -240,16 +270,14 @@ def fpu_registers(machine):
     return {name: value for name, value in found.items() if name[0] == "s" and name != "sp"}
 
 
-def secret_left_on_stack(rig, name, operation):
+def secret_left_on_stack(rig, name, operation, runs=None):
     """Describe a secret in the dead stack or the FPU, or return None.
 
     Inputs and outputs are searched for. Values in between show as bytes that differ between two secrets.
     """
-    stacks = {}
-    for number, case in enumerate(secret_variants(rig.family, name, operation, 3)):
-        with rig.machine.scope():
-            trace = rig.call(operation, case).run().trace
-        stack, fpu = rig.machine.dead_stack(), fpu_registers(rig.machine)
+    stacks, runs = {}, runs or runs_with_other_secrets(rig, name, operation)
+    for number, run in enumerate(runs if decrypts(operation) else itertools.islice(runs, 4)):
+        case, trace, stack, fpu = run.case, run.result.trace, run.stack, run.fpu
         if number == 0 and (found := find_secret(stack, secrets_of(rig.family, operation, case))):
             return found
         if trace in stacks:
@@ -262,3 +290,13 @@ def secret_left_on_stack(rig, name, operation):
     comparable = operation != "keygen" or rig.family.keygen_is_comparable
     assert not (comparable and rig.family.constant_time(name, operation)), "no two cases were comparable"
     return None
+
+
+def check_secrets(rig, name, operation):
+    """`timing_leak` and `secret_left_on_stack`, on the same runs of a simulated chip."""
+    for_timing, for_stack = itertools.tee(runs_with_other_secrets(rig, name, operation))
+    if operation != "keygen" or rig.family.keygen_is_comparable:  # or the family's own tests compare these
+        leak = timing_leak(rig, name, operation, for_timing)
+        assert (leak is None) == rig.family.constant_time(name, operation), (name, operation, leak)
+    left = secret_left_on_stack(rig, name, operation, for_stack)
+    assert left is None, (name, operation, left)

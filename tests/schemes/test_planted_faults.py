@@ -7,6 +7,7 @@ from schemes.harness import (
     CHIPS,
     Build,
     check_case,
+    check_secrets,
     rig_for,
     secret_left_on_stack,
     timing_leak,
@@ -67,6 +68,12 @@ def test_valgrind_shows_a_branch_and_a_table(fault):
 def test_a_secret_on_the_stack_is_found(chip):
     assert "private key" in secret_left_on_stack(planted(chip, COPY_ON_STACK), SET, "decrypt")
     assert "depend on secrets" in secret_left_on_stack(planted(chip, DERIVED_ON_STACK), SET, "decrypt")
+
+
+@pytest.mark.parametrize(("fault", "message"), [(BRANCH, "branch at"), (DERIVED_ON_STACK, "on secrets")])
+def test_both_checks_fire_on_shared_runs(fault, message):
+    with pytest.raises(AssertionError, match=message):
+        check_secrets(planted("cortex-m0", fault), SET, "decrypt")
 
 
 @pytest.mark.parametrize(("fault", "message"), [(COPY_IN_WORKSPACE, "not wiped"), (WRONG_BYTE, "message of")])

@@ -1,7 +1,5 @@
 """Secrets steer nothing that can be seen from outside, and stay nowhere."""
 
-import pytest
-
 import lab
 from lab.scheme import DECRYPT_STREAM, ERR_DECRYPT, OK
 from schemes.harness import (
@@ -11,10 +9,10 @@ from schemes.harness import (
     SMALL_CHIPS,
     Build,
     beyond_the_main_set,
+    check_secrets,
     every,
     plain,
     rig_for,
-    secret_left_on_stack,
     timing_leak,
     valgrind_errors,
 )
@@ -32,14 +30,8 @@ def too_slow(family, name, operation, build):
 
 
 @every(SIMULATED, focus=3, slow=too_slow)
-def test_cycles_trace_and_callbacks_are_the_same_for_all_secrets(family, build, name, operation):
-    if operation == "keygen" and not family.keygen_is_comparable:
-        pytest.skip("the family's own tests compare these")
-    leak = timing_leak(rig_for(family, build), name, operation)
-    if family.constant_time(name, operation):
-        assert leak is None
-    else:
-        assert leak is not None
+def test_no_secret_steers_cycles_trace_or_callbacks_or_stays_on_the_stack(family, build, name, operation):
+    check_secrets(rig_for(family, build), name, operation)
 
 
 @every(["host"], ["stream", DECRYPT_STREAM], focus=3)
@@ -53,8 +45,3 @@ def test_valgrind_finds_no_branch_or_address_on_a_secret(family, build, name, op
     cases = [case for case in family.cases(name, operation) if case.error in (OK, ERR_DECRYPT)]
     errors = sum(valgrind_errors(rig, operation, case) for case in (cases[0], cases[-1]))
     assert (errors == 0) == family.constant_time(name, operation), rig.machine.log()
-
-
-@every(SIMULATED, focus=3, slow=too_slow)
-def test_no_secret_is_left_on_the_stack(family, build, name, operation):
-    assert secret_left_on_stack(rig_for(family, build), name, operation) is None
