@@ -47,6 +47,36 @@ FAULTS = {
     "a-callback-unchecked": Fault(
         "link", "int16", C + "link/store.c",
         "store->write == NULL || ", "", "save"),
+    "a-journal-left-unset": Fault(
+        "journal", "int16", C + "storage/journal.c",
+        "sizeof *journal - offsetof(wattle_journal, end)", "offsetof(wattle_journal, slot)", "uninitialized"),
+    "a-failed-reading-used": Fault(
+        "link", "int16", C + "link/store.c",
+        "WATTLE_TRY(load(store, &byte, offset, 1));", "(void)load(store, &byte, offset, 1);",
+        "uninitialized"),
+    "a-reply-of-1000-bytes-overruns": Fault(
+        "node-lengths", "int16", C + "node/node.c",
+        "text, in->len, REPLY", "text, in->len + (in->len == 1000), REPLY", "wattle_node_cipher_requires"),
+    "a-reading-of-1000-bytes-overruns": Fault(
+        "gateway-lengths", "host64", C + "node/node_gateway.c",
+        "len -= WATTLE_NODE_OVERHEAD_BYTES;", "len -= WATTLE_NODE_OVERHEAD_BYTES - (len == 1000);",
+        "wattle_node_gateway_open_call"),
+    "a-tag-one-byte-late": Fault(
+        "cipher-lengths", "int32", C + "node/node_frames.c",
+        "wattle_node_same(body + len,", "wattle_node_same(body + len + 1,", "wattle_node_same_requires"),
+    "a-block-too-many": Fault(
+        "decode-lengths", "int32", C + "node/node_gateway_decode.c",
+        "x != 0 && i < count - 1", "x != 0 && i < count", "call_block"),
+    "a-column-too-many": Fault(
+        "pieces-lengths", "int32", C + "node/node_piece.c",
+        "++coder->column == coder->width", "coder->column++ == coder->width", "wattle_node_encode_loop"),
+    "a-fragment-of-1000-bytes-overruns": Fault(
+        "fragments-lengths", "int16", C + "link/fragment.c",
+        "len -= FRAGMENT_MAC_BYTES;", "len -= FRAGMENT_MAC_BYTES - (len == 1000);",
+        "wattle_ct_differ_requires"),
+    "a-workspace-without-its-frame": Fault(
+        "link-lengths", "int32", C + "link/link.c",
+        "work, work_len - frame_bytes);", "work, work_len);", "wattle_link_"),
     "code-that-no-call-reaches": Fault(
         "journal", "int32", C + "storage/journal.c",
         "journal->empty = 0;\n        }", "journal->empty = 1;\n        }", "not reached"),

@@ -9,11 +9,12 @@ from pathlib import Path
 
 from .tool import run
 
-# The size of `int`, and the flags that choose the C that such a processor runs: see c/traits.h.
+# The size of a register, and the flags that choose the C that such a processor runs: see c/traits.h.
 MACHINES = {
     "int16": (16, ""),
     "int16-small": (16, "-DWATTLE_SMALL=1 -DWATTLE_STORAGE_FLASH=0"),
     "int32": (32, "-DUNALIGNED_WORDS"),
+    "host64": (64, "-DUNALIGNED_WORDS"),
 }
 
 EVA = """
@@ -23,6 +24,11 @@ EVA = """
     -metrics -metrics-by-function -metrics-eva-cover
 """
 WP = "-wp -wp-rte -wp-prover=cvc4 -wp-timeout=20 -wp-par=1"
+# The solver is limited by its steps, so that a busy machine gives the same verdict.
+LENGTHS = """
+    -wp-model=Typed+cast -wp-no-pruning -wp-no-ground -wp-steps=1000000 -wp-timeout=300
+    -permissive -kernel-warn-key=annot:missing-spec=active -cg-no-services -cg-no-function-pointers
+"""
 
 
 def _frama_c(machine: str, flags: str) -> list[str]:
@@ -31,7 +37,7 @@ def _frama_c(machine: str, flags: str) -> list[str]:
     portable = "-Isrc -DWATTLE_PORTABLE -U__GNUC__ -U__x86_64__ -include proofs/c/traits.h"
     return [
         *("frama-c", "-c11", f"-machdep=x86_{bits}", "-warn-invalid-pointer"),
-        f"-cpp-extra-args={portable} -DINT_BITS={bits} {traits} {flags}",
+        f"-cpp-extra-args={portable} -DINT_BITS={min(bits, 32)} {traits} {flags}",
         "-kernel-warn-key=annot:missing-spec=abort,annot-error=abort",
         "proofs/c/world.c",
     ]
@@ -53,7 +59,7 @@ class Eva:
     reaches: str = ""  # other functions that it must reach in full
     dead: Mapping[str, int] = field(default_factory=dict)  # how many statements of a function it may miss
     contracts: str = ""  # functions that stand for their contracts, which are proved elsewhere
-    invariants: str = ""  # functions that are followed, but whose loop invariants are Wp's to prove
+    invariants: str = ""  # functions that are followed, but whose loop invariants and hints are Wp's to prove
     unrolled: str = ""  # functions whose paths, and so whose loops' turns, are kept apart
     forgetful: bool = False  # record only main and `reaches`: long loops gain, repeated calls lose
     options: str = ""
@@ -71,7 +77,9 @@ class Eva:
         report.unlink(missing_ok=True)
         log = run(command, root, scratch, may_fail=True)
         alarms = [" ".join(alarm.split()) for alarm in re.findall(r"\[eva:alarm\] (.*(?:\n .*)*)", log)]
-        if alarms := [alarm for alarm in alarms if "loop invariant" not in alarm]:  # the report has those
+        if alarms := [
+            alarm for alarm in alarms if not re.search("loop invariant|'hint'", alarm)
+        ]:  # the report has those
             return alarms
         assert report.exists() and " 0 alarms generated" in log, f"Frama-C failed:\n{log[-3000:]}"
         return self._unproved(report) + self._unreached(log, covered)
@@ -110,10 +118,50 @@ class Wp:
     options: str = ""
 
     def objections(self, root: Path, scratch: Path, machine: str) -> list[str]:
-        run(["why3", "config", "detect"], root, scratch)
-        command = [*_frama_c(machine, ""), *_sources(root, f"{self.file} core/io core/callback")]
-        command += [*WP.split(), f"-wp-fct={','.join(self.functions.split())}", *self.options.split()]
-        log = run(command, root, scratch)
-        proved, goals = re.findall(r"Proved goals: +(\d+) / (\d+)", log)[0]
-        assert int(goals) > 0, "there was nothing to prove"
-        return [] if proved == goals else re.findall(r"Goal (\S+)(?! : Valid)(?: :|$)", log, re.M) or [log]
+        arguments = [*_sources(root, f"{self.file} core/io core/callback"), *self.options.split()]
+        return _failed_goals(_wp(root, scratch, machine, self.functions.split(), arguments))
+
+
+@dataclass(frozen=True)
+class EveryLength:
+    """The same for the claims of a harness in c/lengths/. What it gives no contract is inlined."""
+
+    harness: str
+    options: str = ""
+
+    def objections(self, root: Path, scratch: Path, machine: str) -> list[str]:
+        path, calls = Path("proofs/c/lengths", self.harness), scratch / "calls.dot"
+        claims = _prototypes((root / path).read_text().partition("/* The claims. */")[2])
+        kept = ",-".join(["-inline-calls=@all", *_prototypes(_with_its_headers(root / path))])
+        arguments = [str(path), kept, *LENGTHS.split(), f"-cg={calls}", *self.options.split()]
+        log = _wp(root, scratch, machine, claims, arguments)
+        unknown = re.findall(r"Neither code nor specification for function (\w+)", log)
+        edges = re.findall(r'(\w+)"? -> "?(\w+)', calls.read_text())
+        assert edges, "Frama-C lists no call"
+        guessed = [
+            f"{callee} has no contract" for caller, callee in edges if caller in claims and callee in unknown
+        ]
+        missed = [f"{claim} has no goal" for claim in claims if f"Goal typed_cast_{claim}_" not in log]
+        return guessed + missed + _failed_goals(log)
+
+
+def _prototypes(harness: str) -> list[str]:
+    return re.findall(r"^\w[\w *]*\b(\w+)\(", harness, re.M)
+
+
+def _with_its_headers(path: Path) -> str:
+    text = path.read_text()
+    headers = re.findall(r'#include "(\w+\.h)"', text)
+    return text + "".join(_with_its_headers(path.with_name(header)) for header in headers)
+
+
+def _wp(root: Path, scratch: Path, machine: str, functions: list[str], arguments: list[str]) -> str:
+    run(["why3", "config", "detect"], root, scratch)
+    command = [*_frama_c(machine, ""), *WP.split(), f"-wp-fct={','.join(functions)}", *arguments]
+    return run(command, root, scratch)
+
+
+def _failed_goals(log: str) -> list[str]:
+    proved, goals = re.findall(r"Proved goals: +(\d+) / (\d+)", log)[0]
+    assert int(goals) > 0, "there was nothing to prove"
+    return [] if proved == goals else re.findall(r"Goal (\S+)(?! : Valid)(?: :|$)", log, re.M) or [log]

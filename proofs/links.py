@@ -1,13 +1,12 @@
 """What is proved of the links, their storage and Ascon."""
 
 from .claims import Proof, in_part, large, on
-from .frama_c import Eva, Wp
+from .frama_c import Eva, EveryLength, Wp
 
 NUMBERS = "wattle_journal_above wattle_journal_copy wattle_journal_stamp"
 ASCON = "add_key wattle_ascon_permute wattle_ct_differ"
 
-# Which bytes of a record are filled depends on its content, so here a local starts with any value.
-LINKS = "-eva-initialized-locals -eva-auto-loop-unroll=32"
+LINKS = "-eva-auto-loop-unroll=32"
 
 JOURNAL = Eva(
     "journal",
@@ -22,16 +21,19 @@ NODE = Eva(
     covers="node/node node/node_[aijpr]* node/node_frames",
     uses="sym/ascon* core/crc32 core/callback core/ct",
     dead={"take_identity": 1, "wattle_node_announce_several": 1},  # no flash; the limit of 64 pieces
-    contracts="wattle_crc32 duplex",
+    contracts="wattle_crc32 duplex wattle_node_encode start_of_piece wattle_node_multiply",
+    invariants="wattle_node_draw",
     unrolled=f"{NUMBERS} {ASCON} wattle_journal_open wattle_node_load wattle_node_run_in take_identity "
-    "erase_identity start wattle_node_stamp write_code seal_pieces",
+    "begin_frame wattle_node_seal erase_identity start wattle_node_stamp write_code seal_pieces",
     options=LINKS,
 )
 GATEWAY = Eva(
     "gateway",
-    covers="node/node_gateway node/slip sym/ascon*",
+    covers="node/node_gateway* node/slip sym/ascon*",
     uses="node/node_frames core/callback core/ct",
+    reaches="wattle_node_multiply",
     contracts="duplex wattle_slip_read",
+    invariants="wattle_node_gateway_decode piece_at wattle_slip_write",
     unrolled=f"{ASCON} fill_field wattle_slip_write wattle_node_multiply find_stage_key "
     "wattle_node_reply_key",
     options="-eva-domains=octagon",
@@ -42,8 +44,9 @@ LINK = Eva(
     uses="hpke/hpke core/set core/crc32 core/callback core/ct",
     contracts="wattle_crc32",
     unrolled="wattle_ct_differ wattle_fragment_write check_call wattle_link_send wattle_link_start "
-    "wattle_link_repeat wattle_hpke_seal exhausted count_message",
-    options=LINKS,
+    "wattle_link_repeat wattle_store_advance wattle_hpke_seal exhausted count_message",
+    invariants="wattle_fragment_write draw_coins",
+    options=f"{LINKS} -eva-partition-history=2 -eva-interprocedural-history",
 )
 
 PROOFS: dict[str, Proof] = {
@@ -51,20 +54,31 @@ PROOFS: dict[str, Proof] = {
     "journal-without-flash": in_part(JOURNAL, "wattle_journal_open find_newest overwrite"),
     "node": NODE,
     "node-large": large(NODE),
-    "node-lengths": in_part(NODE, "take_command confirm", "-DEVERY_LENGTH"),
     "gateway": GATEWAY,
-    "gateway-lengths": in_part(GATEWAY, "find_stage_key", "-DEVERY_LENGTH"),
     "link": LINK,
-    "link-large": large(LINK),
-    "link-lengths": in_part(LINK, "wattle_link_check_fragment", "-DEVERY_LENGTH"),
     "crc32": Wp("core/crc32", "wattle_crc32", "-wp-model=Typed+cast"),
     "duplex": Wp("sym/ascon", "duplex wattle_load32_le wattle_store32_le"),
     "slip": Wp("node/slip", "wattle_slip_read"),
+    "cipher-lengths": EveryLength("cipher.h"),
+    "node-lengths": EveryLength("node.c"),
+    "pieces-lengths": EveryLength("pieces.c"),
+    "gateway-lengths": EveryLength("gateway.c"),
+    "decode-lengths": EveryLength("decode.c"),
+    "fragments-lengths": EveryLength("fragments.h"),
+    # WP cannot judge pointers to functions, which this code compares.
+    "link-lengths": EveryLength("link.c", "-no-warn-invalid-pointer"),
 }
 
-QUICK = [*on("int16 int32", "journal", "node", "gateway", "link", "crc32"), *on("int16", "duplex", "slip")]
-SLOW = [
-    *on("int16", "node-lengths", "link-lengths"),
-    *on("int16-small", "journal-without-flash", "node"),
-    *on("int32", "duplex", "slip", "gateway-lengths", "link-lengths"),
+DEVICE = ["node-lengths", "pieces-lengths", "link-lengths"]
+GATEWAY_TOO = ["duplex", "slip", "cipher-lengths", "gateway-lengths", "decode-lengths", "fragments-lengths"]
+
+QUICK = [
+    *on("int16 int32", "journal", "node", "gateway", "link", "crc32"),
+    *on("int16", "duplex", "slip", "node-lengths"),
 ]
+ALL = [
+    *on("int16 int32", "node-large", *DEVICE, *GATEWAY_TOO),
+    *on("int16-small", "journal-without-flash", "node"),
+    *on("host64", "gateway", *GATEWAY_TOO),
+]
+SLOW = [run for run in ALL if run not in QUICK]

@@ -22,14 +22,12 @@ static void handle(size_t len)
 
     (void)wattle_node_gateway_open(text, key, any_int() ? memo : NULL, frame, len);
     (void)wattle_node_gateway_check_piece(key, frame, len);
-#ifndef EVERY_LENGTH
     decode(2, len);
     (void)wattle_node_gateway_reply(frame, len, key);
     (void)wattle_node_gateway_unwrap(text, key, nonce, frame, len);
     if (len >= WATTLE_ASCON_TAG_BYTES) {
         wattle_node_gateway_wrap(frame, key, nonce, text, text_len);
     }
-#endif
     free(frame);
     free(text);
 }
@@ -48,10 +46,9 @@ int main(void)
     scrambles(key, sizeof key);
     scrambles(nonce, sizeof nonce);
     scrambles(memo, sizeof memo);
-    for (size_t i = 0; i < LENGTH_COUNT; i++) {
-        handle(LENGTH(i));
+    for (size_t i = 0; i < EDGE_COUNT; i++) {
+        handle(edges[i]);
     }
-#ifndef EVERY_LENGTH
     (void)wattle_node_gateway_open(NULL, key, memo, NULL, any(4097, SIZE_MAX));
     (void)wattle_node_gateway_check_piece(key, NULL, any(4097, SIZE_MAX));
     (void)wattle_node_gateway_reply(NULL, any(4097, SIZE_MAX), key);
@@ -64,5 +61,4 @@ int main(void)
     write_slip(0);
     write_slip(1);
     write_slip(51);
-#endif
 }

@@ -38,9 +38,13 @@ static void use(const wattle_storage *storage)
 {
     wattle_journal journal;
 
-    scrambles(&journal, sizeof journal);
+    if (any_int()) { /* or else it is unset */
+        scrambles(&journal, sizeof journal);
+    }
     journal.storage = storage;
-    wattle_outcome outcome = wattle_journal_open(disturb(&journal));
+    journal.heartbeat = any_int() ? &heartbeat : NULL;
+    wattle_outcome outcome = wattle_journal_open(&journal);
+    //@ assert all_is_set: \initialized((char *)&journal + (0 .. sizeof(journal) - 1));
     if (outcome == WATTLE_OK) {
         use_open(&journal);
     }

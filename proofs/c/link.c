@@ -35,7 +35,8 @@ void wattle_drbg_init(wattle_drbg *drbg, const uint8_t *seed)
 int wattle_drbg_fill(void *drbg, uint8_t *out, size_t len)
 {
     scrambles(drbg, sizeof(wattle_drbg));
-    return any_fill(NULL, out, len);
+    scrambles(out, len);
+    return WATTLE_OK;
 }
 
 void wattle_siphash(uint8_t *out, const uint8_t *data, size_t len, const uint8_t *key)
@@ -72,7 +73,7 @@ void keep_invariant(void *sink_context)
 static void send(size_t frame_bytes)
 {
     size_t work_len = WATTLE_LINK_WORK(0, frame_bytes), most = frame_bytes - WATTLE_LINK_OVERHEAD_BYTES;
-    uint8_t *work = buffer(work_len), *reading = buffer(most);
+    uint8_t *work = malloc(work_len), *reading = buffer(most);
 
     config.frame_bytes = frame_bytes;
     (void)wattle_link_start(any_link(), NULL, any(0, work_len - 1));
@@ -102,10 +103,6 @@ static void other_calls(void)
     send(31);
     send(32);
     send(4097);
-#ifdef LARGE
-    send(51);
-    send(255);
-#endif
     config.gateway = &gateway_without_kem;
     send(32);
     config.gateway = &gateway_without_kdf;
@@ -119,13 +116,11 @@ int main(void)
 {
     scrambles(psk, sizeof psk);
     scrambles(seed, sizeof seed);
-    for (size_t i = 0; i < LENGTH_COUNT; i++) {
-        uint8_t *frame = buffer(LENGTH(i));
+    for (size_t i = 0; i < EDGE_COUNT; i++) {
+        uint8_t *frame = buffer(edges[i]);
 
-        (void)wattle_link_check_fragment(psk, frame, LENGTH(i));
+        (void)wattle_link_check_fragment(psk, frame, edges[i]);
         free(frame);
     }
-#ifndef EVERY_LENGTH
     other_calls();
-#endif
 }

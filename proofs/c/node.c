@@ -46,9 +46,7 @@ static void open_frame(size_t len)
 
     if (room != 0) {
         (void)wattle_node_open(any_node(), frame + len, any(0, room - 1), &len_out, frame, len);
-#ifndef EVERY_LENGTH
         (void)wattle_node_open(any_node(), frame + WATTLE_NODE_COMMAND_OFFSET, room, &len_out, frame, len);
-#endif
     }
     (void)wattle_node_open(any_node(), command, any(room, SIZE_MAX), &len_out, frame, len);
     //@ assert command_fits: len_out <= room;
@@ -68,7 +66,7 @@ static void provision(wattle_node *blank, size_t least, size_t most)
 static void give_pieces(size_t frame_bytes, size_t count)
 {
     size_t room = count * frame_bytes;
-    uint8_t *frames = buffer(room), *work = buffer(WATTLE_NODE_WORK(0));
+    uint8_t *frames = buffer(room), *work = malloc(WATTLE_NODE_WORK(0));
 
     config.frame_bytes = frame_bytes;
     if (count == 1) {
@@ -121,6 +119,8 @@ static void other_calls(void)
     give_pieces(4097, 1);
 #ifdef LARGE
     give_pieces(32, 65);
+    give_pieces(51, 1);
+    give_pieces(255, 1);
     give_pieces(255, 8);
     give_pieces(4096, 1);
 #endif
@@ -145,14 +145,10 @@ static void configure(void)
 int main(void)
 {
     configure();
-    for (size_t i = 0; i < LENGTH_COUNT; i++) {
-        open_frame(LENGTH(i));
-#ifndef EVERY_LENGTH
-        seal(LENGTH(i));
-#endif
+    for (size_t i = 0; i < EDGE_COUNT; i++) {
+        open_frame(edges[i]);
+        seal(edges[i]);
     }
-#ifndef EVERY_LENGTH
     other_calls();
-#endif
     (void)any_node();
 }

@@ -5,7 +5,7 @@
 #include "wattle/core/set.h"
 #include "world.h"
 
-#define PIECE_BYTES 24 /* more than a block of the node's coins, and than the smallest frame holds */
+#define CHUNK_BYTES 24 /* more than a block of the node's coins, and than the smallest frame holds */
 
 static int pass(const wattle_sink *enc, const wattle_rng *rng, uint8_t *piece, size_t len)
 {
@@ -16,7 +16,7 @@ static int pass(const wattle_sink *enc, const wattle_rng *rng, uint8_t *piece, s
 static int encap(const void *set, const wattle_sink *enc, uint8_t *secret, const wattle_source *pk,
                  const wattle_rng *rng, void *work, size_t work_len)
 {
-    static uint8_t one[1], several[PIECE_BYTES];
+    static uint8_t one[1], several[CHUNK_BYTES];
 
     scrambles(secret, HPKE_SECRET_BYTES);
     scrambles(work, work_len);

@@ -5,6 +5,7 @@
 void reads(const void *data, size_t len)
 {
     //@ assert readable: \valid_read((const char *)data + (0 .. len - 1));
+    //@ assert set: \initialized((const char *)data + (0 .. len - 1));
 }
 
 /* Eva forgets that the bytes are equal, so each may then have any value. */
@@ -39,10 +40,19 @@ int16_t *coefficients(size_t count, int16_t reach)
     return numbers;
 }
 
-int any_fill(void *ctx, uint8_t *out, size_t len)
+/* A callback that fails need not have filled its buffer. */
+static int fills(uint8_t *out, size_t len)
 {
+    if (any_int()) {
+        return 1;
+    }
     scrambles(out, len);
     return any_int();
+}
+
+int any_fill(void *ctx, uint8_t *out, size_t len)
+{
+    return fills(out, len);
 }
 
 int any_write(void *ctx, const uint8_t *data, size_t len)
@@ -60,8 +70,7 @@ int any_read(const void *ctx, uint8_t *out, size_t offset, size_t len)
 
 int storage_read(void *ctx, uint8_t *out, size_t offset, size_t len)
 {
-    scrambles(out, len);
-    return any_int();
+    return fills(out, len);
 }
 
 int storage_write(void *ctx, const uint8_t *data, size_t offset, size_t len)

@@ -42,14 +42,8 @@ int storage_read(void *ctx, uint8_t *out, size_t offset, size_t len);
 int storage_write(void *ctx, const uint8_t *data, size_t offset, size_t len);
 int storage_erase(void *ctx, size_t offset);
 
-/* The lengths of frames: each one that a radio can carry, or those around the limits. */
-#ifdef EVERY_LENGTH
-#define LENGTH_COUNT 257
-#define LENGTH(i)    (i)
-#else
+/* The lengths of frames around each limit. WP has all the others: see lengths/. */
 static const size_t edges[] = {0, 1, 12, 13, 15, 16, 17, 23, 24, 25, 31, 32, 4080, 4081, 4096, 4097};
-#define LENGTH_COUNT (sizeof edges / sizeof *edges)
-#define LENGTH(i)    edges[i]
-#endif
+#define EDGE_COUNT (sizeof edges / sizeof *edges)
 
 #endif

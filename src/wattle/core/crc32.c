@@ -5,6 +5,7 @@
 #define POLYNOMIAL 0xedb88320UL /* with x^0 in the top bit */
 
 /*@ requires \valid_read((const uint8_t *)data + (0 .. len - 1));
+    requires \initialized((const uint8_t *)data + (0 .. len - 1));
     assigns \result \from crc, ((const uint8_t *)data)[0 .. len - 1]; */
 uint32_t wattle_crc32(uint32_t crc, const void *data, size_t len)
 {

@@ -63,6 +63,9 @@ int wattle_fragment_write(void *fragmenter, const uint8_t *data, size_t len)
         WATTLE_TRY(wattle_heartbeat(&out->config->frames));
     }
     //@ split out->len;
+    /*@ loop invariant len <= \at(len, Pre) && data + len == \at(data + len, Pre);
+        loop invariant FRAGMENT_HEADER_BYTES <= out->len <= full;
+        loop assigns data, len, out->len, out->frame[0 .. out->config->frame_bytes - 1]; */
     while (len != 0) {
         size_t piece = len < full - out->len ? len : full - out->len;
 

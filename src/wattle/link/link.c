@@ -76,6 +76,7 @@ static int draw_coins(void *stream, uint8_t *out, size_t len)
     wattle_chacha20 cipher = {coins->key, (uint32_t)(coins->offset / WATTLE_CHACHA20_BLOCK_BYTES), {0}};
     wattle_chacha20_buffer block;
 
+    //@ loop assigns i, coins->offset, cipher.counter, block.bytes[..], out[0 .. len - 1];
     for (size_t i = 0; i < len; i++) {
         size_t at = coins->offset++ % sizeof block;
 

@@ -106,6 +106,7 @@ static int find_newest(const wattle_store *store, wattle_store_scratch *scratch)
     wattle_store_record *seen = &scratch->seen;
     int newest = WATTLE_ERR_STORE;
 
+    //@ dynamic_split newest < 0;
     for (uint8_t place = 0; place < scratch->header.records; place++) {
         WATTLE_TRY(load(store, seen, record_offset(place), RECORD_BYTES));
         if (!is_erased(seen->session) && check_holds(seen->check, record_crc(&scratch->header, seen)) &&

@@ -191,8 +191,7 @@ WATTLE_NOINLINE static void seal_pieces(announcement *out, node_record *record)
     for (out->coder.block[0] = 0; out->coder.column != 0;) {
         wattle_node_encode(&out->coder, out->coder.block, 1);
     }
-    for (uint8_t left = out->coder.count; left != 0;
-         left--, frame += out->coder.width + WATTLE_NODE_OVERHEAD_BYTES) {
+    for (uint8_t left = out->coder.count; left != 0; left--, frame += PIECE_BYTES(&out->coder)) {
         uint16_t number = out->node->piece++;
 
         frame[0] = type | (uint8_t)(number >> 8);
@@ -295,7 +294,7 @@ WATTLE_NOINLINE static wattle_outcome announce(wattle_node *node, uint8_t *frame
     out.coder.nonce[0] = LABEL_COINS;
     wattle_wipe(frames, most * frame_bytes);
     wattle_outcome outcome = make_pieces(&out, work, work_len);
-    frame_bytes = out.coder.width + WATTLE_NODE_OVERHEAD_BYTES;
+    frame_bytes = PIECE_BYTES(&out.coder);
     if (out.coder.count != 0) {
         *frames_len = (most == 1 ? 1 : out.coder.count) * frame_bytes;
         WATTLE_DECLASSIFY(out.coder.frames, *frames_len); /* they go on the air */

@@ -48,6 +48,12 @@ enum {
 #define REPLY_NUMBER       12
 #define CONFIRMATION_ID    13
 
+/* Whether a frame of `len` bytes is neither shorter than `least` nor too long. */
+WATTLE_INLINE uint8_t wattle_node_fits(size_t len, size_t least)
+{
+    return len >= least && len <= WATTLE_NODE_MAX_FRAME_BYTES;
+}
+
 /* Kernel: out = F(key, the `len` bytes at `nonce`). `out` may be `key`. */
 void wattle_node_derive(uint8_t *out, const uint8_t *key, const uint8_t *nonce, uint8_t len);
 

@@ -5,17 +5,10 @@
 #include "../core/spills.h"
 #include "node_frames.h"
 
-#define FIELD_SIZE 256
-
 /* A memo: whether it holds anything, a stage, and that stage's key. */
 enum { MEMO_FILLED = 0, MEMO_STAGE = 1, MEMO_KEY = MEMO_STAGE + NODE_STAGE_BYTES };
 
 WATTLE_STATIC_ASSERT(memo_fits, MEMO_KEY + NODE_KEY_BYTES == WATTLE_NODE_MEMO_BYTES);
-
-static uint8_t fits(size_t len, size_t least)
-{
-    return len >= least && len <= WATTLE_NODE_MAX_FRAME_BYTES;
-}
 
 void wattle_node_gateway_derive(uint8_t out[16], const uint8_t key[16], unsigned label, unsigned index)
 {
@@ -58,7 +51,7 @@ int wattle_node_gateway_open(uint8_t *text, const uint8_t root[16], uint8_t *mem
 {
     uint8_t key[NODE_KEY_BYTES];
 
-    if (!fits(len, WATTLE_NODE_OVERHEAD_BYTES) ||
+    if (!wattle_node_fits(len, WATTLE_NODE_OVERHEAD_BYTES) ||
         (frame[0] & ~(FRAME_POLL | FRAME_ASK | FRAME_AWAKE)) != NODE_READING) {
         return WATTLE_ERR_DECRYPT;
     }
@@ -81,7 +74,7 @@ int wattle_node_gateway_reply(uint8_t *frame, size_t len, const uint8_t root[16]
 {
     uint8_t key[NODE_KEY_BYTES];
 
-    if (!fits(len, WATTLE_NODE_REPLY_OVERHEAD_BYTES)) {
+    if (!wattle_node_fits(len, WATTLE_NODE_REPLY_OVERHEAD_BYTES)) {
         return WATTLE_ERR_SIZE;
     }
     wattle_node_reply_key(key, root, frame[REPLY_COUNTER]);
@@ -93,82 +86,13 @@ int wattle_node_gateway_reply(uint8_t *frame, size_t len, const uint8_t root[16]
 
 int wattle_node_gateway_check_piece(const uint8_t key[16], const uint8_t *frame, size_t len)
 {
-    if (!fits(len, WATTLE_NODE_MIN_FRAME_BYTES)) {
+    if (!wattle_node_fits(len, WATTLE_NODE_MIN_FRAME_BYTES)) {
         return WATTLE_ERR_DECRYPT;
     }
     uint8_t authentic = wattle_node_cipher(frame, key, NULL, len - WATTLE_NODE_OVERHEAD_BYTES,
                                            NODE_HEADER_BYTES | CIPHER_IN_CLEAR | CIPHER_CHECK);
     wattle_wipe_spills(WATTLE_SCALAR_SPILLS);
     return authentic ? WATTLE_OK : WATTLE_ERR_DECRYPT;
-}
-
-/* Decoding. Everything here is public, so it may index tables. */
-
-typedef struct {
-    uint8_t power[2 * FIELD_SIZE]; /* of the generator x, twice round so that logarithms can be added */
-    uint8_t logarithm[FIELD_SIZE];
-} field;
-
-static void fill_field(field *tables)
-{
-    uint8_t value = 1;
-
-    tables->logarithm[0] = 0;
-    for (unsigned i = 0; i < FIELD_SIZE - 1; i++) {
-        tables->power[i] = tables->power[i + FIELD_SIZE - 1] = value;
-        tables->logarithm[value] = (uint8_t)i;
-        value = wattle_node_multiply(value, 2);
-    }
-}
-
-WATTLE_INLINE uint8_t scale(const field *tables, uint8_t a, unsigned logarithm)
-{
-    return a == 0 ? 0 : tables->power[tables->logarithm[a] + logarithm];
-}
-
-/* Newton's interpolation, on whole blocks. The block of piece i, and later of the power i, lies i from the
- * end. */
-int wattle_node_gateway_decode(uint8_t *message, const uint8_t *pieces, size_t count, size_t piece_len)
-{
-    field tables;
-
-    if (count == 0 || count > FIELD_SIZE || !fits(piece_len, WATTLE_NODE_MIN_FRAME_BYTES)) {
-        return WATTLE_ERR_SIZE;
-    }
-    size_t width = piece_len - WATTLE_NODE_OVERHEAD_BYTES;
-    const uint8_t *x = pieces + PIECE_NUMBER;
-    uint8_t *last = message + (count - 1) * width;
-
-    fill_field(&tables);
-    for (size_t i = 0; i < count; i++) {
-        memcpy(last - i * width, pieces + i * piece_len + NODE_HEADER_BYTES, width);
-    }
-    for (size_t order = 1; order < count; order++) { /* divided differences */
-        for (size_t i = count - 1; i >= order; i--) {
-            uint8_t distance = x[i * piece_len] ^ x[(i - order) * piece_len], *block = last - i * width;
-
-            if (distance == 0) {
-                return WATTLE_ERR_SIZE;
-            }
-            unsigned inverse = FIELD_SIZE - 1 - tables.logarithm[distance];
-            for (size_t j = 0; j < width; j++) {
-                block[j] = scale(&tables, block[j] ^ block[width + j], inverse);
-            }
-        }
-    }
-    for (size_t point = count - 1; point != 0;) { /* multiply Newton's form out */
-        uint8_t factor = x[--point * piece_len];
-
-        for (size_t i = point; factor != 0 && i < count - 1; i++) {
-            uint8_t *block = last - i * width;
-            const uint8_t *higher = block - width;
-
-            for (size_t j = 0; j < width; j++) {
-                block[j] ^= scale(&tables, higher[j], tables.logarithm[factor]);
-            }
-        }
-    }
-    return WATTLE_OK;
 }
 
 /* Secrets in the database. */

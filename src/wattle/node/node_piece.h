@@ -29,11 +29,19 @@ typedef struct {
     uint8_t block[NODE_KEY_BYTES];
 } wattle_node_coder;
 
+#define PIECE_BYTES(coder) ((coder)->width + WATTLE_NODE_OVERHEAD_BYTES)
+#define ALL_PIECES(coder)  (coder)->frames[0..(coder)->count * PIECE_BYTES(coder) - 1] /* for the proofs */
+
 /* Kernel: a wattle_rng's `fill`. Its bytes do not depend on how they are asked for, which may differ with the
  * workspace. `nonce` starts as LABEL_COINS and zeros, and no KEM draws the megabyte that would exhaust it. */
 int wattle_node_draw(void *coder, uint8_t *out, size_t len);
 
 /* Kernel: for each byte, one step of Horner's rule in each piece. The time depends on no byte. */
+/*@ requires \valid(coder) && \valid(&ALL_PIECES(coder)) && \base_addr(coder->frames) != \base_addr(coder);
+    requires 1 <= coder->count && coder->count * PIECE_BYTES(coder) <= SIZE_MAX;
+    requires coder->column < coder->width && \valid_read(data + (0 .. len - 1));
+    assigns coder->column, ALL_PIECES(coder) \from coder->column, ALL_PIECES(coder), data[0 .. len - 1];
+    ensures coder->column < coder->width; */
 void wattle_node_encode(wattle_node_coder *coder, const uint8_t *data, size_t len);
 
 #endif

@@ -17,6 +17,8 @@ int wattle_slip_write(void *sink, const uint8_t *frame, size_t len)
         return wattle_heartbeat(sink);
     }
     uint8_t failed = put(sink, SLIP_END);
+    /*@ loop invariant \valid_read(frame + (0 .. len - 1));
+        loop assigns frame, len, failed; */
     for (; len != 0 && !failed; len--) {
         uint8_t byte = *frame++; /* public: it goes on the air */
 

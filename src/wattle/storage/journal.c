@@ -262,9 +262,11 @@ static void count_spoilt(wattle_journal *journal)
 
 WATTLE_NOINLINE wattle_outcome wattle_journal_open(wattle_journal *journal)
 {
+    /* A failed reading, or a record that is shorter than its reader expects, must leave no byte unset. */
+    wattle_wipe((uint8_t *)journal + offsetof(wattle_journal, end),
+                sizeof *journal - offsetof(wattle_journal, end));
     if (journal->storage->read == NULL || journal->storage->write == NULL) {
-        journal->end = 0; /* nothing to clear */
-        return WATTLE_ERR_STORE;
+        return WATTLE_ERR_STORE; /* with `end` at 0, there is nothing to clear */
     }
     if (!measure(journal)) {
         return WATTLE_ERR_SIZE;

@@ -32,12 +32,12 @@ typedef struct {
 typedef struct WATTLE_MAY_ALIAS {
     const wattle_storage *storage; /* the caller sets these two */
     const wattle_sink *heartbeat;  /* may be NULL */
+    size_t end;                    /* of the last whole page */
 #if WATTLE_STORAGE_FLASH
     size_t slot_bytes;
     size_t page_mask; /* of what is retired as one: a slot of EEPROM, or a page of flash */
     uint8_t is_flash;
 #endif
-    size_t end;     /* of the last whole page */
     size_t newest;  /* the offset of that record's slot */
     size_t at;      /* the slot in hand */
     uint8_t spoilt; /* slots after the newest that may once have held a record; at most 255 */
@@ -50,7 +50,7 @@ typedef struct WATTLE_MAY_ALIAS {
     uint8_t chunk[16];
 } wattle_journal;
 
-/* Read the newest record into `slot`, unless the storage is empty.
+/* Read the newest record into `slot`, unless the storage is empty. Bytes past its end mean nothing.
  * Returns WATTLE_OK, WATTLE_ERR_SIZE for an unusable geometry, or WATTLE_ERR_STORE for damaged storage. */
 WATTLE_MUST_CHECK wattle_outcome wattle_journal_open(wattle_journal *journal);
 
