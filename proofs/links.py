@@ -18,10 +18,11 @@ JOURNAL = Eva(
 )
 NODE = Eva(
     "node suite journal_model",
-    covers="node/node node/node_[aijpr]* node/node_frames",
-    uses="sym/ascon* core/crc32 core/callback core/ct",
+    covers="node/node node/node_[aijr]*",
+    reaches="wattle_node_draw wattle_node_derive wattle_node_cipher wattle_node_reply_key wattle_node_same",
+    uses="node/node_piece node/node_frames sym/ascon* core/crc32 core/callback core/ct",
     dead={"take_identity": 1, "wattle_node_announce_several": 1},  # no flash; the limit of 64 pieces
-    contracts="wattle_crc32 duplex wattle_node_encode start_of_piece wattle_node_multiply",
+    contracts="wattle_crc32 duplex wattle_node_encode",
     invariants="wattle_node_draw",
     unrolled=f"{NUMBERS} {ASCON} wattle_journal_open wattle_node_load wattle_node_run_in take_identity "
     "begin_frame wattle_node_seal erase_identity start wattle_node_stamp write_code seal_pieces",
