@@ -79,6 +79,7 @@ if [ -n "$missing" ] && [ -z "${WATTLE_HAVE_PACKAGES:-}" ]; then
         fi
     fi
     echo "Installing with ${as_root:+sudo }apt-get:$missing"
+    echo "This can take some minutes, and prints little."
     $as_root apt-get -qq update
     $as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 install \
         --no-install-recommends $missing >/dev/null

@@ -45,8 +45,8 @@ def test_a_debian_is_told_first_and_gets_only_what_is_missing(tmp_path, release)
     status, lines = run_need(tmp_path, release)
     assert status == 0
     assert lines[0].startswith("Installing with") and lines[0].endswith("apt-get: absent")
-    assert lines[2].endswith("install --no-install-recommends absent")
-    assert lines[3:] == [f"Installing into {tmp_path}: wanted==1", "pip wanted==1"]
+    assert lines[3].endswith("install --no-install-recommends absent")
+    assert lines[4:] == [f"Installing into {tmp_path}: wanted==1", "pip wanted==1"]
     assert "pip wanted==1" not in run_need(tmp_path, release)[1]
 
 
