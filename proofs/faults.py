@@ -147,7 +147,7 @@ FAULTS = {
         "mlkem-part", "int16-small", C + "mlkem/mlkem_poly.c",
         "nibbles[at] >> 4", "nibbles[at + 1] >> 4", "wattle_mlkem_transform_part"),
     "nibbles-spread-past-the-workspace": Fault(
-        "mlkem512", "int16-small", C + "mlkem/mlkem_vector.c",
+        "mlkem512-small", "int16-small", C + "mlkem/mlkem_vector.c",
         "w->scratch.poly + MLKEM_N;", "w->scratch.poly + MLKEM_N + 16;", "wattle_mlkem_sample_transformed"),
     "a-private-key-too-short": Fault(
         "mlkem768", "int16", C + "mlkem/mlkem.h",

@@ -57,7 +57,6 @@ MLKEM = Eva(
     dead={
         **{"open_for_keygen": 1, "decapsulate": 4, "wattle_mlkem_z_at": 1},  # for prepared keys
         "wattle_mlkem_pke_decrypt": 1,  # another build's side of a constant condition
-        **{"open_for": 1, "check": 4},  # for plain keys, and for flash that is out of reach
     },
     contracts="xor_into wattle_crc32",
     unrolled="wattle_mlkem_open open_for_keygen wattle_mlkem_keygen wattle_mlkem_keygen_from_seed "
@@ -69,23 +68,28 @@ MLKEM = Eva(
     "wattle_prepared_check wattle_keccak_absorb wattle_keccak_squeeze wattle_ct_differ",
     options="-eva-split-return=0",
 )
-PREPARED = (
-    "wattle_mlkem_read_digest wattle_mlkem_multiply_by_prepared expand_entry write_public_part open_for "
-    "wattle_mlkem_prepare_public_key wattle_mlkem_prepare_private_key check wattle_prepared_check decapsulate"
+PREPARED = replace(
+    in_part(
+        MLKEM,
+        "wattle_mlkem_read_digest wattle_mlkem_multiply_by_prepared expand_entry write_public_part open_for "
+        "wattle_mlkem_prepare_public_key wattle_mlkem_prepare_private_key check wattle_prepared_check "
+        "decapsulate",
+    ),
+    dead={"open_for": 1, "check": 4},  # for a plain set, and for flash that is out of reach
 )
+VECTOR = "wattle_mlkem_sample_transformed wattle_mlkem_sample_entry"
+ETA2 = in_part(MLKEM, f"{VECTOR} wattle_mlkem_sample_eta2")
+ETA3 = in_part(MLKEM, f"{VECTOR} wattle_mlkem_sample_eta3")
 
 
-def _set(size: int, form: str = "") -> str:
+def _at(proof: Eva, size: int, form: str = "") -> Eva:
     sets = f"-DSET=wattle_mlkem{size}{form} -DPLAIN=wattle_mlkem{size}"
-    return f"{sets} -DWIDE_POINTERS -include proofs/c/mlkem_entry.h"
+    return replace(proof, flags=f"{sets} -DWIDE_POINTERS -include proofs/c/mlkem_entry.h")
 
 
-SIZES = (512, 768, 1024)
-ETA2 = "wattle_mlkem_sample_eta2 wattle_mlkem_sample_transformed wattle_mlkem_sample_entry"
-MLKEM_SETS = {
-    "mlkem512": replace(MLKEM, flags=_set(512)),
-    **{f"mlkem{size}": in_part(MLKEM, ETA2, _set(size)) for size in (768, 1024)},
-    **{f"mlkem{size}-prepared": in_part(MLKEM, PREPARED, _set(size, "_prepared")) for size in SIZES},
+OTHER_SETS = {
+    **{f"mlkem{size}": _at(ETA2, size) for size in (768, 1024)},
+    **{f"mlkem{size}-prepared": _at(PREPARED, size, "_prepared") for size in (512, 768, 1024)},
 }
 
 PROOFS: dict[str, Proof] = {
@@ -112,7 +116,9 @@ PROOFS: dict[str, Proof] = {
     ),
     "mlkem-entry": Eva("mlkem_entry mlkem_models", reaches="wattle_mlkem_multiply_entry"),
     "mlkem-xor": Eva("mlkem_xor", reaches="xor_into", unrolled="xor_into", flags="-DWIDE_POINTERS"),
-    **MLKEM_SETS,
+    "mlkem512": _at(MLKEM, 512),
+    "mlkem512-small": _at(ETA3, 512),  # that build leaves some of the code out
+    **OTHER_SETS,
     "buses": Smtbmc(),
 }
 
@@ -124,8 +130,8 @@ QUICK = [
 ]
 SLOW = [
     *on("gcc", "every-operand", "sntrup-toom", "sntrup-comb"),
-    *on("int16 int16-small int32", "decoders-large", "mlkem-entry", *MLKEM_SETS),
-    *on("int16 int32", "mlkem-kernels", "mlkem-sampling", "mlkem-xor"),
-    *on("int16-small", "mlkem-part"),
+    *on("int16 int16-small int32", "decoders-large", "mlkem-entry", *OTHER_SETS),
+    *on("int16 int32", "mlkem-kernels", "mlkem-sampling", "mlkem-xor", "mlkem512"),
+    *on("int16-small", "mlkem-part", "mlkem512-small"),
     *on("int32", "ntru-key", "ntru-key-dense", "ntru-key-host"),
 ]
