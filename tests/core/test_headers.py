@@ -28,7 +28,8 @@ def test_only_their_own_source_files_and_the_binding_include_the_headers_for_the
     for name in marked(PACKAGE_MARK):
         include = re.compile(rf'#include "[^"]*{(SOURCES / name).name}"')
         users = [path for path in SOURCES.parent.rglob("*.*") if include.search(path.read_text())]
-        assert set(users) == {(SOURCES / name).with_suffix(".c"), SOURCES / "binding" / "binding.c"}
+        own = (SOURCES / name).parent.glob(f"{(SOURCES / name).stem}*.c")
+        assert set(users) == {*own, SOURCES / "binding" / "binding.c"}
 
 
 def test_the_architecture_draws_every_include_between_folders():
