@@ -1,5 +1,5 @@
 // Sends an encrypted reading of A0 every second to `wattle gateway --serial PORT`. See
-// docs/start/tutorial.md.
+// docs/reference/first-link.md.
 #include <wattle.h>
 
 #include "gateway_key.h" // replace it: wattle header -k gateway.pub > gateway_key.h

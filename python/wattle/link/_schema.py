@@ -19,7 +19,7 @@ _FIRST_LINK = (
     f"PRAGMA application_id = {APPLICATION_ID}",
 )
 
-# A node has a row in `devices` too, without a PSK. docs/how-to/gateway.md says what the columns hold.
+# A node has a row in `devices` too, without a PSK. docs/reference/database.md says what the columns hold.
 _NODE_LINK = (
     """CREATE TABLE vaults (id INTEGER PRIMARY KEY, key TEXT NOT NULL, own INTEGER NOT NULL,
         enc BLOB NOT NULL)""",

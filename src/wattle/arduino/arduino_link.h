@@ -1,5 +1,5 @@
 /* Public header. */
-/* The first link as an Arduino class. docs/how-to/arduino.md is its manual.
+/* The first link as an Arduino class. docs/reference/first-link.md is its manual.
  *
  *     WattleLink<GATEWAY_KEY_WORK> uplink(gateway_key, Serial);
  *     uplink.send("21.5");
