@@ -129,7 +129,7 @@ FAULTS = {
         "ntru-key-dense", "int32", C + "ntru/ntru_dense.c",
         "indices->n + indices->n / 2 - 16", "2 * indices->n", "out of bounds write"),
     "too-little-room-for-offers": Fault(
-        "ntru-key-host", "int32", C + "ntru/ntru_layout.h",
+        "ntru-key-host", "host64", C + "ntru/ntru_layout.h",
         "(12 * WATTLE_NTRU_PADDED_(n))", "(10 * WATTLE_NTRU_PADDED_(n))", "out of bounds write"),
     "the-sponge-adds-a-part-as-a-word": Fault(
         "mlkem-xor", "int32", C + "sym/keccak.c",

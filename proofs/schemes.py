@@ -7,8 +7,6 @@ from .every_input import EveryInput
 from .frama_c import Eva, Wp
 from .smtbmc import Smtbmc
 
-HOST_LAYOUTS = "-U__SIZEOF_POINTER__ -D__SIZEOF_POINTER__=8"  # all that WATTLE_LITTLE_RAM asks
-
 REDUCTIONS = Eva(
     "reductions",
     uses="core/ntt_tables",
@@ -105,7 +103,7 @@ PROOFS: dict[str, Proof] = {
     ),
     "ntru-key": NTRU_KEY,
     "ntru-key-dense": NTRU_KEY_DENSE,
-    "ntru-key-host": replace(NTRU_KEY_DENSE, reaches="load_private wattle_ntru_mark", flags=HOST_LAYOUTS),
+    "ntru-key-host": replace(NTRU_KEY_DENSE, reaches="load_private wattle_ntru_mark"),
     "mlkem-decoders": MLKEM_DECODERS,
     "mlkem-kernels": large(MLKEM_DECODERS),
     "mlkem-part": replace(MLKEM_DECODERS, reaches="wattle_mlkem_transform_part"),
@@ -133,5 +131,6 @@ SLOW = [
     *on("int16 int16-small int32", "decoders-large", "mlkem-entry", *OTHER_SETS),
     *on("int16 int32", "mlkem-kernels", "mlkem-sampling", "mlkem-xor", "mlkem512"),
     *on("int16-small", "mlkem-part", "mlkem512-small"),
-    *on("int32", "ntru-key", "ntru-key-dense", "ntru-key-host"),
+    *on("int32", "ntru-key", "ntru-key-dense"),
+    *on("host64", "ntru-key-host"),
 ]
