@@ -5,8 +5,9 @@
 
 #include "hpke.h"
 
-/* The gateway's suite and public key, as `wattle header` writes them. They must stay exactly the same until
- * the next wattle_link_init: a session's coins with a second key could reveal its secret. */
+/* The gateway's KEM, KDF and public key, as `wattle header` writes them. On the first link they must stay
+ * exactly the same until the next wattle_link_init: using a session's random bytes with a second key could
+ * reveal its secret. */
 typedef struct {
     const wattle_hpke_sender_kem *kem;
     const wattle_hpke_kdf *kdf;

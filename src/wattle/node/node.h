@@ -26,20 +26,20 @@
 #define WATTLE_NODE_STATUS_BYTES         5
 #define WATTLE_NODE_CODE_BYTES           10 /* "7K2M-X09Q" and its terminator */
 
-/* To work in one buffer: where a reading may lie in its frame, and a command in its reply. */
+/* To save a buffer, `reading` or `command` may point into `frame` itself, at these offsets. */
 #define WATTLE_NODE_READING_OFFSET 8
 #define WATTLE_NODE_COMMAND_OFFSET 16
 
-/* The workspace of wattle_node_announce, from a set's _STREAM_WORK. Nothing is kept in it between calls.
- * Before and after the KEM it holds the key schedule and the stored record. */
+/* The workspace of wattle_node_announce, from GATEWAY_KEY_WORK, which is the set's _STREAM_WORK. It is at
+ * least enough to derive keys and to update the store. Nothing is kept in it between calls. */
 #define WATTLE_NODE_WORK(stream_work) WATTLE_HPKE_MAX_(stream_work, WATTLE_HPKE_KDF_WORK + 512)
 
 typedef struct {
     wattle_storage storage;
     const wattle_link_gateway *gateway; /* as `wattle header` writes it; NULL: neither joins nor renews */
-    wattle_rng entropy;    /* asked for 32 bytes to join or renew, which give WATTLE_ERR_RNG without `fill` */
-    wattle_sink heartbeat; /* empty writes, all through long calls; its result is unused. May be NULL. */
-    size_t frame_bytes;    /* the size of an announcement's frames, from 32 */
+    wattle_rng entropy;    /* gives 32 bytes to each join or renewal; without it they return WATTLE_ERR_RNG */
+    wattle_sink heartbeat; /* called throughout long calls, to feed a watchdog. Result unused; may be NULL. */
+    size_t frame_bytes;    /* the size of each frame of a join or a renewal: at least 32 */
 } wattle_node_config;
 
 /* Secret, and its members are private. It may lie in RAM that survives deep sleep.
@@ -58,11 +58,11 @@ typedef struct {
     const wattle_node_config *config;
 } wattle_node;
 
-/* Give storage that has no identity one, as `wattle node add` makes it. Then call wattle_node_begin.
+/* Write an identity from `wattle node add` to storage that has none. Then call wattle_node_begin.
  * NEVER use an identity twice, as firmware that contains one does at each upload: that repeats nonces.
  *
  * Returns WATTLE_OK, or, with nothing changed,
- *   WATTLE_ERR_SIZE   `len` is not WATTLE_NODE_IDENTITY_BYTES, or the storage's geometry will not do
+ *   WATTLE_ERR_SIZE   `len` is not WATTLE_NODE_IDENTITY_BYTES, or wattle_storage's sizes break its rules
  *   WATTLE_ERR_KEY    the identity is damaged, or of another version
  *   WATTLE_ERR_STORE  the storage already has an identity, or holds something else
  */
@@ -70,8 +70,8 @@ WATTLE_API WATTLE_MUST_CHECK int wattle_node_provision(const wattle_storage *bla
                                                        size_t len);
 
 /* Call after each boot. It only reads, and blank storage is no error. `config` must outlive the node.
- * `node` may hold anything: if its checksum is right and the storage agrees, it carries on in its stage.
- * Returns WATTLE_ERR_SIZE if the storage's geometry will not do. */
+ * `node` need not be initialised. If it has survived a sleep intact, it carries on, which saves a write.
+ * Returns WATTLE_ERR_SIZE if wattle_storage's sizes break its rules. */
 WATTLE_API WATTLE_MUST_CHECK int wattle_node_begin(wattle_node *node, const wattle_node_config *config);
 
 /* 0 until provisioned or joined. */
@@ -81,7 +81,7 @@ WATTLE_API uint32_t wattle_node_id(const wattle_node *node);
  *
  * Returns WATTLE_OK, or
  *   WATTLE_ERR_SIZE   the frame would exceed `frame_cap` or WATTLE_NODE_MAX_FRAME_BYTES
- *   WATTLE_ERR_STORE  also without an identity
+ *   WATTLE_ERR_STORE  the node has no identity, or the storage fails
  *   WATTLE_ERR_LIMIT  the node has used its 16 million stages: it needs a new identity
  */
 WATTLE_API WATTLE_MUST_CHECK int wattle_node_seal(wattle_node *node, uint8_t *frame, size_t frame_cap,
@@ -93,11 +93,11 @@ WATTLE_API WATTLE_MUST_CHECK int wattle_node_poll(wattle_node *node, uint8_t *fr
                                                   size_t *frame_len);
 
 /* Take a frame from the gateway. Each command is handed over at most once, and in order. A length of 0 means
- * the link's own business, a repeat, or a reply that came too late.
+ * a frame without a command, a repeat, or a reply that came too late.
  *
  * Returns WATTLE_OK, or, with nothing changed,
  *   WATTLE_ERR_DECRYPT  the frame is forged, damaged, padded, or for another node
- *   WATTLE_ERR_SIZE     the command is longer than `command_cap`; it is not used up
+ *   WATTLE_ERR_SIZE     the command is longer than `command_cap`; the gateway will send it again
  */
 WATTLE_API WATTLE_MUST_CHECK int wattle_node_open(wattle_node *node, uint8_t *command, size_t command_cap,
                                                   size_t *command_len, const uint8_t *frame,
@@ -105,7 +105,7 @@ WATTLE_API WATTLE_MUST_CHECK int wattle_node_open(wattle_node *node, uint8_t *co
 
 enum {
     WATTLE_NODE_DUE_POLL = 1,    /* a command awaits its acknowledgement */
-    WATTLE_NODE_DUE_ANNOUNCE = 2 /* a join or a renewal is under way, or should be */
+    WATTLE_NODE_DUE_ANNOUNCE = 2 /* a join or a renewal is under way, or a long silence calls for one */
 };
 
 /* Which calls the node wants, as a sum of the above. It costs next to nothing. */
@@ -123,7 +123,7 @@ WATTLE_API WATTLE_MUST_CHECK int wattle_node_renew(wattle_node *node);
  *   WATTLE_ERR_SIZE   `frame_bytes`, `frame_cap` or the workspace is wrong
  *   WATTLE_ERR_KEY    the gateway's key is malformed
  *   WATTLE_ERR_IO     the key's source failed
- *   WATTLE_ERR_FLASH  as in base.h
+ *   WATTLE_ERR_FLASH  on AVR, the library's tables were linked beyond the first 64 KB of flash
  */
 WATTLE_API WATTLE_MUST_CHECK int wattle_node_announce(wattle_node *node, uint8_t *frame, size_t frame_cap,
                                                       size_t *frame_len, void *work, size_t work_len);
@@ -141,9 +141,10 @@ WATTLE_API WATTLE_MUST_CHECK int wattle_node_join_code(wattle_node *node, char c
 /* Erase the identity for good, or clear damaged storage. The node can then be provisioned, or join. */
 WATTLE_API WATTLE_MUST_CHECK int wattle_node_forget(wattle_node *node);
 
-/* Provisioning by cable. Send `status` at boot, twice a second while wattle_node_id gives 0, and in answer
- * to each frame. `frame` is what has arrived, or NULL; if it is an identity and the node has none, the node
- * takes it: wipe it afterwards. `status` is always filled; the result is wattle_node_provision's or _begin's.
+/* Provisioning by cable. Call it after wattle_node_begin, twice a second while wattle_node_id gives 0, and
+ * for each frame that arrives. It always fills `status`: send that as a frame. `frame` is what has arrived,
+ * or NULL; if it is an identity and the node has none, the node takes it: wipe it afterwards. The result is
+ * wattle_node_provision's or _begin's.
  */
 WATTLE_API int wattle_node_cable(wattle_node *node, uint8_t status[WATTLE_NODE_STATUS_BYTES],
                                  const uint8_t *frame, size_t frame_len);

@@ -5,7 +5,8 @@
 
 #include "../core/base.h"
 
-/* A ready-made `frames` callback for a serial line. It passes each frame, in SLIP, to another sink.
+/* Write one frame, in SLIP, to `sink`, which points to the wattle_sink of your serial line. It also serves as
+ * the first link's `frames` callback.
  *
  *     wattle_sink uart = {uart_write, NULL};
  *     config.frames = (wattle_sink){wattle_slip_write, &uart};

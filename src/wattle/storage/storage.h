@@ -6,7 +6,8 @@
 
 #include "../core/base.h"
 
-/* A slot: the room of one record, unless a write unit is larger. More slots last longer. */
+/* Each write of the node's state goes to the next slot, so more slots spread the wear. A slot has this size,
+ * or `unit_bytes` if that is larger. */
 #define WATTLE_STORAGE_SLOT_BYTES 128
 
 /* Whether storage may be flash that is erased by pages. A sketch for a small AVR, which has an EEPROM and no
@@ -24,11 +25,11 @@
  * EEPROM, FRAM or a file: `erase` is NULL, and `len` is at least 256; give it 384 or more if you can.
  * A cut may leave any value in the bytes being written, but must harm no other slot.
  *
- * Flash: `len` is one page and, in whole pages, three more slots. Two pages will do if each has four.
+ * Flash: `len` is at least one page, plus enough pages for three slots: so two, if a page holds four slots.
  * `page_bytes` and `unit_bytes` are powers of two, and a unit is at most 256. It may erase to 0xff or 0x00.
  */
 typedef struct {
-    int (*read)(void *ctx, uint8_t *out, size_t offset, size_t len);         /* may fail on a torn unit */
+    int (*read)(void *ctx, uint8_t *out, size_t offset, size_t len);         /* may fail on a cut write */
     int (*write)(void *ctx, const uint8_t *data, size_t offset, size_t len); /* durable on return */
     int (*erase)(void *ctx, size_t offset); /* one page; NULL where any byte can be rewritten */
     void *ctx;
