@@ -77,6 +77,15 @@ FAULTS = {
     "a-workspace-without-its-frame": Fault(
         "link-lengths", "int32", C + "link/link.c",
         "work, work_len - frame_bytes);", "work, work_len);", "wattle_link_"),
+    "an-announcement-without-its-workspace": Fault(
+        "node", "int32", C + "node/node_announce.c",
+        "wattle_check_work(WATTLE_NODE_WORK(0),", "wattle_check_work(1,", "make_pieces"),
+    "a-fragment-without-its-number": Fault(
+        "link", "int32", C + "link/fragment.c",
+        "frame[FRAGMENT_NUMBER] = 0;", "", "'set'"),
+    "a-claim-that-no-call-can-meet": Fault(
+        "fragments-lengths", "int32", "proofs/c/lengths/fragments.h",
+        "readable(frame, len);", "readable(frame, len) && len < 0;", "smoke"),
     "code-that-no-call-reaches": Fault(
         "journal", "int32", C + "storage/journal.c",
         "journal->empty = 0;\n        }", "journal->empty = 1;\n        }", "not reached"),

@@ -25,9 +25,11 @@ EVA = """
 """
 WP = "-wp -wp-rte -wp-prover=cvc4 -wp-timeout=20 -wp-par=1"
 # The solver is limited by its steps, so that a busy machine gives the same verdict.
+# The smoke tests look for claims whose conditions contradict each other.
 LENGTHS = """
     -wp-model=Typed+cast -wp-no-pruning -wp-no-ground -wp-steps=1000000 -wp-timeout=300
     -permissive -kernel-warn-key=annot:missing-spec=active -cg-no-services -cg-no-function-pointers
+    -wp-smoke-tests -wp-smoke-timeout=1 -wp-no-smoke-dead-code -wp-no-smoke-dead-call -wp-no-smoke-dead-loop
 """
 
 

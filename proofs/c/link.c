@@ -66,6 +66,7 @@ void keep_invariant(void *sink_context)
     size_t full = config.frame_bytes - FRAGMENT_MAC_BYTES;
 
     //@ assert FRAGMENT_HEADER_BYTES <= out->len <= full;
+    reads(out->frame, FRAGMENT_HEADER_BYTES);
     out->len = any(FRAGMENT_HEADER_BYTES, full);
     scrambles(out->frame, config.frame_bytes);
 }

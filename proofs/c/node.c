@@ -72,9 +72,13 @@ static void give_pieces(size_t frame_bytes, size_t count)
     if (count == 1) {
         (void)wattle_node_announce(any_node(), frames, any(0, room), &len_out, work, WATTLE_NODE_WORK(0));
     } else {
-        (void)wattle_node_announce_several(any_node(), frames, room, &len_out, work, WATTLE_NODE_WORK(0));
+        size_t cap = room + any(0, frame_bytes - 1); /* the rest must stay untouched, so it is not there */
+
+        (void)wattle_node_announce_several(any_node(), frames, cap, &len_out, work, WATTLE_NODE_WORK(0));
     }
     //@ assert pieces_fit: len_out <= room;
+    (void)wattle_node_announce(any_node(), frames, room, &len_out, work + WATTLE_NODE_WORK(0),
+                               any(0, WATTLE_NODE_WORK(0) - 1));
     free(frames);
     free(work);
 }

@@ -1,8 +1,8 @@
 /* The harnesses in this folder include the library's files whole, for WP. It follows each public call with
  * buffers of every length at once.
  *
- * A function that takes no length stands for the contract given here: it needs its objects, and may change
- * what is listed to anything. Eva shows that it is safe. */
+ * The contracts under "The claims" are proved. Those above are assumed: each says which of the caller's bytes
+ * a function needs, and which it may change to anything. */
 #include <string.h>
 
 #include "wattle/core/callback.h"

@@ -35,5 +35,6 @@ static uint8_t *block_at(const decoding *of, size_t i);
 
 /*@ requires readable(pieces, count * piece_len) && count * piece_len <= SIZE_MAX;
     requires writable(message, count * (piece_len - WATTLE_NODE_OVERHEAD_BYTES));
-    requires \base_addr(message) != \base_addr(pieces); */
+    requires \separated(message + (0 .. count * (piece_len - WATTLE_NODE_OVERHEAD_BYTES) - 1),
+                        pieces + (0 .. count * piece_len - 1)); */
 int wattle_node_gateway_decode(uint8_t *message, const uint8_t *pieces, size_t count, size_t piece_len);

@@ -30,7 +30,7 @@ int wattle_link_check_fragment(const uint8_t psk[WATTLE_LINK_PSK_BYTES], const u
 int wattle_fragment_flush(wattle_fragmenter *out);
 
 /*@ requires is_fragmenter(FRAGMENTER(fragmenter)) && readable(data, len);
-    requires \base_addr(data) != \base_addr(FRAGMENTER(fragmenter)->frame);
-    assigns FRAGMENT(FRAGMENTER(fragmenter));
-    ensures is_fragmenter(FRAGMENTER(fragmenter)); */
+    requires \separated(data + (0 .. len - 1),
+                        FRAGMENTER(fragmenter)->frame + (0 .. FRAGMENTER(fragmenter)->config->frame_bytes -
+   1)); assigns FRAGMENT(FRAGMENTER(fragmenter)); ensures is_fragmenter(FRAGMENTER(fragmenter)); */
 int wattle_fragment_write(void *fragmenter, const uint8_t *data, size_t len);

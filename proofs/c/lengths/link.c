@@ -3,10 +3,10 @@
 
 #include "wattle/link/link.c"
 
-/*@ predicate is_link(wattle_link *link, void *work) =
-      \valid(link) && \valid_read(link->config) &&
+/*@ predicate is_link(wattle_link *link, uint8_t *work, integer work_len) =
+      \valid(link) && \valid_read(link->config) && writable(work, work_len) &&
       (link->config->gateway == \null || \valid_read(link->config->gateway)) &&
-      \base_addr(link) != \base_addr(link->config) && \base_addr(link) != \base_addr(work); */
+      \separated(link, link->config) && \separated(link, work + (0 .. work_len - 1)); */
 
 enum { SCRATCH_BYTES = OWN_WORK };
 
@@ -54,10 +54,13 @@ int wattle_hpke_seal(wattle_hpke *ctx, uint8_t *ct, size_t ct_cap, const uint8_t
 //@ requires \valid((coin_stream *)stream) && writable(out, len);
 static int draw_coins(void *stream, uint8_t *out, size_t len);
 
-/*@ requires is_link(link, work) && writable((uint8_t *)work, work_len);
+/*@ requires is_link(link, (uint8_t *)work, work_len);
     assigns *link, BYTES(work, work_len);
     ensures link->config == \old(link->config); */
 int wattle_link_repeat(wattle_link *link, void *work, size_t work_len);
 
-//@ requires is_link(link, work) && writable((uint8_t *)work, work_len) && readable(reading, len);
+//@ requires is_link(link, (uint8_t *)work, work_len) && readable(reading, len);
 int wattle_link_send(wattle_link *link, const uint8_t *reading, size_t len, void *work, size_t work_len);
+
+//@ requires is_link(link, (uint8_t *)work, work_len);
+int wattle_link_start(wattle_link *link, void *work, size_t work_len);

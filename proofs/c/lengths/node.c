@@ -61,6 +61,9 @@ void wattle_journal_copy(uint8_t *to, const uint8_t *from);
 int wattle_node_seal(wattle_node *node, uint8_t *frame, size_t frame_cap, size_t *frame_len,
                      const uint8_t *reading, size_t len);
 
+//@ requires \valid(node) && writable(frame, frame_cap) && \valid(frame_len) && \separated(frame_len, node);
+int wattle_node_poll(wattle_node *node, uint8_t *frame, size_t frame_cap, size_t *frame_len);
+
 /*@ requires \valid(node) && writable(command, command_cap) && \valid(command_len);
     requires readable(frame, frame_len);
     ensures *command_len <= command_cap; */
