@@ -33,7 +33,7 @@ help:
 	@echo "make report       the benchmark and the papers' studies, written into the manual with charts"
 	@echo "make reference    the comments of the public headers and modules, written into the manual"
 	@echo "make audit        constant time, wiping and the kernels' heads, under many compilers and flags"
-	@echo "make prove        the proofs, and that each finds a planted fault"
+	@echo "make prove        the proofs, and that each finds a planted fault, in about 25 minutes"
 	@echo "make prove-quick  the part of them that CI runs"
 	@echo "make fuzz         fuzz every parser with fresh randomness, for FUZZ_SECONDS each"
 	@echo "make bench-host   the host's speed beside other libraries; SETS=mlkem768 picks some"
