@@ -24,12 +24,14 @@ REFERENCE_COMPILERS = {"avr-gcc": "5.4.0", "arm-none-eabi-gcc": "12.2.1"}  # Deb
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection():
-    """Collecting makes millions of objects that stay, which the garbage collector need never go through."""
+    """Collecting makes millions of objects that stay, so the garbage collector would only lose time.
+
+    They must not be frozen afterwards: hypothesis asks the collector who refers to its generators.
+    """
     gc.disable()
     try:
         return (yield)
     finally:
-        gc.freeze()
         gc.enable()
 
 
