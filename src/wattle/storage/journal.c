@@ -236,7 +236,6 @@ static wattle_outcome open_empty(wattle_journal *journal)
             return WATTLE_ERR_STORE;
         }
     }
-    wattle_journal_copy(journal->check, journal->generation);
     return WATTLE_OK;
 }
 
