@@ -79,9 +79,8 @@ class Eva:
         report.unlink(missing_ok=True)
         log = run(command, root, scratch, may_fail=True)
         alarms = [" ".join(alarm.split()) for alarm in re.findall(r"\[eva:alarm\] (.*(?:\n .*)*)", log)]
-        if alarms := [
-            alarm for alarm in alarms if not re.search("loop invariant|'hint'", alarm)
-        ]:  # the report has those
+        # Invariants and hints may be WP's to prove: the report below decides.
+        if alarms := [alarm for alarm in alarms if not re.search("loop invariant|'hint'", alarm)]:
             return alarms
         assert report.exists() and " 0 alarms generated" in log, f"Frama-C failed:\n{log[-3000:]}"
         return self._unproved(report) + self._unreached(log, covered)

@@ -19,7 +19,8 @@ JOURNAL = Eva(
 NODE = Eva(
     "node suite journal_model",
     covers="node/node node/node_[aijr]*",
-    reaches="wattle_node_draw wattle_node_derive wattle_node_cipher wattle_node_reply_key wattle_node_same",
+    reaches="wattle_node_draw set_nonce wattle_node_derive wattle_node_cipher wattle_node_step "
+    "wattle_node_advance wattle_node_reply_key wattle_node_same",
     uses="node/node_piece node/node_frames sym/ascon* core/crc32 core/callback core/ct",
     dead={"take_identity": 1, "wattle_node_announce_several": 1},  # no flash; the limit of 64 pieces
     contracts="wattle_crc32 duplex wattle_node_encode",
